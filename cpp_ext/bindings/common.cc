@@ -1,0 +1,65 @@
+#include "bindings/bindings.h"
+#include "common/corpus.h"
+#include "common/words.h"
+
+namespace hybrid_mt {
+
+void bind_common(nb::module_& module) {
+  nb::class_<LineReader>(module, "LineReader")
+      .def(
+          "__init__",
+          [](LineReader* self, std::string name, nb::typed<nb::iterator, nb::bytes> blocks) {
+            new (self) LineReader(std::move(name), [blocks] {
+              const nb::gil_scoped_acquire gil;
+              const auto block = nb::steal(PyIter_Next(blocks.ptr()));
+              if (PyErr_Occurred()) throw nb::python_error();
+              if (!block.is_valid()) return std::string();
+              const auto bytes = nb::cast<nb::bytes>(block);
+              return std::string(bytes.c_str(), bytes.size());
+            });
+          },
+          "name"_a, "blocks"_a);
+
+  nb::class_<TextWriter>(module, "TextWriter")
+      .def(
+          "__init__",
+          [](TextWriter* self, nb::typed<nb::callable, nb::object(nb::bytes)> write) {
+            new (self) TextWriter{[write](std::string_view text) {
+              const nb::gil_scoped_acquire gil;
+              write(nb::bytes(text.data(), text.size()));
+              if (PyErr_CheckSignals() != 0) throw nb::python_error();
+            }};
+          },
+          "write"_a);
+
+  nb::class_<IndexedText>(module, "IndexedText")
+      .def(nb::init<LineReader&>(), "lines"_a, WithoutGil())
+      .def("__len__", [](const IndexedText& text) { return text.sentences.size(); })
+      .def_prop_ro("token_count",
+                   [](const IndexedText& text) { return text.sentences.values().size(); })
+      .def(
+          "words",
+          [](const IndexedText& text) {
+            std::vector<std::string_view> words(text.vocabulary.size());
+            for (WordId id = 0; id < words.size(); ++id) words[id] = text.vocabulary.word(id);
+            return words;
+          },
+          "The distinct words, by id.")
+      .def(
+          "word_counts",
+          [](const IndexedText& text) {
+            std::vector<size_t> counts(text.vocabulary.size());
+            for (const WordId id : text.sentences.values()) ++counts[id];
+            return counts;
+          },
+          "How often each word occurs, by id.");
+
+  nb::class_<AlignedCorpus>(module, "AlignedCorpus")
+      .def(nb::init<LineReader&, LineReader&, LineReader&>(), "source"_a, "target"_a, "links"_a,
+           WithoutGil())
+      .def("__len__", &AlignedCorpus::size)
+      .def_ro("source", &AlignedCorpus::source)
+      .def_ro("target", &AlignedCorpus::target);
+}
+
+}  // namespace hybrid_mt

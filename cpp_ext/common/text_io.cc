@@ -1,0 +1,66 @@
+#include "common/text_io.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "common/error.h"
+
+namespace hybrid_mt {
+namespace {
+
+template <class Number>
+bool parse(std::string_view field, Number& value) {
+  const char* end = field.data() + field.size();
+  const auto result = std::from_chars(field.data(), end, value);
+  return result.ec == std::errc() && result.ptr == end;
+}
+
+}  // namespace
+
+bool LineReader::next(std::string_view& line) {
+  if (position_ >= block_.size()) {
+    block_ = source_();
+    position_ = 0;
+    if (block_.empty()) return false;
+  }
+  line = std::string_view(block_).substr(position_);
+  line = line.substr(0, line.find('\n'));
+  position_ += line.size() + 1;
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  ++line_number_;
+  return true;
+}
+
+void LineReader::fail(std::string_view cause) const {
+  const std::string line = line_number_ ? ", line " + std::to_string(line_number_) : "";
+  throw InputError(name_ + line + ": " + std::string(cause));
+}
+
+double LineReader::to_double(std::string_view field) const {
+  double value = 0;
+  if (!parse(field, value) || std::isnan(value)) fail(in_quotes(field) + " is not a number");
+  return value;
+}
+
+size_t LineReader::to_count(std::string_view field) const {
+  size_t value = 0;
+  if (!parse(field, value)) fail(in_quotes(field) + " is not a whole number");
+  return value;
+}
+
+void append_number(std::string& text, double value, int digits) {
+  char buffer[40];
+  const auto result =
+      std::to_chars(buffer, buffer + sizeof buffer, value, std::chars_format::general, digits);
+  text.append(buffer, result.ptr);
+}
+
+std::string in_quotes(std::string_view text) {
+  size_t length = 60;
+  std::string shown(1, '\'');
+  if (text.size() <= length) return shown.append(text).append("'");
+  while (length > 0 && (text[length] & 0xC0) == 0x80) --length;  // Cut between characters.
+  return shown.append(text.substr(0, length)).append("...'");
+}
+
+}  // namespace hybrid_mt

@@ -1,0 +1,1 @@
+"""Domain-adapted phrase-based translation with a neural joint model."""

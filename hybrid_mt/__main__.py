@@ -1,0 +1,3 @@
+from hybrid_mt.cli import main
+
+main()

@@ -1,0 +1,45 @@
+"""Puts the commands together, and turns expected failures into one line."""
+
+import logging
+import sys
+from typing import NoReturn
+
+import typer
+
+from hybrid_mt.errors import InputError
+
+app = typer.Typer(
+    help="Adapt machine translation to a domain.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+class _StandardError(logging.Handler):
+    """Looks up sys.stderr each time, since a progress bar swaps it to keep lines above itself."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+
+
+def main() -> None:
+    log = logging.getLogger("hybrid_mt")
+    log.setLevel(logging.INFO)
+    log.addHandler(_StandardError())
+    log.propagate = False
+    try:
+        app(prog_name="hybrid-mt")
+    except InputError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        _fail("out of memory")
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(1)

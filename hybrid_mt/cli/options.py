@@ -1,0 +1,12 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+from typer import Option
+
+SourceLanguage = Annotated[str, Option("--source", "-s", metavar="LANG", help="Source language.")]
+TargetLanguage = Annotated[str, Option("--target", "-t", metavar="LANG", help="Target language.")]
+Threads = Annotated[int | None, Option(min=1, max=1024, show_default="all cores", help="Threads.")]
+Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
+Encoding = Annotated[str, Option(help="Encoding of the plain text files.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]

@@ -1,0 +1,121 @@
+"""Bytes to lines: every text file that hybrid-mt reads comes through here.
+
+Only LF ends a line, a leading byte-order mark is dropped, and `-` is standard input.
+"""
+
+import codecs
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import cast
+
+from xopen import xopen
+
+from hybrid_mt import _native
+from hybrid_mt.errors import InputError, StrPath
+
+MAX_LINE_CHARACTERS = 1 << 24
+
+_BLOCK_BYTES = 1 << 16
+_ADVICE = "save the file as UTF-8 or pass --encoding"
+# Without a byte-order mark, UTF-16 text in a Latin script is also valid UTF-8.
+_UTF16_START = re.compile("(?:[^\0]\0){3}|(?:\0[^\0]){3}")
+
+
+def display_name(path: StrPath) -> str:
+    return "standard input" if os.fspath(path) == "-" else os.fspath(path)
+
+
+def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
+    """The lines of a file, compressed or not, without their LF or CRLF.
+
+    A line from a pipe is given as soon as it arrives.
+    """
+    for block in read_blocks(path, encoding):
+        for line in block.removesuffix("\n").split("\n"):
+            yield line.removesuffix("\r")
+
+
+def native_lines(path: StrPath, encoding: str = "utf-8") -> _native.LineReader:
+    """The same lines, for C++ to read."""
+    blocks = (block.encode() for block in read_blocks(path, encoding))
+    return _native.LineReader(display_name(path).encode(errors="replace").decode(), blocks)
+
+
+def read_blocks(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
+    """The text in non-empty blocks of whole lines."""
+    name = display_name(path)
+    line = 1
+    unfinished = ""
+    try:
+        for text in _decoded(path, encoding):
+            if line == 1 and not unfinished:
+                text = text.removeprefix("\ufeff")
+                if _UTF16_START.match(text):
+                    raise _UnreadableError(f"this looks like UTF-16; {_ADVICE}")
+            whole, newline, rest = text.rpartition("\n")
+            if newline:
+                yield unfinished + whole + newline
+                line += text.count("\n")
+                unfinished = ""
+            unfinished += rest
+            if len(unfinished) > MAX_LINE_CHARACTERS:
+                raise _UnreadableError(
+                    f"a line may have at most {MAX_LINE_CHARACTERS:,} characters"
+                )
+    except _UnreadableError as error:
+        raise InputError.at(name, line, str(error)) from None
+    if unfinished:
+        yield unfinished
+
+
+class _UnreadableError(Exception):
+    """The cause of a fault, before its line is known."""
+
+
+def _decoded(path: StrPath, encoding: str) -> Iterator[str]:
+    """All the text up to the first fault, so that the caller's line count points at it."""
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"unknown encoding '{encoding}'") from None
+    decoder = codecs.getincrementaldecoder(encoding)()
+    for chunk in _chunks(path):
+        state = decoder.getstate()
+        try:
+            yield decoder.decode(chunk, final=not chunk)
+        except UnicodeDecodeError as error:
+            decoder.setstate(state)
+            valid_bytes = len(chunk) - (len(error.object) - error.start)
+            yield decoder.decode(chunk[: max(valid_bytes, 0)])
+            byte = error.object[error.start]
+            cause = f"byte 0x{byte:02x} is not valid {encoding.upper()}; {_ADVICE}"
+            raise _UnreadableError(cause) from None
+        except UnicodeError as error:
+            raise _UnreadableError(f"{error}; {_ADVICE}") from None
+
+
+def _chunks(path: StrPath) -> Iterator[bytes]:
+    """Decompressed bytes as they arrive. The last chunk is empty."""
+    with ExitStack() as stack:
+        try:
+            if os.fspath(path) == "-":
+                # A buffer of our own: a thread blocked in sys.stdin's would abort the exit.
+                file = stack.enter_context(open(sys.stdin.fileno(), "rb", closefd=False))
+            else:
+                file = stack.enter_context(Path(path).open("rb"))
+        except OSError as error:
+            raise InputError.at(path, None, error.strerror or str(error)) from None
+        try:
+            stream = cast(io.BufferedIOBase, stack.enter_context(xopen(file, "rb", threads=0)))
+            while chunk := stream.read1(_BLOCK_BYTES):
+                yield chunk
+        except EOFError:
+            raise _UnreadableError("the compressed file is cut short") from None
+        except Exception as error:  # Each decompressor has an error type of its own.
+            raise _UnreadableError(f"the file is damaged or unreadable: {error}") from None
+    yield b""

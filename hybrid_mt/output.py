@@ -1,0 +1,100 @@
+"""Output that appears whole, by rename, and never replaces a user's file unasked."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from xopen import xopen
+
+from hybrid_mt.errors import InputError, StrPath
+
+PARTIAL_SUFFIX = ".partial"
+
+
+def require_new(path: StrPath, overwrite: bool = False, inputs: Iterable[StrPath] = ()) -> None:
+    """Refuses a place that is taken. An input is never replaced, even with `overwrite`."""
+    path = Path(path)
+    if not path.exists() or _is_stream(path) or (path.is_dir() and not any(path.iterdir())):
+        return
+    if any(Path(given).resolve().is_relative_to(path.resolve()) for given in inputs):
+        raise InputError.at(path, None, "the output would replace an input; choose another name")
+    if not overwrite:
+        raise InputError.at(path, None, "already exists; choose another name or pass --overwrite")
+
+
+@contextmanager
+def new_file(path: StrPath, overwrite: bool = False) -> Iterator[Path]:
+    """Yields a temporary path of the same name, and moves it to `path` on success."""
+    if Path(path).is_dir():
+        raise InputError.at(path, None, "is a folder; give a file name")
+    if _is_stream(Path(path)):
+        raise InputError.at(path, None, "is a pipe or a device; this output needs a real file")
+    with _staged(path, overwrite) as (staged, final):
+        yield staged
+        _flush_to_disk(staged)
+        staged.replace(final)
+
+
+@contextmanager
+def new_folder(path: StrPath, overwrite: bool = False) -> Iterator[Path]:
+    """Yields an empty temporary folder, and moves it to `path` on success."""
+    if Path(path).exists() and not Path(path).is_dir():
+        raise InputError.at(path, None, "is a file; give a folder name")
+    with _staged(path, overwrite) as (staged, final):
+        staged.mkdir()
+        yield staged
+        for file in staged.rglob("*"):
+            _flush_to_disk(file)
+        require_new(path, overwrite)
+        if final.exists():
+            final.rename(staged.with_name(f"{staged.name}.replaced"))
+        staged.rename(final)
+
+
+@contextmanager
+def open_output(path: StrPath, overwrite: bool = False) -> Iterator[BinaryIO]:
+    """Opens a new file, compressed as its suffix says. `-` is standard output."""
+    if os.fspath(path) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    elif _is_stream(Path(path)):
+        with Path(path).open("wb") as stream:
+            yield stream
+    else:
+        with new_file(path, overwrite) as staged, xopen(staged, "wb", threads=0) as stream:
+            yield cast(BinaryIO, stream)
+
+
+@contextmanager
+def _staged(path: StrPath, overwrite: bool) -> Iterator[tuple[Path, Path]]:
+    require_new(path, overwrite)
+    final = Path(path).resolve()
+    final.parent.mkdir(parents=True, exist_ok=True)
+    aside = tempfile.mkdtemp(PARTIAL_SUFFIX, f".{final.name[:50]}.", final.parent)
+    try:
+        yield Path(aside, final.name), final
+    except OSError as error:
+        # A failed write has no file name, and the temporary one would mean nothing to the user.
+        if error.filename is None or os.fspath(error.filename).startswith(aside):
+            cause = os.strerror(error.errno) if error.errno else str(error)
+            raise OSError(error.errno, cause, os.fspath(path)) from error
+        raise
+    finally:
+        shutil.rmtree(aside, ignore_errors=True)
+
+
+def _is_stream(path: Path) -> bool:
+    return path.is_fifo() or path.is_char_device()
+
+
+def _flush_to_disk(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,1 @@
+"""Recipes that chain the stages, and the system folder."""

@@ -1,0 +1,42 @@
+"""Builds the C++ extensions with CMake; everything else is in pyproject.toml."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+ROOT = Path(__file__).resolve().parent
+
+
+class CMakeBuild(build_ext):
+    def run(self) -> None:
+        import cmake
+        import nanobind
+        import ninja
+
+        package = Path(self.get_ext_fullpath("hybrid_mt._native")).resolve().parent
+        # A folder that outlives the build makes the next one incremental.
+        folder = os.environ.get("HYBRID_MT_BUILD_DIR", self.build_temp)
+        program = str(Path(cmake.CMAKE_BIN_DIR, "cmake"))
+        settings = {
+            "CMAKE_BUILD_TYPE": "Release",
+            "CMAKE_MAKE_PROGRAM": Path(ninja.BIN_DIR, "ninja"),
+            "Python_EXECUTABLE": sys.executable,
+            "nanobind_DIR": nanobind.cmake_dir(),
+            "PACKAGE_DIR": package,
+            "WARNINGS_AS_ERRORS": os.environ.get("HYBRID_MT_WERROR", "OFF"),
+        }
+        defines = [f"-D{name}={value}" for name, value in settings.items()]
+        subprocess.run(
+            [program, "-S", ROOT / "cpp_ext", "-B", folder, "-G", "Ninja", *defines], check=True
+        )
+        subprocess.run([program, "--build", folder], check=True)
+
+
+setup(
+    ext_modules=[Extension("hybrid_mt._native", sources=[])],
+    cmdclass={"build_ext": CMakeBuild},
+)
