@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from xopen import xopen
 
@@ -67,7 +67,7 @@ def open_output(path: StrPath, overwrite: bool = False) -> Iterator[BinaryIO]:
             yield stream
     else:
         with new_file(path, overwrite) as staged, xopen(staged, "wb", threads=0) as stream:
-            yield cast(BinaryIO, stream)
+            yield stream
 
 
 @contextmanager
