@@ -1,0 +1,37 @@
+// Finds the phrase pairs that agree with a corpus's word alignment (Koehn et al. 2003).
+#pragma once
+
+#include <vector>
+
+#include "common/corpus.h"
+#include "tables/batches.h"
+#include "tables/table_format.h"
+
+namespace hybrid_mt {
+
+struct ExtractionOptions {
+  size_t max_phrase_length = 5;  // From 1 to kMaxPhraseLength.
+  // Flags by word id, or empty for none. A pair's sides must hold the same flagged words, as
+  // often, so that no translation drops, invents or swaps one.
+  std::vector<bool> conserved_source;
+  std::vector<bool> conserved_target;
+};
+
+enum Orientation : uint8_t { kMonotone, kSwap, kDiscontinuous, kOrientationCount };
+
+// One phrase pair at one place. There are two or three for each word, so it is kept small.
+struct Occurrence {
+  uint32_t source;  // Where the phrase starts among all the source side's words.
+  uint32_t target;  // Likewise, until count_pairs() puts the phrase's id here.
+  uint32_t links;   // A row of the pool.
+  uint8_t source_length;
+  uint8_t target_length;
+  uint8_t previous : 2;  // Its Orientation to what comes before it in the target,
+  uint8_t next : 2;      // and to what comes after.
+};
+static_assert(sizeof(Occurrence) == 16);
+
+Batches<Occurrence> extract_pairs(const AlignedCorpus& corpus, const ExtractionOptions& options,
+                                  RowPool<PhraseLink>& links, const Workers& workers);
+
+}  // namespace hybrid_mt

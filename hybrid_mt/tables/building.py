@@ -1,0 +1,105 @@
+"""From a word-aligned corpus to phrase and reordering tables."""
+
+import logging
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from hybrid_mt import _native
+from hybrid_mt.corpus.indexed import read_aligned
+from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.output import new_file, new_folder, open_output, require_new
+from hybrid_mt.progress import progress
+from hybrid_mt.resources import thread_count
+
+log = logging.getLogger(__name__)
+
+_STAGE = "Building the phrase table"
+
+
+def build_tables(
+    source: StrPath,
+    target: StrPath,
+    alignment: StrPath,
+    out: StrPath,
+    *,
+    max_phrase_length: int = 5,
+    good_turing: bool = True,
+    encoding: str = "utf-8",
+    threads: int | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Writes a folder with Moses's phrase, reordering and lexical tables.
+
+    `source` and `target` are tokenised text; `alignment` has their `source-target` links.
+    """
+    _check_phrase_length(max_phrase_length)
+    threads = thread_count(threads)
+    require_new(out, overwrite, [source, target, alignment])
+    corpus = read_aligned(source, target, alignment, encoding)
+    with new_folder(out, overwrite) as folder, ExitStack() as files, progress(_STAGE) as report:
+
+        def writer(name: str) -> _native.TextWriter:
+            return _native.TextWriter(files.enter_context(open_output(folder / name)).write)
+
+        pairs = _native.build_text_tables(
+            corpus,
+            phrases=writer("phrase-table.gz"),
+            reordering=writer("reordering-table.wbe-msd-bidirectional-fe.gz"),
+            f2e=writer("lex.f2e"),
+            e2f=writer("lex.e2f"),
+            counts_f2e=writer("lex.counts.f2e"),
+            counts_e2f=writer("lex.counts.e2f"),
+            max_phrase_length=max_phrase_length,
+            good_turing=good_turing,
+            threads=threads,
+            progress=report,
+        )
+    _summarise(corpus, pairs)
+
+
+def build_binary_table(
+    corpus: _native.AlignedCorpus,
+    out: Path,
+    *,
+    max_phrase_length: int = 5,
+    good_turing: bool = True,
+    conserved: Callable[[str], bool] | None = None,
+    threads: int | None = None,
+) -> None:
+    """Writes the stored table, with its reordering scores, without going through text.
+
+    A pair is extracted only if its sides hold the same `conserved` words, as often. The test sees
+    each word as the corpus spells it, with bars, square brackets and markers escaped.
+    """
+    _check_phrase_length(max_phrase_length)
+
+    def flags(text: _native.IndexedText) -> list[bool]:
+        return [] if conserved is None else [bool(conserved(word)) for word in text.words()]
+
+    with new_file(out) as staged, progress(_STAGE) as report:
+        pairs = _native.build_stored_table(
+            corpus,
+            staged,
+            max_phrase_length=max_phrase_length,
+            good_turing=good_turing,
+            conserved_source=flags(corpus.source),
+            conserved_target=flags(corpus.target),
+            threads=thread_count(threads),
+            progress=report,
+        )
+    _summarise(corpus, pairs)
+
+
+def _check_phrase_length(length: int) -> None:
+    if not 1 <= length <= _native.MAX_PHRASE_LENGTH:
+        raise InputError(
+            f"the maximum phrase length must be from 1 to {_native.MAX_PHRASE_LENGTH}, not {length}"
+        )
+
+
+def _summarise(corpus: _native.AlignedCorpus, pairs: int) -> None:
+    empty = _native.count_empty_pairs(corpus)
+    skipped = f"; skipped {empty:,} with an empty side" if empty else ""
+    used = len(corpus) - empty
+    log.info("%s phrase pairs from %s sentence pairs%s", f"{pairs:,}", f"{used:,}", skipped)
