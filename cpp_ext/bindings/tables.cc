@@ -7,11 +7,13 @@
 namespace hybrid_mt {
 namespace {
 
+// Functions that take one state their signature, since the generated one fails strict typing.
 using Path = std::filesystem::path;
 
 void bind_stored_table(nb::module_& module) {
   nb::class_<PhraseTable>(module, "PhraseTable")
-      .def(nb::init<Path>(), "path"_a, WithoutGil())
+      .def(nb::init<Path>(), "path"_a, WithoutGil(),
+           nb::sig("def __init__(self, path: str | os.PathLike[str]) -> None"))
       .def("__len__", &PhraseTable::pair_count)
       .def_prop_ro("score_count", &PhraseTable::score_count)
       .def_prop_ro("has_reordering", &PhraseTable::has_reordering)
@@ -41,7 +43,10 @@ void bind_stored_table(nb::module_& module) {
         table.write(out);
         return table.pairs.values.size();
       },
-      "phrases"_a, "reordering"_a.none(), "out"_a, WithoutGil(), "Returns the number of pairs.");
+      "phrases"_a, "reordering"_a.none(), "out"_a, WithoutGil(),
+      nb::sig("def compile_table(phrases: LineReader, reordering: LineReader | None, "
+              "out: os.PathLike[str]) -> int"),
+      "Returns the number of pairs.");
 
   module.def(
       "export_table",
@@ -94,6 +99,10 @@ void bind_building(nb::module_& module) {
       },
       "corpus"_a, "out"_a, nb::kw_only(), "max_phrase_length"_a, "good_turing"_a,
       "conserved_source"_a, "conserved_target"_a, "threads"_a, "progress"_a, WithoutGil(),
+      nb::sig("def build_stored_table(corpus: AlignedCorpus, out: os.PathLike[str], *, "
+              "max_phrase_length: int, good_turing: bool, conserved_source: list[bool], "
+              "conserved_target: list[bool], threads: int, "
+              "progress: collections.abc.Callable[[float], None]) -> int"),
       "Returns the number of pairs. The conserved flags are by word id, or empty.");
 }
 
