@@ -30,12 +30,12 @@ def display_name(path: StrPath) -> str:
     return "standard input" if os.fspath(path) == "-" else os.fspath(path)
 
 
-def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
+def read_lines(path: StrPath, encoding: str = "utf-8", *, advice: str = _ADVICE) -> Iterator[str]:
     """The lines of a file, compressed or not, without their LF or CRLF.
 
-    A line from a pipe is given as soon as it arrives.
+    A line from a pipe is given as soon as it arrives. `advice` ends a decoding error.
     """
-    for block in read_blocks(path, encoding):
+    for block in read_blocks(path, encoding, advice=advice):
         for line in block.removesuffix("\n").split("\n"):
             yield line.removesuffix("\r")
 
@@ -46,17 +46,17 @@ def native_lines(path: StrPath, encoding: str = "utf-8") -> _native.LineReader:
     return _native.LineReader(display_name(path).encode(errors="replace").decode(), blocks)
 
 
-def read_blocks(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
+def read_blocks(path: StrPath, encoding: str = "utf-8", *, advice: str = _ADVICE) -> Iterator[str]:
     """The text in non-empty blocks of whole lines."""
     name = display_name(path)
     line = 1
     unfinished = ""
     try:
-        for text in _decoded(path, encoding):
+        for text in _decoded(path, encoding, advice):
             if line == 1 and not unfinished:
                 text = text.removeprefix("\ufeff")
                 if _UTF16_START.match(text):
-                    raise _UnreadableError(f"this looks like UTF-16; {_ADVICE}")
+                    raise _UnreadableError(f"this looks like UTF-16; {advice}")
             whole, newline, rest = text.rpartition("\n")
             if newline:
                 yield unfinished + whole + newline
@@ -77,7 +77,7 @@ class _UnreadableError(Exception):
     """The cause of a fault, before its line is known."""
 
 
-def _decoded(path: StrPath, encoding: str) -> Iterator[str]:
+def _decoded(path: StrPath, encoding: str, advice: str) -> Iterator[str]:
     """All the text up to the first fault, so that the caller's line count points at it."""
     try:
         "".encode(encoding)
@@ -93,10 +93,10 @@ def _decoded(path: StrPath, encoding: str) -> Iterator[str]:
             valid_bytes = len(chunk) - (len(error.object) - error.start)
             yield decoder.decode(chunk[: max(valid_bytes, 0)])
             byte = error.object[error.start]
-            cause = f"byte 0x{byte:02x} is not valid {encoding.upper()}; {_ADVICE}"
+            cause = f"byte 0x{byte:02x} is not valid {encoding.upper()}; {advice}"
             raise _UnreadableError(cause) from None
         except UnicodeError as error:
-            raise _UnreadableError(f"{error}; {_ADVICE}") from None
+            raise _UnreadableError(f"{error}; {advice}") from None
 
 
 def _chunks(path: StrPath) -> Iterator[bytes]:

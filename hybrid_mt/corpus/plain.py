@@ -1,8 +1,11 @@
 """Plain pairs: one file per language, under a common prefix."""
 
 import os
+from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 
+from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.errors import InputError, StrPath
 
 _COMPRESSION_SUFFIXES = ("", ".gz", ".bz2", ".xz", ".zst")
@@ -17,3 +20,26 @@ def side_file(prefix: StrPath, language: str) -> Path:
     if len(found) > 1:
         raise InputError.at(name, None, f"both {found[0]} and {found[1]} exist; keep one")
     return found[0]
+
+
+def uncompressed_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix and path.suffix in _COMPRESSION_SUFFIXES else path
+
+
+def plain_files(prefix: StrPath, source: str, target: str) -> list[Path]:
+    if source == target:
+        raise InputError.at(prefix, None, f"the source and target languages are both '{source}'")
+    return [side_file(prefix, source), side_file(prefix, target)]
+
+
+def read_plain(source: Path, target: Path, encoding: str) -> Iterator[tuple[str, str]]:
+    pairs = zip_longest(read_lines(source, encoding), read_lines(target, encoding))
+    for paired, (source_line, target_line) in enumerate(pairs):
+        if source_line is None or target_line is None:
+            total = paired + 1 + sum(1 for _ in pairs)
+            longer, shorter = (target, source) if source_line is None else (source, target)
+            cause = (
+                f"has no partner: the line counts are {total:,} here and {paired:,} in {shorter}"
+            )
+            raise InputError.at(longer, paired + 1, cause)
+        yield source_line, target_line

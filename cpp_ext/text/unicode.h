@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace hybrid_mt::text {
+
+using Text = std::u32string;
+using TextView = std::u32string_view;
+
+// The input must be valid UTF-8.
+Text from_utf8(std::string_view bytes);
+void append_utf8(std::string& bytes, TextView text);
+std::string to_utf8(TextView text);
+
+// What Python's str.splitlines() breaks at.
+inline bool is_line_break(char32_t c) {
+  return (c >= 0x0A && c <= 0x0D) || (c >= 0x1C && c <= 0x1E) || c == 0x85 || c == 0x2028 ||
+         c == 0x2029;
+}
+
+// What Python's str.split() and our split_words() break at.
+inline bool is_space(char32_t c) {
+  if (c < 0x80) return (c >= 0x09 && c <= 0x0D) || (c >= 0x1C && c <= 0x20);
+  return c == 0x85 || c == 0xA0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200A) || c == 0x2028 ||
+         c == 0x2029 || c == 0x202F || c == 0x205F || c == 0x3000;
+}
+
+inline bool is_control(char32_t c) { return c < 0x20 && !is_space(c); }
+inline bool is_digit(char32_t c) { return c >= '0' && c <= '9'; }
+inline bool is_ascii_upper(char32_t c) { return c >= 'A' && c <= 'Z'; }
+inline bool is_ascii_letter(char32_t c) { return is_ascii_upper(c) || (c >= 'a' && c <= 'z'); }
+inline bool is_ascii_alnum(char32_t c) { return is_ascii_letter(c) || is_digit(c); }
+inline char32_t ascii_lower(char32_t c) { return is_ascii_upper(c) ? c + ('a' - 'A') : c; }
+inline bool is_one_of(char32_t c, TextView set) { return set.find(c) != TextView::npos; }
+
+}  // namespace hybrid_mt::text

@@ -1,0 +1,99 @@
+"""One language's way from raw text to tokens and back."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from hybrid_mt import _native
+from hybrid_mt.corpus.languages import base_language
+from hybrid_mt.corpus.lines import native_lines
+from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.text.normalisation import Normaliser
+from hybrid_mt.text.perl import PerlTokenizer
+from hybrid_mt.text.rules import installed_rules
+from hybrid_mt.text.settings import TextSettings
+from hybrid_mt.text.storage import RULES, Stored, read_folder, write_folder
+
+
+def is_protected(token: str) -> bool:
+    """Whether an escaped token is a placeholder, an address, a tag or a character reference."""
+    return _native.is_protected(token)
+
+
+class TextProcessor:
+    """Made by `create` or `load`. Threads may share one, and no result holds a line break."""
+
+    def __init__(self, stored: Stored) -> None:
+        rules = stored.rules
+        self._stored = stored
+        self._base_language = base_language(stored.language)
+        self._normalise = Normaliser(rules.replacements)
+        self._alphabet = _native.Alphabet(rules.classes, rules.lower, rules.capital)
+        self._truecaser = _native.Truecaser(self._alphabet, stored.casing)
+        self._tokenizer = _native.Tokenizer(
+            self._alphabet, self._base_language, rules.prefixes, rules.number_prefixes
+        )
+        uses_perl = stored.settings.tokenizer == "mosestokenizer"
+        self._perl = PerlTokenizer(self._base_language) if uses_perl else None
+
+    @classmethod
+    def create(
+        cls, language: str, settings: TextSettings | None = None, *, target: bool = False
+    ) -> Self:
+        """Pass `target` for the language that a system writes: Arabic then keeps its spelling."""
+        rules = installed_rules(base_language(language), target=target)
+        return cls(Stored(language, settings or TextSettings(), rules, casing=""))
+
+    @classmethod
+    def load(cls, folder: StrPath) -> Self:
+        stored = read_folder(Path(folder))
+        try:
+            return cls(stored)
+        except (TypeError, ValueError):
+            raise InputError.at(Path(folder, RULES), None, "the file is damaged") from None
+
+    def save(self, folder: StrPath) -> None:
+        write_folder(Path(folder), self._stored)
+
+    @property
+    def language(self) -> str:
+        return self._stored.language
+
+    @property
+    def settings(self) -> TextSettings:
+        return self._stored.settings
+
+    def tokenise(self, line: str, *, tokenised: bool = False) -> str:
+        """Escaped tokens joined by single spaces. A `tokenised` line is split at spaces only."""
+        line = self._normalise(line, tokenised)
+        if tokenised:
+            return _native.escape_again(line)
+        return (self._perl or self._tokenizer).tokenise(line)
+
+    def learn_casing(self, tokenised_file: StrPath) -> None:
+        """Trains the truecaser on a file of lines from `tokenise`, replacing what it knew."""
+        if not self.settings.lowercase:
+            casing = self._alphabet.learn_casing(native_lines(tokenised_file))
+            self._truecaser = _native.Truecaser(self._alphabet, casing)
+            self._stored = replace(self._stored, casing=casing)
+
+    def apply_casing(self, tokens: str) -> str:
+        if self.settings.lowercase:
+            return self._alphabet.lowercase(tokens)
+        return self._truecaser.truecase(tokens)
+
+    def encode(self, line: str, *, tokenised: bool = False) -> str:
+        return self.apply_casing(self.tokenise(line, tokenised=tokenised))
+
+    def decode(self, tokens: str) -> str:
+        if not self.settings.lowercase:
+            tokens = self._alphabet.detruecase(tokens)
+        # Moses's script knows nothing of protected tokens.
+        if self._perl and len(_native.split_protected(tokens, True)) == 1:
+            return self._perl.detokenise(tokens)
+        return self._alphabet.detokenise(self._base_language, tokens)
+
+    def close(self) -> None:
+        """Stops any Perl processes. Further use starts them again."""
+        if self._perl:
+            self._perl.close()
