@@ -1,7 +1,61 @@
+#include <nanobind/stl/tuple.h>
+
 #include "bindings/bindings.h"
+#include "lm/arpa.h"
+#include "lm/kneser_ney.h"
+#include "lm/ngram_model.h"
+#include "lm/sentence_score.h"
+#include "lm/store.h"
 
 namespace hybrid_mt {
 
-void bind_lm(nb::module_&) {}
+void bind_lm(nb::module_& module) {
+  using std::filesystem::path;
+  module.attr("MAX_NGRAM_ORDER") = kMaxOrder;
+
+  nb::class_<NgramList>(module, "NgramList")
+      .def_prop_ro("counts",
+                   [](const NgramList& list) {
+                     std::vector<size_t> counts;
+                     for (const auto& level : list.levels) counts.push_back(level.size());
+                     return counts;
+                   })
+      .def(
+          "store",
+          [](const NgramList& list, const path& out, size_t threads, const Progress& progress) {
+            store_ngram_model(list, out.string(), threads, progress);
+          },
+          "path"_a, "threads"_a, "progress"_a, WithoutGil(),
+          nb::sig("def store(self, path: str | os.PathLike[str], threads: int, "
+                  "progress: collections.abc.Callable[[float], None]) -> None"))
+      .def(
+          "write_arpa",
+          [](const NgramList& list, const TextWriter& out, size_t threads,
+             const Progress& progress) { write_arpa(list, out.sink, threads, progress); },
+          "out"_a, "threads"_a, "progress"_a, WithoutGil());
+
+  nb::class_<KneserNeyEstimate>(module, "KneserNeyEstimate")
+      .def_ro("ngrams", &KneserNeyEstimate::list)
+      .def_ro("fallback_orders", &KneserNeyEstimate::fallback_orders);
+
+  module.def("read_arpa", &read_arpa, "lines"_a, "progress"_a, WithoutGil());
+  module.def("estimate_kneser_ney", &estimate_kneser_ney, "text"_a, "order"_a, "threads"_a,
+             "progress"_a, WithoutGil());
+
+  nb::class_<NgramModel>(module, "NgramModel")
+      .def(
+          "__init__",
+          [](NgramModel* self, const path& file) { new (self) NgramModel(file.string()); },
+          "path"_a, nb::sig("def __init__(self, path: str | os.PathLike[str]) -> None"))
+      .def_prop_ro("order", &NgramModel::order)
+      .def("ngrams", &NgramModel::list, WithoutGil())
+      .def(
+          "score",
+          [](const NgramModel& model, std::string_view sentence) {
+            const SentenceScore score = score_sentence(model, sentence);
+            return std::tuple(score.log10_probability, score.tokens, score.unknown);
+          },
+          "sentence"_a, "The log10 probability, the tokens scored and the unknown words.");
+}
 
 }  // namespace hybrid_mt

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "common/binary_file.h"
+#include "common/vocabulary.h"
+#include "lm/automaton.h"
+#include "lm/ngram_list.h"
+
+namespace hybrid_mt {
+
+// A stored n-gram model, memory-mapped. Threads may share one.
+class NgramModel {
+ public:
+  // The longest stored context that can still matter: equal states score every continuation
+  // equally.
+  using State = automaton::State;
+
+  explicit NgramModel(const std::string& path);
+
+  size_t order() const { return settings_.order; }
+  const Vocabulary& vocabulary() const { return vocabulary_; }
+
+  // For text: a word that is unknown, or spelled like a marker, is <unk>.
+  WordId index(std::string_view word) const;
+  WordId unknown() const { return unknown_; }
+  WordId sentence_end() const { return sentence_end_; }
+
+  State start_state() const { return settings_.start; }  // After <s>.
+  State empty_state() const { return automaton::kEmpty; }
+
+  // The log10 probability, which is -inf where the ARPA file said so. Advances the state.
+  // Throws an InputError on meeting damage in the file.
+  float score(State& state, WordId word) const {
+    const automaton::Step step = tables_.follow(state, word);
+    if (step.next >= tables_.contexts.size()) [[unlikely]]
+      fail_on_state();
+    state = step.next;
+    return step.probability;
+  }
+
+  NgramList list() const;
+
+ private:
+  [[noreturn]] void fail_on_state() const;
+
+  BinaryFile file_;
+  Vocabulary vocabulary_;
+  automaton::Settings settings_;
+  automaton::Tables tables_;
+  WordId unknown_;
+  WordId sentence_end_;
+};
+
+}  // namespace hybrid_mt

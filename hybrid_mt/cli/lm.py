@@ -1,0 +1,83 @@
+"""`hybrid-mt lm`: n-gram language models."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from hybrid_mt.cli.options import Encoding, Overwrite, Threads
+
+log = logging.getLogger(__name__)
+
+app = Typer(help="Train, convert and query n-gram language models.", no_args_is_help=True)
+
+
+@app.command()
+def train(
+    text: Annotated[Path, Argument(help="Tokenised text, one sentence a line.")],
+    out: Annotated[Path, Option(help="An ARPA file, or the stored form if it ends in .bin.")],
+    order: Annotated[int, Option(help="Length of the longest n-grams.")] = 5,
+    encoding: Encoding = "utf-8",
+    threads: Threads = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Estimate a modified Kneser-Ney model."""
+    from hybrid_mt.lm import train_lm
+
+    train_lm(text, out, order=order, encoding=encoding, threads=threads, overwrite=overwrite)
+
+
+@app.command()
+def score(
+    model: Annotated[Path, Argument(help="An ARPA file in UTF-8, or a stored model.")],
+    text: Annotated[
+        Path, Option("--input", "-i", show_default="standard input", help="Tokenised text.")
+    ] = Path("-"),
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Print each line's log10 probability, tokens and unknown words."""
+    from hybrid_mt.corpus.lines import read_lines
+    from hybrid_mt.lm import LanguageModel
+    from hybrid_mt.lm.model import perplexity
+
+    language_model = LanguageModel(model)
+    total, tokens, unknown = 0.0, 0, 0
+    for line in read_lines(text, encoding):
+        scored = language_model.score(line)
+        print(f"{scored.log10_probability:.6f}\t{scored.tokens}\t{scored.unknown}", flush=True)
+        total += scored.log10_probability
+        tokens += scored.tokens
+        unknown += scored.unknown
+    if tokens:
+        log.info(
+            f"Perplexity {perplexity(total, tokens):.2f} over {tokens:,} tokens, "
+            f"{unknown:,} of them unknown"
+        )
+
+
+@app.command("compile")
+def compile_arpa(
+    arpa: Annotated[Path, Argument(help="An ARPA file, compressed or not.")],
+    out: Annotated[Path, Option(help="The stored model to write.")],
+    encoding: Encoding = "utf-8",
+    threads: Threads = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Convert ARPA text to the stored form, which opens at once."""
+    from hybrid_mt.lm import compile_lm
+
+    compile_lm(arpa, out, encoding=encoding, threads=threads, overwrite=overwrite)
+
+
+@app.command()
+def export(
+    model: Annotated[Path, Argument(help="A stored model.")],
+    out: Annotated[Path, Option(help="The ARPA file to write, compressed as its suffix says.")],
+    threads: Threads = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Convert a stored model to ARPA text."""
+    from hybrid_mt.lm import export_lm
+
+    export_lm(model, out, threads=threads, overwrite=overwrite)

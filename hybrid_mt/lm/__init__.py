@@ -1,0 +1,7 @@
+"""n-gram language models: estimating, converting and scoring."""
+
+from hybrid_mt.lm.files import compile_lm, export_lm
+from hybrid_mt.lm.model import LanguageModel, SentenceScore
+from hybrid_mt.lm.training import train_lm
+
+__all__ = ["LanguageModel", "SentenceScore", "compile_lm", "export_lm", "train_lm"]
