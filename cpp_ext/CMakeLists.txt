@@ -19,6 +19,25 @@ add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(core PUBLIC Threads::Threads PRIVATE warnings)
 
+# One kernel source, compiled per instruction set. Only these copies get the special flags.
+function(add_kernel name table vector_bytes)
+  add_library(kernel_${name} OBJECT nnjm/kernel/kernel.cc)
+  target_include_directories(kernel_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(kernel_${name} PRIVATE KERNEL_NAME="${name}" KERNEL_TABLE=${table}
+                                                    KERNEL_VECTOR_BYTES=${vector_bytes})
+  target_compile_options(kernel_${name} PRIVATE -ffp-contract=fast ${ARGN})
+  target_link_libraries(kernel_${name} PRIVATE warnings)
+  target_sources(core PRIVATE $<TARGET_OBJECTS:kernel_${name}>)
+endfunction()
+
+add_kernel(portable kPortableKernel 16) # SSE2 on x86-64, NEON on AArch64.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  add_kernel(avx2 kAvx2Kernel 32 -mavx2 -mfma)
+  add_kernel(avx512 kAvx512Kernel 64 -mavx512f -mfma)
+  set_source_files_properties(nnjm/kernel_choice.cc PROPERTIES COMPILE_DEFINITIONS
+                                                               HYBRID_MT_X86_KERNELS)
+endif()
+
 if(PACKAGE_DIR)
   add_subdirectory(bindings)
 endif()

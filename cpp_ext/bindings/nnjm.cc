@@ -1,7 +1,219 @@
+#include <nanobind/ndarray.h>
+
+#include <algorithm>
+
 #include "bindings/bindings.h"
+#include "common/error.h"
+#include "nnjm/batch_scoring.h"
+#include "nnjm/kernel_choice.h"
+#include "nnjm/nplm_reader.h"
 
 namespace hybrid_mt {
+namespace {
 
-void bind_nnjm(nb::module_&) {}
+using Path = std::filesystem::path;
+
+template <class T, size_t kDimensions>
+using ArrayIn = nb::ndarray<const T, nb::ndim<kDimensions>, nb::c_contig, nb::device::cpu>;
+template <class T>
+using ArrayOut = nb::ndarray<nb::numpy, T>;
+
+template <class Array>
+auto span_of(const Array& array) {
+  return std::span(array.data(), array.size());
+}
+
+template <class T>
+ArrayOut<T> to_numpy(std::vector<T> values, std::initializer_list<size_t> shape) {
+  auto* owned = new std::vector<T>(std::move(values));
+  const nb::capsule owner(owned, [](void* p) noexcept { delete static_cast<std::vector<T>*>(p); });
+  return ArrayOut<T>(owned->data(), shape, owner);
+}
+
+// Runs fill(values) without the GIL.
+template <class T, class Fill>
+ArrayOut<T> filled_array(std::initializer_list<size_t> shape, Fill fill) {
+  size_t size = 1;
+  for (const size_t length : shape) size *= length;
+  std::vector<T> values(size);
+  {
+    const nb::gil_scoped_release released;
+    fill(std::span(values));
+  }
+  return to_numpy(std::move(values), shape);
+}
+
+void bind_vocabulary(nb::module_& module) {
+  nb::class_<JointVocabulary>(module, "JointVocabulary")
+      .def(
+          "__init__",
+          [](JointVocabulary* self, const std::vector<std::string>& words) {
+            Vocabulary vocabulary;
+            for (const std::string& word : words) vocabulary.add(word);
+            if (words.empty() || vocabulary.size() != words.size()) {
+              throw InputError("a vocabulary needs at least one word, and each only once");
+            }
+            new (self) JointVocabulary(std::move(vocabulary));
+          },
+          "words"_a)
+      .def("__len__", &JointVocabulary::size)
+      .def("symbol_id", &JointVocabulary::symbol_id, "symbol"_a)
+      .def("words", [](const JointVocabulary& vocabulary) {
+        std::vector<std::string_view> words(vocabulary.size());
+        for (WordId id = 0; id < words.size(); ++id) words[id] = vocabulary.words().word(id);
+        return words;
+      });
+}
+
+void bind_parameters(nb::module_& module) {
+  nb::class_<JointShape>(module, "JointShape")
+      .def(
+          "__init__",
+          [](JointShape* self, uint32_t radius, uint32_t history, uint32_t embedding,
+             uint32_t hidden, uint32_t second_hidden, std::string_view activation) {
+            const auto index = std::ranges::find(kActivationNames, activation) - kActivationNames;
+            new (self) JointShape{radius, history,       embedding,
+                                  hidden, second_hidden, static_cast<Activation>(index)};
+            if (!self->is_valid())
+              throw InputError("the joint model's shape is outside the limits");
+          },
+          "source_radius"_a, "history_length"_a, "embedding_size"_a, "hidden_size"_a,
+          "second_hidden_size"_a = 0, "activation"_a = "rectifier")
+      .def_ro("source_radius", &JointShape::source_radius)
+      .def_ro("history_length", &JointShape::history_length)
+      .def_ro("embedding_size", &JointShape::embedding_size)
+      .def_ro("hidden_size", &JointShape::hidden_size)
+      .def_ro("second_hidden_size", &JointShape::second_hidden_size)
+      .def_prop_ro("window_size", &JointShape::window_size)
+      .def_prop_ro("context_size", &JointShape::context_size)
+      .def_prop_ro("activation", [](const JointShape& shape) {
+        return kActivationNames[static_cast<size_t>(shape.activation)];
+      });
+
+  nb::class_<JointParameters> parameters(module, "JointParameters");
+  parameters
+      .def(
+          "__init__",
+          [](JointParameters* self, const JointShape& shape, const JointVocabulary& source,
+             const JointVocabulary& target) {
+            new (self) JointParameters;
+            self->shape = shape;
+            self->source = source;
+            self->target = target;
+          },
+          "shape"_a, "source"_a, "target"_a)
+      .def(
+          "write", [](const JointParameters& self, Path path) { write_joint_model(self, path); },
+          "path"_a, WithoutGil(), nb::sig("def write(self, path: str | os.PathLike[str]) -> None"));
+  for (const auto& [name, member] : {std::pair{"embeddings", &JointParameters::embeddings},
+                                     {"hidden_weights", &JointParameters::hidden_weights},
+                                     {"hidden_biases", &JointParameters::hidden_biases},
+                                     {"second_weights", &JointParameters::second_weights},
+                                     {"second_biases", &JointParameters::second_biases},
+                                     {"output_weights", &JointParameters::output_weights},
+                                     {"output_biases", &JointParameters::output_biases}}) {
+    parameters.def_prop_rw(
+        name,
+        [member = member](const JointParameters& self) {
+          return to_numpy(self.*member, {(self.*member).size()});
+        },
+        [member = member](JointParameters& self, ArrayIn<float, 1> values) {
+          (self.*member).assign(values.data(), values.data() + values.size());
+        },
+        nb::rv_policy::move);
+  }
+
+  module.def("read_nplm", &read_nplm, "model"_a, "source_words"_a, "target_words"_a,
+             "source_radius"_a, "history_length"_a, WithoutGil());
+  module.attr("MAX_SOURCE_RADIUS") = kMaxSourceRadius;
+  module.attr("MAX_HISTORY_LENGTH") = kMaxHistoryLength;
+  module.attr("MAX_LAYER_SIZE") = kMaxLayerSize;
+}
+
+void bind_examples(nb::module_& module) {
+  nb::class_<Examples>(module, "JointExamples")
+      .def(nb::init<const AlignedCorpus&, const JointVocabulary&, const JointVocabulary&, size_t,
+                    size_t>(),
+           "corpus"_a, "source"_a, "target"_a, "source_radius"_a, "history_length"_a, WithoutGil())
+      .def("__len__", &Examples::size)
+      .def("pair_starts",
+           [](const Examples& self) {
+             const auto& starts = self.pair_starts();
+             return to_numpy(std::vector<int64_t>(starts.begin(), starts.end()), {starts.size()});
+           })
+      .def(
+          "ngrams",
+          [](const Examples& self, ArrayIn<int64_t, 1> indices) {
+            const size_t order = self.ngram_size();
+            return filled_array<int64_t>({indices.size(), order}, [&](std::span<int64_t> ngrams) {
+              std::vector<WordId> ids(order);
+              auto next = ngrams.begin();
+              for (const uint64_t index : span_of(indices)) {
+                if (index >= self.size()) throw std::out_of_range("no such example");
+                self.ngram(index, ids.data());
+                next = std::ranges::copy(ids, next).out;
+              }
+            });
+          },
+          "indices"_a);
+
+  module.def(
+      "write_joint_examples",
+      [](const AlignedCorpus& corpus, size_t source_radius, size_t history_length,
+         TextWriter& out) { write_examples(corpus, source_radius, history_length, out.sink); },
+      "corpus"_a, "source_radius"_a, "history_length"_a, "out"_a, WithoutGil());
+}
+
+void bind_scorer(nb::module_& module) {
+  nb::class_<PairScores>(module, "JointPairScores")
+      .def_ro("raw", &PairScores::raw)
+      .def_ro("normalised", &PairScores::normalised)
+      .def_ro("ngram_count", &PairScores::ngram_count);
+
+  using Model = const JointModel&;
+  nb::class_<JointModel>(module, "JointModel")
+      .def(nb::init<Path>(), "path"_a, WithoutGil(),
+           nb::sig("def __init__(self, path: str | os.PathLike[str]) -> None"))
+      .def_prop_ro("shape", [](Model self) -> auto& { return self.stored().shape; })
+      .def_prop_ro("source", [](Model self) -> auto& { return self.stored().source; })
+      .def_prop_ro("target", [](Model self) -> auto& { return self.stored().target; })
+      .def_prop_ro("kernel", [](Model self) { return self.kernel().name; })
+      .def(
+          "parameters", [](Model self) { return self.stored().parameters(); }, WithoutGil())
+      .def(
+          "score_ngrams",
+          [](Model self, ArrayIn<int64_t, 2> ngrams, bool normalise) {
+            return filled_array<float>({ngrams.shape(0)}, [&](std::span<float> scores) {
+              score_ngrams(self, span_of(ngrams), normalise, scores);
+            });
+          },
+          "ngrams"_a, "normalise"_a)
+      .def(
+          "score_lookups",
+          [](Model self, const std::vector<int64_t>& sentence, ArrayIn<int64_t, 2> lookups) {
+            return filled_array<float>({lookups.shape(0)}, [&](std::span<float> scores) {
+              score_lookups(self, sentence, span_of(lookups), scores);
+            });
+          },
+          "sentence"_a, "lookups"_a)
+      .def("score_lines", &score_ngram_lines, "lines"_a, "name"_a, "first_line"_a, "normalise"_a,
+           WithoutGil())
+      .def("score_pairs", &score_pairs, "corpus"_a, "threads"_a, "progress"_a, WithoutGil());
+
+  module.def("supported_kernels", [] {
+    std::vector<std::string> names;
+    for (const Kernel* kernel : supported_kernels()) names.push_back(kernel->name);
+    return names;
+  });
+}
+
+}  // namespace
+
+void bind_nnjm(nb::module_& module) {
+  bind_vocabulary(module);
+  bind_parameters(module);
+  bind_examples(module);
+  bind_scorer(module);
+}
 
 }  // namespace hybrid_mt

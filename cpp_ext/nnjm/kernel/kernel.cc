@@ -1,0 +1,144 @@
+// Compiled once per instruction set. Everything but the table at the end has internal linkage, and
+// nothing comes from the standard library, so no wide instruction can leak into shared code.
+#include "nnjm/kernel/kernel.h"
+
+namespace hybrid_mt {
+namespace {
+
+constexpr size_t kLanes = KERNEL_VECTOR_BYTES / sizeof(float);
+// Accumulators per input row of a product: six rows of them must fit the registers.
+constexpr size_t kVectorsPerRow = kLanes == 16 ? 4 : 2;
+// Independent sums in a dot product, to hide the latency of an addition.
+constexpr size_t kChains = 4;
+
+typedef float Vector __attribute__((vector_size(KERNEL_VECTOR_BYTES)));
+
+Vector load(const float* values) {
+  Vector vector;
+  __builtin_memcpy(&vector, values, sizeof vector);
+  return vector;
+}
+
+void store(float* values, Vector vector) { __builtin_memcpy(values, &vector, sizeof vector); }
+
+Vector clamp(Vector x, float limit) {
+  const Vector high = Vector{} + limit;
+  x = x < high ? x : high;
+  return x > -high ? x : -high;
+}
+
+// A Padé approximant of tanh(x / 4), then the double-angle formula twice. Good to float precision.
+Vector tanh(Vector x) {
+  const Vector y = clamp(x, 9.0f) * 0.25f;
+  const Vector s = y * y;
+  const Vector p = y * (1.0f + s * (5.0f / 39 + s * (2.0f / 715 + s * (1.0f / 135135))));
+  const Vector q = 1.0f + s * (6.0f / 13 + s * (10.0f / 429 + s * (4.0f / 19305)));
+  const Vector p2 = 2.0f * p * q;
+  const Vector q2 = p * p + q * q;
+  return 2.0f * p2 * q2 / (p2 * p2 + q2 * q2);
+}
+
+template <class Task>
+auto with_function(Activation activation, Task task) {
+  switch (activation) {
+    case Activation::kRectifier:
+      return task([](Vector x) { return x > Vector{} ? x : Vector{}; });
+    case Activation::kTanh:
+      return task([](Vector x) { return tanh(x); });
+    case Activation::kHardTanh:
+      return task([](Vector x) { return clamp(x, 1.0f); });
+    default:
+      return task([](Vector x) { return x; });
+  }
+}
+
+template <size_t kRows>
+void multiply_tile(const Product& product, size_t first_row, size_t column) {
+  const size_t depth = product.depth;
+  const size_t stride = product.input_stride;
+  const float* input = product.input + first_row * stride;
+  const float* weights =
+      product.panels + column / kPanelWidth * kPanelWidth * depth + column % kPanelWidth;
+  Vector sums[kRows][kVectorsPerRow] = {};
+  for (size_t k = 0; k < depth; ++k, weights += kPanelWidth) {
+#pragma GCC unroll 8
+    for (size_t row = 0; row < kRows; ++row) {
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kVectorsPerRow; ++v) {
+        sums[row][v] += input[row * stride + k] * load(weights + v * kLanes);
+      }
+    }
+  }
+#pragma GCC unroll 8
+  for (size_t row = 0; row < kRows; ++row) {
+    float* output = product.output + (first_row + row) * product.output_stride + column;
+#pragma GCC unroll 4
+    for (size_t v = 0; v < kVectorsPerRow; ++v) {
+      const Vector bias = product.bias ? load(product.bias + column + v * kLanes) : Vector{};
+      store(output + v * kLanes, sums[row][v] + bias);
+    }
+  }
+}
+
+template <size_t kRows>
+void multiply_rows_from(const Product& product, size_t row, size_t column) {
+  for (; row + kRows <= product.count; row += kRows) multiply_tile<kRows>(product, row, column);
+  if constexpr (kRows > 1) multiply_rows_from<kRows - 1>(product, row, column);
+}
+
+// Columns are the outer loop, so that a panel stays in the cache for all input rows.
+void multiply(const Product& product) {
+  for (size_t column = 0; column < product.width; column += kVectorsPerRow * kLanes) {
+    multiply_rows_from<kRowsPerPass>(product, 0, column);
+  }
+}
+
+Vector sum_at(const float* const* rows, size_t count, size_t column) {
+  Vector sum = load(rows[0] + column);
+  for (size_t row = 1; row < count; ++row) sum += load(rows[row] + column);
+  return sum;
+}
+
+void activate(Activation activation, const float* const* rows, size_t count, size_t width,
+              float* output) {
+  with_function(activation, [&](auto function) {
+    for (size_t column = 0; column < width; column += kLanes) {
+      store(output + column, function(sum_at(rows, count, column)));
+    }
+  });
+}
+
+// kCount is the number of rows if that is known when compiling, or else 0.
+template <size_t kCount, class Function>
+float dot(Function function, const float* const* rows, size_t count, size_t width,
+          const float* weights) {
+  Vector sums[kChains] = {};
+  for (size_t column = 0; column < width; column += kChains * kLanes) {
+#pragma GCC unroll 4
+    for (size_t chain = 0; chain < kChains; ++chain) {
+      const size_t at = column + chain * kLanes;
+      sums[chain] += function(sum_at(rows, kCount ? kCount : count, at)) * load(weights + at);
+    }
+  }
+  const Vector sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  typedef float Quad __attribute__((vector_size(16)));
+  Quad quads[kLanes / 4];
+  __builtin_memcpy(quads, &sum, sizeof sum);
+  for (size_t i = 1; i < kLanes / 4; ++i) quads[0] += quads[i];
+  return (quads[0][0] + quads[0][2]) + (quads[0][1] + quads[0][3]);
+}
+
+float score(Activation activation, const float* const* rows, size_t count, size_t width,
+            const float* weights) {
+  constexpr size_t kUsualCount = 5;  // The source row and four words of history.
+  return with_function(activation, [&](auto function) {
+    return count == kUsualCount ? dot<kUsualCount>(function, rows, count, width, weights)
+                                : dot<0>(function, rows, count, width, weights);
+  });
+}
+
+}  // namespace
+
+const Kernel KERNEL_TABLE = {KERNEL_NAME, multiply, activate, score};
+
+}  // namespace hybrid_mt
