@@ -1,0 +1,5 @@
+"""Word alignment."""
+
+from hybrid_mt.alignment.aligner import align
+
+__all__ = ["align"]
