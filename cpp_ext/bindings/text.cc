@@ -8,6 +8,7 @@
 #include "text/detokenizer.h"
 #include "text/escaping.h"
 #include "text/protected.h"
+#include "text/replacer.h"
 #include "text/tokenizer.h"
 
 namespace hybrid_mt {
@@ -73,6 +74,10 @@ void bind_text(nb::module_& module) {
             return detokenise(alphabet, language, tokens);
           },
           "language"_a, "tokens"_a);
+
+  nb::class_<Replacer>(module, "Replacer")
+      .def(nb::init<const std::map<std::string, std::string>&>(), "replacements"_a)
+      .def("replace", &Replacer::replace, "line"_a, "tokenised"_a);
 
   nb::class_<Tokenizer>(module, "Tokenizer")
       .def(nb::init<std::shared_ptr<Alphabet>, std::string, const std::vector<std::string>&,

@@ -1,7 +1,10 @@
 #include "text/casing.h"
 
 #include <algorithm>
+#include <bit>
 
+#include "common/hash.h"
+#include "common/vocabulary.h"
 #include "common/words.h"
 #include "text/protected.h"
 
@@ -15,6 +18,21 @@ bool ends_sentence(std::string_view token) {
 bool delays_start(std::string_view token) {
   return token == "(" || token == "&apos;" || token == "&quot;" || token == "&#91;" ||
          token == "&#93;";
+}
+
+// The form that starts the text of a model.
+std::string_view first_form(std::string_view text) {
+  const auto end = std::ranges::find_if(text, [](char c) { return c == ' ' || c == '\n'; });
+  return {text.begin(), end};
+}
+
+bool line_has_form(std::string_view text, std::string_view word) {
+  for (;;) {
+    const std::string_view form = first_form(text);
+    if (form == word) return true;
+    if (!text.substr(form.size()).starts_with(' ')) return false;
+    text.remove_prefix(form.size() + 1);
+  }
 }
 
 // Appends each ordinary word through `recase(word, starts_sentence, result)`.
@@ -83,25 +101,32 @@ std::string learn_casing(const Alphabet& alphabet, LineReader& lines) {
 }
 
 Truecaser::Truecaser(std::shared_ptr<Alphabet> alphabet, std::string_view model)
-    : alphabet_(std::move(alphabet)) {
-  std::vector<std::string_view> forms;
-  while (!model.empty()) {
-    const std::string_view line = model.substr(0, model.find('\n'));
-    model.remove_prefix(std::min(line.size() + 1, model.size()));
-    split_words(line, forms);
-    if (forms.empty()) continue;
-    if (lowercased_.add(alphabet_->lowercased(forms[0])) == best_forms_.size()) {
-      best_forms_.emplace_back(forms[0]);
-    }
-    for (size_t i = 1; i < forms.size(); ++i) other_forms_.add(forms[i]);
+    : alphabet_(std::move(alphabet)), model_(model) {
+  std::vector<Slot> lines;
+  for (size_t start = 0; start < model.size();) {
+    lines.push_back({hash_bytes(alphabet_->lowercased(first_form(model.substr(start)))), start});
+    start = std::min(model.find('\n', start), model.size()) + 1;
+  }
+  slots_.resize(std::bit_ceil(lines.size() * 3 / 2 + 1));
+  for (const Slot& line : lines) slots_[slot_of(line.hash)] = line;
+}
+
+size_t Truecaser::slot_of(uint64_t hash) const {
+  for (size_t i = hash;; ++i) {
+    i &= slots_.size() - 1;
+    if (slots_[i].hash == hash || slots_[i].line_start == std::string::npos) return i;
   }
 }
 
 std::string Truecaser::truecase(std::string_view line) const {
   return recased(line, [&](std::string_view word, bool first, std::string& result) {
-    const bool keep = !first && other_forms_.find(word) != kNoWord;
-    const WordId id = keep ? kNoWord : lowercased_.find(alphabet_->lowercased(word));
-    result += id == kNoWord ? word : std::string_view(best_forms_[id]);
+    const std::string lower = alphabet_->lowercased(word);
+    const size_t start = slots_[slot_of(hash_bytes(lower))].line_start;
+    const std::string_view forms = std::string_view(model_).substr(std::min(start, model_.size()));
+    const std::string_view best = first_form(forms);
+    const bool keep = best == word || (!first && line_has_form(forms, word)) ||
+                      alphabet_->lowercased(best) != lower;
+    result += keep ? word : best;
   });
 }
 

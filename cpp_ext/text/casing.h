@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "common/text_io.h"
-#include "common/vocabulary.h"
 #include "text/alphabet.h"
 
 namespace hybrid_mt::text {
@@ -22,9 +21,17 @@ class Truecaser {
   std::string truecase(std::string_view line) const;
 
  private:
+  // An index into the model's own text, which keeps loading quick.
+  struct Slot {
+    uint64_t hash = 0;  // Of the lower-cased word.
+    size_t line_start = std::string::npos;
+  };
+
+  size_t slot_of(uint64_t hash) const;
+
   std::shared_ptr<const Alphabet> alphabet_;
-  Vocabulary lowercased_, other_forms_;
-  std::vector<std::string> best_forms_;  // By id in lowercased_.
+  std::string model_;
+  std::vector<Slot> slots_;
 };
 
 std::string lowercase(const Alphabet& alphabet, std::string_view line);

@@ -1,5 +1,6 @@
 #include "text/detokenizer.h"
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -38,7 +39,8 @@ class Spacing {
 
   bool space_before(size_t i) const {
     if (i == 0 || i >= words_.size()) return false;
-    if (language_ == "fr" && word(i).size() == 1 && is_one_of(word(i)[0], U"?!:;\\%")) return true;
+    const bool high = word(i).size() == 1 && is_one_of(word(i)[0], U"?!:;\\%");
+    if (high && language_ == "fr" && !joins_placeholders(i)) return true;
     return !(glue_[i - 1] & kRight) && !(glue_[i] & kLeft);
   }
 
@@ -60,19 +62,42 @@ class Spacing {
   }
 
   int placeholder_glue(size_t i) const {
-    if (word(i) == U"%%") return language_ == "fr" ? kNeither : kLeft;
     const TextView before = word(i - 1), after = word(i + 1);
-    const auto joins = [](TextView sign) { return sign == U"/" || sign == U"_" || sign == U"@"; };
-    const bool compound_before = before.size() > 1 && before.back() == '-' && is_letter(before[0]);
-    const bool compound_after =
-        after.size() > 2 && is_one_of(after[0], U"-.") && is_letter(after[1]);
-    return (compound_before || (joins(before) && is_placeholder(i - 2)) ? kLeft : kNeither) |
-           (compound_after || (joins(after) && is_placeholder(i + 2)) ? kRight : kNeither);
+    if (word(i) == U"%%") {
+      const bool percentage = is_placeholder(i - 1) || is_digit(before.back());
+      return percentage && language_ != "fr" ? kLeft : kNeither;
+    }
+    const bool prefix = before.size() > 1 && before.back() == '-' && is_letter(before[0]);
+    const bool suffix = after.size() > 2 && is_one_of(after[0], U"-.") && is_letter(after[1]);
+    return (prefix || before == U"#" || joins_placeholders(i - 1) ? kLeft : kNeither) |
+           (suffix || after == U"…" || joins_placeholders(i + 1) ? kRight : kNeither);
+  }
+
+  // %s/%s and %H:%M, but not "%s: %m".
+  bool joins_placeholders(size_t i) const {
+    if (!is_placeholder(i - 1) || !is_placeholder(i + 1) || word(i).size() != 1) return false;
+    const auto is_figure = [](TextView text) {
+      return text[0] == '%' && is_one_of(text.back(), U"diuHIklMS");
+    };
+    if (word(i) == U":") return is_figure(word(i - 1)) && is_figure(word(i + 1));
+    return is_one_of(word(i)[0], U"/_@");
+  }
+
+  // The tokenizer splits the typographic apostrophe off both of its neighbours: l ’ eau, it ’ s.
+  bool is_apostrophe(size_t i) const {
+    if (word(i) != U"’" || !is_letter(word(i - 1).back())) return false;
+    if (language_ != "en") return has_elision() && is_letter(word(i + 1)[0]);
+    const TextView endings[] = {U"s", U"t", U"d", U"m", U"re", U"ve", U"ll"};
+    return std::ranges::count(endings, word(i + 1)) > 0;
   }
 
   int word_glue(size_t i) {
     const TextView text = word(i);
-    if (text == U"@-@") return kBoth;
+    if (text == U"@-@" || is_apostrophe(i)) return kBoth;
+    if (text == U"”" && quotes_[U"\""] % 2 == 1) {
+      ++quotes_[U"\""];
+      return kLeft;
+    }
     if (alphabet_.has(text[0], Alphabet::kCjk) && language_ != "ko") {
       return alphabet_.has(word(i - 1).back(), Alphabet::kCjk) ? kLeft : kNeither;
     }
@@ -103,9 +128,11 @@ class Spacing {
     return true;
   }
 
+  bool has_elision() const { return language_ == "fr" || language_ == "it" || language_ == "ga"; }
+
   bool elides(TextView text) const {
-    return (language_ == "fr" || language_ == "it" || language_ == "ga") && text.size() > 1 &&
-           text.back() == '\'' && is_letter(text[text.size() - 2]);
+    return has_elision() && text.size() > 1 && text.back() == '\'' &&
+           is_letter(text[text.size() - 2]);
   }
 
   static bool is_number(TextView text) { return consists_of(text, U"0123456789"); }

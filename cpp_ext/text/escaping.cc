@@ -1,5 +1,8 @@
 #include "text/escaping.h"
 
+#include <algorithm>
+#include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "common/words.h"
@@ -19,15 +22,17 @@ constexpr Escape kEscapes[] = {
     {'|', U"&bar;"}, {'[', U"&bra;"},   {']', U"&ket;"},
 };
 
-void append_escaped(std::string& line, char32_t c) {
+constexpr size_t kLongestEscape = 8;  // &#12288;
+
+char* write_escaped(char* out, char32_t c) {
   if (is_space(c)) {
-    line.append("&#").append(std::to_string(is_line_break(c) ? 32u : uint32_t{c})).append(";");
-    return;
+    const uint32_t code = is_line_break(c) ? U' ' : c;
+    return std::ranges::copy(std::string("&#").append(std::to_string(code)).append(";"), out).out;
   }
   for (const Escape& escape : kEscapes) {
-    if (escape.character == c) return append_utf8(line, escape.spelling);
+    if (escape.character == c) return std::ranges::copy(escape.spelling, out).out;
   }
-  append_utf8(line, {&c, 1});
+  return write_utf8(out, c);
 }
 
 // The escape that starts the text, or else its first character.
@@ -53,13 +58,18 @@ Escape first_character(TextView text) {
 void append_token(std::string& line, TextView token) {
   if (token.empty()) return;
   if (!line.empty()) line += ' ';
+  char buffer[256];
+  char* end = buffer;
   for (const char32_t c : token) {
-    if (is_ascii_alnum(c)) {
-      line += static_cast<char>(c);
+    if (end > std::end(buffer) - kLongestEscape)
+      line.append(buffer, std::exchange(end, buffer) - buffer);
+    if ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') {
+      *end++ = static_cast<char>(c);
     } else {
-      append_escaped(line, c);
+      end = c > 0xA0 && c < 0x1680 ? write_utf8(end, c) : write_escaped(end, c);
     }
   }
+  line.append(buffer, end - buffer);
 }
 
 Text unescape(std::string_view token) {

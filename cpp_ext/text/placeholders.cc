@@ -46,6 +46,8 @@ size_t match_printf(Scanner scanner) {
 
   const size_t options = scanner.length();
   if (!scanner.take_while(is_ascii_letter, kLongestName)) return 0;
+  const bool accent_follows = scanner.peek() >= 0xDF && scanner.peek() <= 0x24F;
+  if (accent_follows && scanner.matched().substr(0, options) == U"%-") return 0;  // 5 %-Hürde
   if (is_conversion(scanner.matched().substr(options))) return scanner.length();
   // Letters that touch a conversion, as in %.1fms, stay with it.
   return has_argument || has_precision ? scanner.length() : 0;

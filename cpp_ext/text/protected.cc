@@ -33,6 +33,18 @@ size_t match(Scanner scanner) {
   }
 }
 
+// A test that nearly all prose fails. It has no branches, so that the compiler can vectorise it.
+template <class View>
+bool may_hold_protected(View text) {
+  int found = 0;
+  for (size_t i = 1; i < text.size(); ++i) {
+    const auto c = text[i - 1], next = text[i];
+    found |= (c == '%') | (c == '$') | (c == '{') | (c == '<') | (c == '&') | (c == '@') |
+             ((c == ':') & (next != ' ')) | (((c | 0x20) == 'w') & (next == '.'));
+  }
+  return found;
+}
+
 Text element_name(TextView tag) {
   Text name;
   for (const char32_t c : tag.substr(tag[1] == '/' ? 2 : 1)) {
@@ -45,6 +57,7 @@ Text element_name(TextView tag) {
 }  // namespace
 
 std::vector<TextView> split_protected(TextView line) {
+  if (!may_hold_protected(line)) return {line};
   std::vector<TextView> pieces;
   // Matching sees only the text since the last token: in %1%2 the 1 is not a percentage.
   for (size_t position = 0; position < line.size();) {
@@ -76,10 +89,7 @@ std::vector<std::string_view> split_protected_tokens(std::string_view line) {
 }
 
 bool is_protected(std::string_view escaped_token) {
-  const auto is_sign = [](char c) {
-    return c == '%' || c == '$' || c == '{' || c == '<' || c == '&' || c == '.' || c == ':';
-  };
-  if (escaped_token.size() < 2 || std::ranges::none_of(escaped_token, is_sign)) return false;
+  if (!may_hold_protected(escaped_token)) return false;
   const Text token = unescape(escaped_token);
   return match(Scanner(token, 0)) == token.size();
 }

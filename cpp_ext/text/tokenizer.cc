@@ -11,20 +11,36 @@ namespace {
 // Holds the place of a protected token. It is no Unicode character, so no text contains it.
 constexpr char32_t kStandIn = 0x110000;
 
+// True for most lines, and without branches, so that the compiler can vectorise it.
+bool has_plain_spaces(TextView text) {
+  if (text.empty() || text.front() == ' ' || text.back() <= ' ' || is_space(text.back()))
+    return false;
+  int unusual = 0;
+  for (size_t i = 1; i < text.size(); ++i) {
+    const char32_t c = text[i - 1];
+    unusual |=
+        (c < ' ') | (c == 0x85) | (c == 0xA0) | (c >= 0x1680) | ((c == ' ') & (text[i] == ' '));
+  }
+  return !unusual;
+}
+
 // The ordinary pieces with plain spaces and no control characters, joined by stand-ins.
-Text masked(const std::vector<TextView>& pieces) {
-  Text text;
+Text masked(const std::vector<TextView>& pieces, size_t line_length) {
+  if (pieces.size() == 1 && has_plain_spaces(pieces[0])) return Text(pieces[0]);
+  Text text(line_length, 0);
+  char32_t* const start = text.data();
+  char32_t* end = start;
   for (size_t i = 0; i < pieces.size(); i += 2) {
-    if (i > 0) text += kStandIn;
+    if (i > 0) *end++ = kStandIn;
     bool after_space = false;
     for (const char32_t c : pieces[i]) {
       const bool space = is_space(c);
-      if (space && !after_space && !text.empty()) text += ' ';
-      if (!space && !is_control(c)) text += c;
+      if (space ? !after_space && end != start : c > ' ') *end++ = space ? U' ' : c;
       after_space = space;
     }
   }
-  text.erase(text.find_last_not_of(' ') + 1);
+  while (end != start && end[-1] == ' ') --end;
+  text.resize(end - start);
   return text;
 }
 
@@ -42,6 +58,7 @@ void replace_between(Text& text, Before before, char32_t sign, After after, Text
     if constexpr (!std::is_null_pointer_v<After>) {
       if (i + 1 == text.size() || !after(text[i + 1])) continue;
     }
+    if (copied == 0) result.reserve(text.size() + 32);
     result.append(text, copied, i - copied).append(replacement);
     copied = i + 1;
     unused = std::is_null_pointer_v<After> ? i + 1 : i + 2;
@@ -51,6 +68,7 @@ void replace_between(Text& text, Before before, char32_t sign, After after, Text
 
 std::vector<TextView> words_of(TextView text) {
   std::vector<TextView> words;
+  words.reserve(text.size() / 4);
   size_t start = 0;
   for (size_t i = 0; i <= text.size(); ++i) {
     if (i < text.size() && text[i] != ' ' && text[i] != kStandIn) continue;
@@ -74,12 +92,13 @@ Tokenizer::Tokenizer(std::shared_ptr<Alphabet> alphabet, std::string language,
 std::string Tokenizer::tokenise(std::string_view line) const {
   const Text raw = from_utf8(line);
   const std::vector<TextView> pieces = split_protected(raw);
-  Text text = split_symbols(masked(pieces));
-  split_commas(text);
-  split_apostrophes(text);
+  Text text = split_symbols(masked(pieces, raw.size()));
+  if (line.find(',') != line.npos) split_commas(text);
+  if (line.find('\'') != line.npos) split_apostrophes(text);
 
   const std::vector<TextView> words = words_of(text);
   std::string tokens;
+  tokens.reserve(line.size() + line.size() / 2);
   size_t next_protected = 1;
   for (size_t i = 0; i < words.size(); ++i) {
     const TextView word = words[i], next = i + 1 < words.size() ? words[i + 1] : TextView();
@@ -103,23 +122,26 @@ std::string Tokenizer::tokenise(std::string_view line) const {
 
 // Puts spaces around each symbol, with its marks, and around each run of dots.
 Text Tokenizer::split_symbols(TextView text) const {
+  const Alphabet& alphabet = *alphabet_;
   Text result;
   result.reserve(text.size() + text.size() / 2);
+  size_t copied = 0;
   for (size_t i = 0; i < text.size();) {
+    const size_t start = i;
     const char32_t c = text[i++];
+    if (c == kStandIn || (alphabet.has(c, Alphabet::kAlphanumeric) + (c == ' ')) > 0) continue;
     if (c == '.' && i < text.size() && text[i] == '.') {
-      result += U" .";
-      while (i < text.size() && text[i] == '.') result += text[i++];
-      result += ' ';
-    } else if (alphabet_->has(c, Alphabet::kAlphanumeric) || c == kStandIn ||
-               is_one_of(c, U" .'`,-")) {
-      result += c;
+      while (i < text.size() && text[i] == '.') ++i;
+    } else if (is_one_of(c, U".'`,-")) {
+      continue;
     } else {
-      result.append({' ', c});
-      while (i < text.size() && alphabet_->has(text[i], Alphabet::kMark)) result += text[i++];
-      result += ' ';
+      while (i < text.size() && alphabet.has(text[i], Alphabet::kMark)) ++i;
     }
+    result.append(text.substr(copied, start - copied)).push_back(' ');
+    result.append(text.substr(start, i - start)).push_back(' ');
+    copied = i;
   }
+  result.append(text.substr(copied));
   return result;
 }
 

@@ -19,15 +19,11 @@ Text from_utf8(std::string_view bytes) {
 }
 
 void append_utf8(std::string& bytes, TextView text) {
-  for (const char32_t c : text) {
-    if (c < 0x80) {
-      bytes += static_cast<char>(c);
-      continue;
-    }
-    int more = c >= 0x10000 ? 3 : c >= 0x800 ? 2 : 1;
-    bytes += static_cast<char>(0xFF80 >> more | c >> 6 * more);
-    while (more-- > 0) bytes += static_cast<char>(0x80 | (c >> 6 * more & 0x3F));
-  }
+  const size_t start = bytes.size();
+  bytes.resize(start + 4 * text.size());
+  char* end = bytes.data() + start;
+  for (const char32_t c : text) end = write_utf8(end, c);
+  bytes.resize(end - bytes.data());
 }
 
 std::string to_utf8(TextView text) {

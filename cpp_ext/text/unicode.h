@@ -13,6 +13,14 @@ Text from_utf8(std::string_view bytes);
 void append_utf8(std::string& bytes, TextView text);
 std::string to_utf8(TextView text);
 
+// Writes up to four bytes, and returns their end.
+inline char* write_utf8(char* out, char32_t c) {
+  int more = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
+  *out++ = static_cast<char>(more == 0 ? c : 0xFF80 >> more | c >> 6 * more);
+  while (more-- > 0) *out++ = static_cast<char>(0x80 | (c >> 6 * more & 0x3F));
+  return out;
+}
+
 // What Python's str.splitlines() breaks at.
 inline bool is_line_break(char32_t c) {
   return (c >= 0x0A && c <= 0x0D) || (c >= 0x1C && c <= 0x1E) || c == 0x85 || c == 0x2028 ||

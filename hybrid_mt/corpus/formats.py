@@ -1,11 +1,10 @@
 """What a CORPUS argument stands for. A new file format is one reader and one entry in the table."""
 
-import glob
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from hybrid_mt.corpus.plain import plain_files, read_plain, uncompressed_name
+from hybrid_mt.corpus.plain import plain_files, read_plain, side_candidates, uncompressed_name
 from hybrid_mt.corpus.po import read_po
 from hybrid_mt.errors import InputError, StrPath
 
@@ -25,7 +24,7 @@ def corpus_files(corpus: StrPath, source: str, target: str) -> list[Path]:
     try:
         return plain_files(corpus, source, target)
     except InputError:
-        if path.is_file() and not any(path.parent.glob(f"{glob.escape(path.name)}.*")):
+        if path.is_file() and not side_candidates(corpus, source) + side_candidates(corpus, target):
             raise InputError.at(path, None, _advice(path, source, target)) from None
         if known:
             cause = "is a folder" if path.is_dir() else "no such file"

@@ -11,10 +11,15 @@ from hybrid_mt.errors import InputError, StrPath
 _COMPRESSION_SUFFIXES = ("", ".gz", ".bz2", ".xz", ".zst")
 
 
+def side_candidates(prefix: StrPath, language: str) -> list[Path]:
+    name = f"{os.fspath(prefix)}.{language}"
+    return [path for suffix in _COMPRESSION_SUFFIXES if (path := Path(name + suffix)).exists()]
+
+
 def side_file(prefix: StrPath, language: str) -> Path:
     """The file `prefix.language`, compressed or not."""
     name = f"{os.fspath(prefix)}.{language}"
-    found = [path for suffix in _COMPRESSION_SUFFIXES if (path := Path(name + suffix)).exists()]
+    found = side_candidates(prefix, language)
     if not found:
         raise InputError.at(name, None, "no such file, compressed or not")
     if len(found) > 1:
@@ -41,5 +46,7 @@ def read_plain(source: Path, target: Path, encoding: str) -> Iterator[tuple[str,
             cause = (
                 f"has no partner: the line counts are {total:,} here and {paired:,} in {shorter}"
             )
+            if not (source_line or target_line or "").strip():
+                cause += "; blank lines count too"
             raise InputError.at(longer, paired + 1, cause)
         yield source_line, target_line

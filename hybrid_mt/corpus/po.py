@@ -20,6 +20,9 @@ def read_po(
     catalogue = parse_catalogue(path, encoding)
     swap = _translates_into_source(path, catalogue.metadata.get("Language", ""), source, target)
     singular, plural = _plural_indices(catalogue.metadata.get("Plural-Forms", ""))
+    if catalogue and list(catalogue[-1].msgstr_plural) == [0] and max(singular, plural) > 0:
+        cause = "the last entry has only one of its plural forms: it is cut short"
+        raise InputError.at(path, catalogue[-1].linenum, cause)
     if catalogue.metadata:
         skipped["header"] += 1
     for entry in catalogue:

@@ -38,8 +38,11 @@ def parse_catalogue(path: Path, encoding: str) -> Any:
 
 
 def _checked_lines(path: Path, encoding: str) -> Iterator[str]:
-    unfinished_since = None
+    unfinished_since, last_keyword = None, ""
     for number, line in enumerate(_decoded_lines(path, encoding), 1):
+        if "\rmsg" in line:
+            cause = "lines end in a carriage return alone; save the file with LF or CRLF"
+            raise InputError.at(path, number, cause)
         line = one_line(line).strip()  # polib would break the line at any of these.
         obsolete = _OBSOLETE.match(line)
         if not line or (line.startswith("#") and not obsolete):
@@ -51,7 +54,10 @@ def _checked_lines(path: Path, encoding: str) -> Iterator[str]:
             cause = "expected a keyword and one quoted string; the file may be cut short"
             raise InputError.at(path, number, f"PO syntax error: {cause}")
         keyword, string = statement.groups()
+        if keyword in ("msgctxt", "msgid") and last_keyword.startswith("msgid"):
+            raise InputError.at(path, unfinished_since, "PO syntax error: the entry has no msgstr")
         if keyword:
+            last_keyword = keyword
             unfinished_since = None if keyword.startswith("msgstr") else unfinished_since or number
         yield f"{'#~ ' if obsolete else ''}{keyword} {string}"
     if unfinished_since:

@@ -14,17 +14,17 @@ class Normaliser:
     """Composes accents (NFC) and applies a language's replacements, outside protected tokens."""
 
     def __init__(self, replacements: Mapping[str, str]) -> None:
-        self._table = str.maketrans(dict(replacements))
+        self._replacer = _native.Replacer(replacements) if replacements else None
 
     def __call__(self, line: str, tokenised: bool) -> str:
-        if line.isascii() or (not self._table and unicodedata.is_normalized("NFC", line)):
+        if line.isascii():
             return line
-        pieces = _native.split_protected(line, tokenised)
-        pieces[::2] = [_composed(piece).translate(self._table) for piece in pieces[::2]]
-        return "".join(pieces)
+        if not unicodedata.is_normalized("NFC", line):
+            pieces = _native.split_protected(line, tokenised)
+            pieces[::2] = map(_composed, pieces[::2])
+            line = "".join(pieces)
+        return self._replacer.replace(line, tokenised) if self._replacer else line
 
 
 def _composed(text: str) -> str:
-    if unicodedata.is_normalized("NFC", text):
-        return text
     return "".join(unicodedata.normalize("NFC", stretch) for stretch in _STRETCH.findall(text))
