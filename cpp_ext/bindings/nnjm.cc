@@ -158,6 +158,17 @@ void bind_examples(nb::module_& module) {
           "indices"_a);
 
   module.def(
+      "has_both_sides",
+      [](const AlignedCorpus& corpus) {
+        std::vector<bool> complete(corpus.size());
+        for (size_t i = 0; i < corpus.size(); ++i) {
+          complete[i] = !corpus.source.sentences[i].empty() && !corpus.target.sentences[i].empty();
+        }
+        return complete;
+      },
+      "corpus"_a);
+
+  module.def(
       "write_joint_examples",
       [](const AlignedCorpus& corpus, size_t source_radius, size_t history_length,
          TextWriter& out) { write_examples(corpus, source_radius, history_length, out.sink); },

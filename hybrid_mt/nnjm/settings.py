@@ -1,7 +1,57 @@
 """What a joint model looks like and how it is trained."""
 
+import math
+from dataclasses import dataclass
+from typing import Literal, get_args
+
 from hybrid_mt import _native
 from hybrid_mt.errors import InputError
+
+Noise = Literal["unigram", "uniform"]
+Device = Literal["auto", "cpu", "cuda"]
+
+_MAX_COUNT = 10**8
+
+
+@dataclass(frozen=True, kw_only=True)
+class JointModelSettings:
+    """The defaults were chosen on the dev perplexity of a corpus of 1.5 million words."""
+
+    source_vocabulary: int = 20_000
+    target_vocabulary: int = 40_000
+    min_count: int = 2  # Rarer words become <unk>, which would otherwise go untrained.
+    source_radius: int = 4
+    history_length: int = 4
+    embedding: int = 150
+    hidden: int = 750
+    epochs: int = 8
+    patience: int = 3  # Stop after this many epochs without a better dev perplexity.
+    batch: int = 1000
+    noise: Noise = "unigram"
+    noise_samples: int = 500
+    learning_rate: float = 0.002
+    dropout: float = 0.2
+    max_gradient_norm: float = 5.0
+
+    def __post_init__(self) -> None:
+        require_context(self.source_radius, self.history_length)
+        for name in ("embedding", "hidden"):
+            _require_count(name, getattr(self, name), 1, _native.MAX_LAYER_SIZE)
+        for name in (
+            "source_vocabulary",
+            "target_vocabulary",
+            "min_count",
+            "epochs",
+            "patience",
+            "batch",
+            "noise_samples",
+        ):
+            _require_count(name, getattr(self, name), 1, _MAX_COUNT)
+        for name in ("learning_rate", "max_gradient_norm"):
+            value = getattr(self, name)
+            _require(0 < value < math.inf, name, "a finite number above 0", value)
+        _require(0 <= self.dropout < 1, "dropout", "at least 0 and below 1", self.dropout)
+        _require(self.noise in get_args(Noise), "noise", "unigram or uniform", self.noise)
 
 
 def require_context(source_radius: int, history_length: int) -> None:
@@ -10,7 +60,10 @@ def require_context(source_radius: int, history_length: int) -> None:
 
 
 def _require_count(name: str, value: int, least: int, most: int) -> None:
-    if not isinstance(value, int) or not least <= value <= most:
-        raise InputError(
-            f"the joint model's {name} must be a whole number from {least} to {most:,}, not {value}"
-        )
+    holds = isinstance(value, int) and least <= value <= most
+    _require(holds, name, f"a whole number from {least} to {most:,}", value)
+
+
+def _require(holds: bool, name: str, rule: str, value: object) -> None:
+    if not holds:
+        raise InputError(f"the joint model's {name.replace('_', ' ')} must be {rule}, not {value}")

@@ -1,0 +1,91 @@
+"""Training a joint model from aligned text. Torch is loaded only when training starts."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.nnjm.examples import AlignedFiles
+from hybrid_mt.nnjm.settings import Device, JointModelSettings
+from hybrid_mt.output import new_file, require_new
+from hybrid_mt.resources import thread_count
+
+_DEFAULTS = JointModelSettings()
+
+
+@dataclass(frozen=True)
+class TrainingReport:
+    """The dev figures are those of the best epoch, which is the one stored."""
+
+    examples: int
+    dev_examples: int
+    source_vocabulary: int
+    target_vocabulary: int
+    epochs: int
+    best_epoch: int
+    perplexity: float
+    known_word_perplexity: float
+    log_z_mean: float
+    log_z_deviation: float
+
+
+def train_joint_model(
+    corpus: AlignedFiles,
+    dev: AlignedFiles | None,
+    out: StrPath,
+    *,
+    settings: JointModelSettings = _DEFAULTS,
+    seed: int = 1,
+    threads: int | None = None,
+    device: Device = "auto",
+    checkpoint: StrPath | None = None,
+    encoding: str = "utf-8",
+    overwrite: bool = False,
+) -> TrainingReport:
+    """Trains a model and stores it in `out`. With no `dev`, some pairs are held out.
+
+    With `checkpoint`, the state is saved there after each epoch, and a run resumes from it. If
+    training diverges, the best finished epoch is stored and an InputError is raised.
+    """
+    require_new(out, overwrite, [*corpus, *(dev or ())])
+    if Path(out).is_dir():
+        raise InputError.at(out, None, "is a folder; give a file name")
+    if checkpoint is not None and Path(checkpoint).resolve() == Path(out).resolve():
+        raise InputError.at(out, None, "the model and the checkpoint need different names")
+    threads = thread_count(threads)
+
+    from hybrid_mt.nnjm.checkpoint import Checkpoint
+    from hybrid_mt.nnjm.dataset import TrainingData
+    from hybrid_mt.nnjm.hardware import choose_device, torch_threads
+    from hybrid_mt.nnjm.loop import Trainer
+
+    chosen_device = choose_device(device)
+    data = TrainingData.read(corpus, dev, settings, seed, encoding)
+    resumable = None
+    if checkpoint is not None:
+        recipe = f"{settings} {seed} {data.train.digest()} {data.dev.digest()}"
+        resumable = Checkpoint(Path(checkpoint), recipe)
+
+    with torch_threads(threads):
+        trainer = Trainer.from_scratch(data, settings, seed, chosen_device)
+        divergence = None
+        try:
+            trainer.fit(resumable)
+        except FloatingPointError as error:
+            divergence = f"training diverged in epoch {len(trainer.epochs) + 1}: {error}"
+    if trainer.epochs:
+        with new_file(out, overwrite) as staged:
+            trainer.network.save(staged)
+    if divergence:
+        kept = f"{out} holds epoch {trainer.best_epoch}" if trainer.epochs else "nothing was stored"
+        raise InputError(
+            f"joint-model {divergence}; {kept}; try a learning rate below {settings.learning_rate}"
+        )
+    return TrainingReport(
+        examples=len(data.train),
+        dev_examples=len(data.dev),
+        source_vocabulary=len(data.source),
+        target_vocabulary=len(data.target),
+        epochs=len(trainer.epochs),
+        best_epoch=trainer.best_epoch,
+        **trainer.epochs[trainer.best_epoch - 1]._asdict(),
+    )
