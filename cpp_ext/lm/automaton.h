@@ -1,4 +1,5 @@
-// A back-off model as an automaton: its states are contexts and its arcs are n-grams.
+// A back-off model as an automaton. One node is both an n-gram and, as a state, the context of
+// longer ones, so the lookup that scores a word also fetches all that the next word needs.
 // These structures and hashes are the stored format.
 #pragma once
 
@@ -7,26 +8,32 @@
 
 #include "common/binary_file.h"
 #include "common/vocabulary.h"
+#include "lm/ngram_list.h"
 
 namespace hybrid_mt::automaton {
 
 inline constexpr FileFormat kFormat{"language model", 1};
 
-// States are numbered by the length of their context, so backing off always lowers the number.
-using State = uint32_t;
+using State = uint32_t;  // The index of a node.
 inline constexpr State kEmpty = 0;
 inline constexpr State kDamaged = UINT32_MAX;
 
 struct Settings {
   uint32_t order;
   State start;
-  uint32_t home_slots;  // Arcs hash below this slot and spill upwards, never wrapping around.
+  uint32_t home_slots;
 };
 
-struct Context {
-  uint64_t followers;  // The follower_bit() of each arc, which saves most failing probes.
+struct Node {
+  State context;  // Past the unigrams, kEmpty marks a free slot.
+  WordId word;
+  float probability;
   float backoff;
-  State suffix;
+  State suffix;  // The longest proper suffix that is a state.
+  uint32_t
+      followers;  // The follower_bit() of each word that extends it: saves most failing probes.
+
+  bool is_state() const { return followers != 0 || backoff != 0; }
 };
 
 struct Step {
@@ -34,46 +41,52 @@ struct Step {
   State next;
 };
 
-struct Arc {
-  State context;  // kEmpty marks a free slot, since unigrams have an array of their own.
-  WordId word;
-  Step step;
-};
+inline State unigram(WordId word) { return word + 1; }
+inline uint32_t follower_bit(WordId word) { return uint32_t{1} << (word * 0x9E3779B1U >> 27); }
 
-inline uint64_t follower_bit(WordId word) { return uint64_t{1} << (word * 0x9E3779B1U >> 26); }
+// The nodes are the empty context, the unigrams by word, and a linear-probing table of the rest.
+// That spills past its home slots instead of wrapping around, and ends with a free slot.
+struct Table {
+  std::span<const Node> nodes;
+  size_t first_home_slot;
+  size_t home_slots;
 
-inline size_t home_slot(State context, WordId word, uint32_t home_slots) {
-  const uint64_t hash = context * 0x9E3779B97F4A7C15ULL + word * 0xC2B2AE3D27D4EB4FULL;
-  return ((hash ^ hash >> 32) * 0xD6E8FEB86659FD93ULL >> 32) * home_slots >> 32;
-}
+  size_t home_slot(State context, WordId word) const {
+    const uint64_t hash = context * 0x9E3779B97F4A7C15ULL + word * 0xC2B2AE3D27D4EB4FULL;
+    return first_home_slot +
+           (((hash ^ hash >> 32) * 0xD6E8FEB86659FD93ULL >> 32) * home_slots >> 32);
+  }
 
-// The last slot of `arcs` is free and lies at or past `home_slots`.
-struct Tables {
-  std::span<const Step> unigrams;
-  std::span<const Context> contexts;
-  std::span<const Arc> arcs;
-  uint32_t home_slots = 0;
+  Step arrive(size_t index, float backoff) const {
+    const Node& node = nodes[index];
+    return {backoff + node.probability, node.is_state() ? static_cast<State>(index) : node.suffix};
+  }
 
-  // The state and the word must be in range. The next state may not be, if the tables are damaged.
+  // The state and the word must be in range. The next state may not be, if the table is damaged.
   Step follow(State state, WordId word) const {
-    const uint64_t bit = follower_bit(word);
+    const uint32_t bit = follower_bit(word);
     float backoff = 0;
-    while (state != kEmpty) {
-      const Context& context = contexts[state];
-      const Arc* arc = &arcs[home_slot(state, word, home_slots)];
+    __builtin_prefetch(&nodes[unigram(word)]);
+    size_t slot = home_slot(state, word);
+    for (size_t hops = 0; state != kEmpty; ++hops) {
+      const Node& context = nodes[state];
+      if (context.suffix >= nodes.size() || hops == kMaxOrder) [[unlikely]]
+        return {0, kDamaged};
+      // Waiting for memory is most of the cost, so the next hop's waits overlap with this one's.
+      const size_t next_slot = home_slot(context.suffix, word);
+      __builtin_prefetch(&nodes[context.suffix]);
+      __builtin_prefetch(&nodes[context.suffix == kEmpty ? kEmpty : next_slot]);
       if (context.followers & bit) {
-        for (; arc->context != kEmpty; ++arc) {
-          if (arc->context == state && arc->word == word) {
-            return {backoff + arc->step.probability, arc->step.next};
-          }
+        for (; nodes[slot].context != kEmpty; ++slot) {
+          if (nodes[slot].context == state && nodes[slot].word == word)
+            return arrive(slot, backoff);
         }
       }
-      if (context.suffix >= state) [[unlikely]]
-        return {0, kDamaged};
       backoff += context.backoff;
       state = context.suffix;
+      slot = next_slot;
     }
-    return {backoff + unigrams[word].probability, unigrams[word].next};
+    return arrive(unigram(word), backoff);
   }
 };
 

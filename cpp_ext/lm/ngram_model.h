@@ -33,8 +33,8 @@ class NgramModel {
   // The log10 probability, which is -inf where the ARPA file said so. Advances the state.
   // Throws an InputError on meeting damage in the file.
   float score(State& state, WordId word) const {
-    const automaton::Step step = tables_.follow(state, word);
-    if (step.next >= tables_.contexts.size()) [[unlikely]]
+    const automaton::Step step = table_.follow(state, word);
+    if (step.next >= table_.nodes.size()) [[unlikely]]
       fail_on_state();
     state = step.next;
     return step.probability;
@@ -48,7 +48,7 @@ class NgramModel {
   BinaryFile file_;
   Vocabulary vocabulary_;
   automaton::Settings settings_;
-  automaton::Tables tables_;
+  automaton::Table table_;
   WordId unknown_;
   WordId sentence_end_;
 };
