@@ -116,3 +116,13 @@ def test_bad_input_leaves_no_output(tmp_path):
     with pytest.raises(InputError, match=r"corpus\.de has 2 and .*corpus\.en has 1"):
         align(source, target, tmp_path / "out")
     assert sorted(tmp_path.iterdir()) == [source, target]
+
+
+def test_command(cli, cli_error, tmp_path):
+    pairs = list(cipher_pairs(300))
+    write_corpus(tmp_path, pairs)
+    done = cli("align", tmp_path / "corpus", "-s", "de", "-t", "en", "--out", "-")
+    assert done.stdout.splitlines() == [pair[2] for pair in pairs]
+    assert "Aligned 300 pairs" in done.stderr
+    error = cli_error("align", tmp_path / "corpus", "-s", "de", "-t", "fr", "--out", "-")
+    assert "corpus.fr: no such file" in error
