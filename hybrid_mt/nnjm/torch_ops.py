@@ -15,9 +15,11 @@ __all__ = ["TorchJointScorer"]
 torch.ops.load_library(Path(_native.__file__).with_name("_torch_ops.so"))  # type: ignore[no-untyped-call]
 
 
-@torch.library.register_fake("hybrid_mt::score_ngrams")
 def _score_shape(model: int, ngrams: Tensor, normalise: bool = False) -> Tensor:
     return ngrams.new_empty(ngrams.shape[0], dtype=torch.float32)
+
+
+torch.library.register_fake("hybrid_mt::score_ngrams", _score_shape)
 
 
 class TorchJointScorer:

@@ -14,7 +14,9 @@ def test_train_examples_and_score_work_together(cli, cipher, tmp_path):
     scores = cli("nnjm", "score", model, stdin=ngrams).stdout.split()
     totals = cli("nnjm", "score", model, "--corpus", *corpus)
     assert (len(scores), len(totals.stdout.split())) == (ngrams.count("\n"), 300)
-    assert sum(map(float, totals.stdout.split())) == pytest.approx(sum(map(float, scores)), abs=0.01)
+    assert sum(map(float, totals.stdout.split())) == pytest.approx(
+        sum(map(float, scores)), abs=0.01
+    )
     assert f"over {len(scores)} n-grams" in totals.stderr
 
 

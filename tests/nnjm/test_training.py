@@ -13,7 +13,7 @@ from hybrid_mt.nnjm.network import JointNetwork
 from hybrid_mt.nnjm.optimiser import Optimiser
 
 SMALL = JointModelSettings(
-    embedding=16, hidden=64, epochs=4, batch=100, noise_samples=20, learning_rate=0.005
+    embedding=16, hidden=64, epochs=4, batch=100, noise_samples=20, learning_rate=0.01
 )
 
 
