@@ -1,9 +1,15 @@
-"""The one exception that users are meant to see."""
+"""The one exception that users are meant to see, and the paths that it names."""
 
 import os
+from collections.abc import Sequence
 from typing import Self
 
 StrPath = str | os.PathLike[str]
+Paths = StrPath | Sequence[StrPath]
+
+
+def as_paths(paths: Paths) -> list[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 class InputError(Exception):
@@ -13,3 +19,10 @@ class InputError(Exception):
     def at(cls, path: StrPath, line: int | None, cause: str) -> Self:
         place = os.fspath(path) if line is None else f"{os.fspath(path)}, line {line}"
         return cls(f"{place}: {cause}")
+
+    @classmethod
+    def unequal_lines(cls, counts: dict[str, int]) -> Self:
+        """For files that belong together, given each one's number of lines."""
+        sizes = " and ".join(f"{name} has {count}" for name, count in counts.items())
+        longest = max(counts, key=counts.__getitem__)
+        return cls.at(longest, min(counts.values()) + 1, f"unequal line counts: {sizes}")

@@ -1,11 +1,13 @@
 """Output that appears whole, by rename, and never replaces a user's file unasked."""
 
+import fcntl
+import glob
 import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,11 +15,13 @@ from xopen import xopen
 
 from hybrid_mt.errors import InputError, StrPath
 
-PARTIAL_SUFFIX = ".partial"
+_PARTIAL_SUFFIX = ".hybrid-mt-partial"
 
 
 def require_new(path: StrPath, overwrite: bool = False, inputs: Iterable[StrPath] = ()) -> None:
     """Refuses a place that is taken. An input is never replaced, even with `overwrite`."""
+    if os.fspath(path) == "-":
+        return
     path = Path(path)
     if not path.exists() or _is_stream(path) or (path.is_dir() and not any(path.iterdir())):
         return
@@ -75,8 +79,13 @@ def _staged(path: StrPath, overwrite: bool) -> Iterator[tuple[Path, Path]]:
     require_new(path, overwrite)
     final = Path(path).resolve()
     final.parent.mkdir(parents=True, exist_ok=True)
-    aside = tempfile.mkdtemp(PARTIAL_SUFFIX, f".{final.name[:50]}.", final.parent)
+    prefix = f".{final.name[:50]}."
+    _remove_abandoned(final.parent, prefix)
+    aside = tempfile.mkdtemp(_PARTIAL_SUFFIX, prefix, final.parent)
+    claim = os.open(aside, os.O_RDONLY)
     try:
+        with suppress(OSError):  # Some network file systems cannot lock a folder.
+            fcntl.flock(claim, fcntl.LOCK_EX)
         yield Path(aside, final.name), final
     except OSError as error:
         # A failed write has no file name, and the temporary one would mean nothing to the user.
@@ -86,6 +95,18 @@ def _staged(path: StrPath, overwrite: bool) -> Iterator[tuple[Path, Path]]:
         raise
     finally:
         shutil.rmtree(aside, ignore_errors=True)
+        os.close(claim)
+
+
+def _remove_abandoned(folder: Path, prefix: str) -> None:
+    """Clears what killed runs left. A live run holds a lock on its own partial output."""
+    for aside in folder.glob(f"{glob.escape(prefix)}*{_PARTIAL_SUFFIX}"):
+        with suppress(OSError), ExitStack() as stack:
+            claim = os.open(aside, os.O_RDONLY)
+            stack.callback(os.close, claim)
+            fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if any(aside.iterdir()):  # An empty one may be about to be locked.
+                shutil.rmtree(aside)
 
 
 def _is_stream(path: Path) -> bool:

@@ -1,0 +1,37 @@
+import errno
+import subprocess
+import sys
+
+import pytest
+
+from hybrid_mt.output import new_folder, open_output
+
+
+def test_a_full_disk_names_the_output_and_keeps_the_earlier_one(tmp_path):
+    out = tmp_path / "out"
+    out.write_text("earlier")
+    with pytest.raises(OSError) as error, open_output(out, overwrite=True) as stream:
+        stream.write(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert error.value.filename == str(out)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out", "earlier")]
+
+
+def test_a_killed_writer_leaves_the_earlier_folder_and_is_cleared_up_later(tmp_path):
+    out = tmp_path / "out"
+    with new_folder(out) as folder:
+        (folder / "file").write_text("earlier")
+    script = (
+        "import os, sys; from hybrid_mt.output import new_folder\n"
+        "with new_folder(sys.argv[1], True) as folder: (folder / 'file').touch(); os._exit(9)"
+    )
+    assert subprocess.run([sys.executable, "-c", script, out]).returncode == 9
+    assert (out / "file").read_text() == "earlier"
+    assert len(list(tmp_path.iterdir())) == 2
+
+    with new_folder(out, overwrite=True) as folder:
+        (folder / "file").write_text("later")
+        with new_folder(out, overwrite=True):
+            pass  # A second writer must not clear up after one that is still at work.
+    assert (out / "file").read_text() == "later"
+    assert list(tmp_path.iterdir()) == [out]
