@@ -62,6 +62,12 @@ struct Table {
     return {backoff + node.probability, node.is_state() ? static_cast<State>(index) : node.suffix};
   }
 
+  void prefetch(State state, WordId word) const {
+    const bool may_follow = state != kEmpty;
+    __builtin_prefetch(&nodes[state]);
+    __builtin_prefetch(&nodes[may_follow ? home_slot(state, word) : unigram(word)]);
+  }
+
   // The state and the word must be in range. The next state may not be, if the table is damaged.
   Step follow(State state, WordId word) const {
     const uint32_t bit = follower_bit(word);

@@ -40,6 +40,15 @@ class NgramModel {
     return step.probability;
   }
 
+  struct Query {
+    State state;
+    WordId word;
+    float score = 0;
+  };
+
+  // score() for many queries. Their waits for memory overlap, which one query's cannot.
+  void score_all(std::span<Query> queries) const;
+
   NgramList list() const;
 
  private:

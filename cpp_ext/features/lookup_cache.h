@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace hybrid_mt {
+
+// Remembers recent lookups by a non-zero 64-bit key; a newer one pushes an older one out. Nearby
+// stacks repeat each other's lookups, so a table that fits in the processor's cache is enough.
+template <class Value>
+class LookupCache {
+ public:
+  template <class Compute>
+  Value get(uint64_t key, Compute compute) {
+    Entry& entry = entries_[key * 0x9E3779B97F4A7C15ULL >> (64 - kBits)];
+    if (entry.key != key) entry = {key, compute()};
+    return entry.value;
+  }
+
+ private:
+  static constexpr int kBits = 13;
+  struct Entry {
+    uint64_t key = 0;
+    Value value{};
+  };
+  std::vector<Entry> entries_ = std::vector<Entry>(size_t{1} << kBits);
+};
+
+}  // namespace hybrid_mt

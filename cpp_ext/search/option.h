@@ -1,0 +1,47 @@
+// A sentence, and the ways to translate its parts.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "search/coverage.h"
+#include "tables/phrase_table.h"
+
+namespace hybrid_mt {
+
+// When the search asks a feature for its score in context. Each stage sees fewer candidates than
+// the one before, so a dear feature is spent only on those that the others like.
+enum Stage : uint8_t {
+  kOnPush,       // Every cell that enters the cube-pruning queue.
+  kOnPop,        // Every cell that leaves it.
+  kOnShortlist,  // The best of those.
+  kStageCount,
+  kNever = kStageCount,  // The feature scores phrases alone.
+};
+
+struct Sentence {
+  std::vector<std::string_view> words;
+  const Vocabulary& table_words;
+
+  // Target ids are the phrase table's, followed by one per source word, for copying it through.
+  WordId copy_of(uint32_t position) const { return table_words.size() + position; }
+  std::string_view target_word(WordId id) const {
+    return id < table_words.size() ? table_words.word(id) : words[id - table_words.size()];
+  }
+};
+
+struct Option {
+  Span span;
+  PhraseEntry entry;  // A copied word has no table or reordering scores.
+  bool copied = false;
+  uint32_t index = 0;                        // Among the sentence's options.
+  float score = 0;                           // The weighted sum of what does not depend on context.
+  std::array<float, kStageCount> guesses{};  // Of what each stage will add in context.
+
+  float estimate() const {
+    return score + guesses[kOnPush] + guesses[kOnPop] + guesses[kOnShortlist];
+  }
+};
+
+}  // namespace hybrid_mt

@@ -1,0 +1,73 @@
+#include "search/scorers.h"
+
+namespace hybrid_mt {
+
+Scorers::Scorers(const Features& features, std::span<const float> weights, const Sentence& sentence)
+    : weights_(weights) {
+  size_t first_value = 0;
+  for (const auto& feature : features) {
+    owned_.push_back(feature->scorer(sentence));
+    const Slot slot{owned_.back().get(), feature->shape.stage, first_value, state_size_};
+    slots_.push_back(slot);
+    if (slot.stage != kNever) by_stage_[slot.stage].push_back(slot);
+    first_value += feature->shape.value_count;
+    state_size_ += feature->shape.state_size;
+  }
+}
+
+void Scorers::score_alone(Option& option) {
+  for (const Slot& slot : slots_) {
+    Tally tally{&weights_[slot.first_value]};
+    slot.scorer->score_alone(option, tally);
+    option.score += tally.score;
+    if (slot.stage != kNever) option.guesses[slot.stage] += tally.outlook;
+  }
+}
+
+void Scorers::admit(Option& option) {
+  for (const Slot& slot : slots_) {
+    Tally tally{&weights_[slot.first_value]};
+    slot.scorer->admit(option, tally);
+    if (slot.stage != kNever) option.guesses[slot.stage] += tally.outlook;
+  }
+}
+
+void Scorers::start(StateWord* state) {
+  for (const Slot& slot : slots_) slot.scorer->start(state + slot.first_state);
+}
+
+void Scorers::extend_all(Stage stage, std::span<Hypothesis* const> hypotheses, bool last) {
+  for (Hypothesis* hypothesis : hypotheses)
+    hypothesis->outlook -= hypothesis->option->guesses[stage];
+  for (const Slot& slot : by_stage_[stage]) {
+    extensions_.clear();
+    for (Hypothesis* hypothesis : hypotheses)
+      extensions_.push_back(extension(slot, *hypothesis, last));
+    slot.scorer->extend_all(extensions_);
+    for (size_t i = 0; i < hypotheses.size(); ++i) {
+      hypotheses[i]->score += extensions_[i].tally.score;
+      hypotheses[i]->outlook += extensions_[i].tally.outlook;
+    }
+  }
+}
+
+std::vector<float> Scorers::values_of(std::span<const Option* const> derivation) {
+  std::vector<float> values(weights_.size());
+  std::vector<StateWord> before(state_size_), after(state_size_);
+  start(before.data());
+  Coverage coverage;
+  for (const Option* option : derivation) {
+    coverage = coverage.with(option->span);
+    const Step step{*option, coverage, option == derivation.back()};
+    for (const Slot& slot : slots_) {
+      Tally tally{&weights_[slot.first_value], &values[slot.first_value]};
+      slot.scorer->score_alone(*option, tally);
+      slot.scorer->extend(step, before.data() + slot.first_state, after.data() + slot.first_state,
+                          tally);
+    }
+    before.swap(after);
+  }
+  return values;
+}
+
+}  // namespace hybrid_mt

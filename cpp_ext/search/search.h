@@ -1,0 +1,13 @@
+#pragma once
+
+#include "search/option_chart.h"
+#include "search/settings.h"
+#include "search/stack.h"
+
+namespace hybrid_mt {
+
+// Beam search over one sentence. Stack n covers n source words, so the last holds the translations.
+std::vector<Stack> search(const OptionChart& chart, Scorers& scorers,
+                          const SearchSettings& settings, bool keep_alternatives);
+
+}  // namespace hybrid_mt

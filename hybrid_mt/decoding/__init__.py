@@ -1,0 +1,1 @@
+"""The embedded decoder, moses.ini files, and tuning."""

@@ -1,0 +1,53 @@
+"""Tuning: decode the dev set, merge the n-best lists, run batch MIRA, and repeat."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hybrid_mt import _native
+from hybrid_mt.decoding.engine import Engine
+from hybrid_mt.progress import progress
+
+log = logging.getLogger(__name__)
+
+_N_BEST = 100
+_EPOCHS = 30
+_MAX_STEP = 0.01
+
+
+@dataclass(frozen=True)
+class TunedWeights:
+    weights: list[float]
+    bleu_before: float  # On the dev set's tokens, from 0 to 100.
+    bleu_after: float
+
+
+def tune_weights(
+    engine: Engine,
+    sources: Sequence[str],
+    references: Sequence[str],
+    *,
+    iterations: int,
+    seed: int,
+    threads: int,
+) -> TunedWeights:
+    """The weights that translated the dev set best, the starting ones included."""
+    pool = _native.CandidatePool(references)
+    weights = engine.config.weights
+    tried: list[tuple[float, list[float]]] = []
+    for iteration in range(iterations + 1):
+        if iteration > 0:
+            settings = _native.MiraSettings(_EPOCHS, _MAX_STEP, seed * 1000 + iteration)
+            with progress(f"Tuning {iteration}/{iterations}: MIRA") as report:
+                weights = _native.batch_mira(pool, weights, engine.config.tunable, settings, report)
+        known = len(pool)
+        with progress(f"Tuning {iteration}/{iterations}: decoding") as report:
+            n_best = _N_BEST if iteration < iterations else 1
+            bleu = 100 * pool.extend(engine.decoder(weights), sources, n_best, threads, report)
+        log.info("Tuning %d/%d: dev BLEU %.2f on tokens", iteration, iterations, bleu)
+        tried.append((bleu, weights))
+        if len(pool) == known:
+            break
+    bleu, weights = max(tried, key=lambda attempt: attempt[0])
+    log.info("Kept the weights with dev BLEU %.2f; it was %.2f at the start", bleu, tried[0][0])
+    return TunedWeights(weights, tried[0][0], bleu)
