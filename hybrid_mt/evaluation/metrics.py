@@ -1,0 +1,74 @@
+"""Corpus scores with sacrebleu's signatures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from hybrid_mt.corpus.lines import display_name, read_lines
+from hybrid_mt.errors import InputError, Paths, as_paths
+
+if TYPE_CHECKING:
+    from sacrebleu.metrics.base import Metric
+
+METRICS = ("bleu", "chrf", "ter")
+
+
+@dataclass(frozen=True)
+class Score:
+    hypothesis: str  # The file's name.
+    metric: str
+    score: float
+    signature: str
+
+
+def evaluate(
+    references: Paths,
+    hypotheses: Paths,
+    *,
+    metrics: Sequence[str] = METRICS,
+    lowercase: bool = False,
+    encoding: str = "utf-8",
+) -> list[Score]:
+    """Scores each file of detokenised translations against all the reference files.
+
+    `lowercase` is sacrebleu's `-lc` and `--chrf-lowercase`; TER always ignores case.
+    """
+    reference_files, hypothesis_files = as_paths(references), as_paths(hypotheses)
+    if not reference_files:
+        raise InputError("there is no reference to score against")
+    lines = {path: list(read_lines(path, encoding)) for path in reference_files + hypothesis_files}
+    first = reference_files[0]
+    if not lines[first]:
+        raise InputError.at(display_name(first), None, "the reference is empty")
+    for path in lines:
+        if len(lines[path]) != len(lines[first]):
+            counts = {display_name(file): len(lines[file]) for file in (first, path)}
+            raise InputError.unequal_lines(counts)
+
+    reference_lines = [lines[path] for path in reference_files]
+    scorers = {name: _metric(name, lowercase, reference_lines) for name in metrics}
+    return [
+        Score(
+            display_name(path),
+            name,
+            scorer.corpus_score(lines[path], None).score,
+            str(scorer.get_signature()),
+        )
+        for path in hypothesis_files
+        for name, scorer in scorers.items()
+    ]
+
+
+def _metric(name: str, lowercase: bool, references: list[list[str]]) -> "Metric":
+    from sacrebleu.metrics.bleu import BLEU
+    from sacrebleu.metrics.chrf import CHRF
+    from sacrebleu.metrics.ter import TER
+
+    match name:
+        case "bleu":
+            return BLEU(lowercase=lowercase, references=references)
+        case "chrf":
+            return CHRF(lowercase=lowercase, references=references)
+        case "ter":
+            return TER(references=references)
+    raise InputError(f"unknown metric '{name}'; choose from {', '.join(METRICS)}")
