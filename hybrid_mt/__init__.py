@@ -1,1 +1,31 @@
 """Domain-adapted phrase-based translation with a neural joint model."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hybrid_mt.decoding.engine import Translation
+    from hybrid_mt.errors import InputError
+    from hybrid_mt.evaluation import evaluate
+    from hybrid_mt.system.training import train
+    from hybrid_mt.system.translator import Translator
+    from hybrid_mt.system.tuning import tune
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "Translation", "Translator", "evaluate", "train", "tune"]
+
+# Each name is imported on first use, so that a command loads only what it runs.
+_MODULES = {
+    "InputError": "errors",
+    "Translation": "decoding.engine",
+    "Translator": "system.translator",
+    "evaluate": "evaluation",
+    "train": "system.training",
+    "tune": "system.tuning",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'hybrid_mt' has no attribute '{name}'")
+    return getattr(import_module(f"hybrid_mt.{_MODULES[name]}"), name)

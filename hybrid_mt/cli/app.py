@@ -2,10 +2,12 @@
 
 import logging
 import sys
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
+from hybrid_mt import __version__
+from hybrid_mt.cli import align, evaluate, lm, nnjm, tables, train, translate, tune
 from hybrid_mt.errors import InputError
 
 app = typer.Typer(
@@ -15,6 +17,30 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(train.train)
+app.command()(translate.translate)
+app.command()(tune.tune)
+app.command()(evaluate.evaluate)
+app.command()(align.align)
+app.add_typer(tables.app, name="tables")
+app.add_typer(lm.app, name="lm")
+app.add_typer(nnjm.app, name="nnjm")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"hybrid-mt {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
 
 
 class _StandardError(logging.Handler):

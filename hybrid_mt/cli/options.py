@@ -1,8 +1,9 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 SourceLanguage = Annotated[str, Option("--source", "-s", metavar="LANG", help="Source language.")]
 TargetLanguage = Annotated[str, Option("--target", "-t", metavar="LANG", help="Target language.")]
@@ -10,3 +11,8 @@ Threads = Annotated[int | None, Option(min=1, max=1024, show_default="all cores"
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
 Encoding = Annotated[str, Option(help="Encoding of the plain text files.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]
+System = Annotated[Path, Argument(metavar="SYSTEM", help="A system folder, or a moses.ini.")]
+Tokenised = Annotated[
+    list[Path] | None,
+    Option(metavar="CORPUS", help="Marks one of the given corpora as tokenised already."),
+]

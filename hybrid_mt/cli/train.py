@@ -1,0 +1,77 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from hybrid_mt.cli import options
+from hybrid_mt.nnjm.settings import Device
+from hybrid_mt.system import methods
+from hybrid_mt.text.settings import TokenizerName
+
+
+def train(
+    source: options.SourceLanguage,
+    target: options.TargetLanguage,
+    in_domain: Annotated[list[Path], Option(metavar="CORPUS", help="Text from your field.")],
+    out: Annotated[Path, Option(metavar="SYSTEM", help="The folder to create.")],
+    out_domain: Annotated[
+        list[Path] | None, Option(metavar="CORPUS", help="Text from elsewhere.")
+    ] = None,
+    dev: Annotated[
+        list[Path] | None,
+        Option(metavar="CORPUS", show_default="held out of --in-domain", help="Text to tune on."),
+    ] = None,
+    nnjm: Annotated[
+        methods.JointModelMethod, Option(help="What the joint model learns from.")
+    ] = "concatenation",
+    tables: Annotated[
+        methods.TableMethod, Option(help="What the phrase and reordering tables learn from.")
+    ] = "concatenation",
+    lm: Annotated[
+        methods.LanguageModelMethod, Option(help="What the language model learns from.")
+    ] = "concatenation",
+    tokenizer: Annotated[
+        TokenizerName, Option(help="mosestokenizer runs Moses's own Perl scripts.")
+    ] = "sacremoses",
+    tokenised: options.Tokenised = None,
+    lowercase: Annotated[bool, Option("--lowercase", help="Lower-case, not truecase.")] = False,
+    tuning_iterations: Annotated[
+        int, Option(help="Rounds of decoding and MIRA; 0 keeps the default weights.")
+    ] = methods.DEFAULT_TUNING_ITERATIONS,
+    work_dir: Annotated[
+        Path | None, Option(metavar="DIR", help="Keep the stages here, for other runs to reuse.")
+    ] = None,
+    device: Annotated[Device, Option(help="Where the joint model trains.")] = "auto",
+    encoding: options.Encoding = "utf-8",
+    seed: options.Seed = 1,
+    threads: options.Threads = None,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Build a tuned system from parallel text.
+
+    A CORPUS is a prefix (train, for train.de and train.en, compressed or not) or a PO file, and
+    each option that takes one can be repeated. A run that was stopped resumes when repeated.
+    """
+    from hybrid_mt.system import training
+
+    training.train(
+        source,
+        target,
+        in_domain=in_domain,
+        out=out,
+        out_domain=out_domain or (),
+        dev=dev or (),
+        nnjm=nnjm,
+        tables=tables,
+        lm=lm,
+        tokenizer=tokenizer,
+        tokenised=tokenised or (),
+        lowercase=lowercase,
+        encoding=encoding,
+        tuning_iterations=tuning_iterations,
+        work_dir=work_dir,
+        seed=seed,
+        threads=threads,
+        device=device,
+        overwrite=overwrite,
+    )

@@ -1,0 +1,120 @@
+"""The system folder: system.json, the text processing and the models, and nothing outside it."""
+
+import json
+import shutil
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from hybrid_mt.corpus.lines import read_blocks
+from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec, SearchLimits
+from hybrid_mt.decoding.features import KINDS
+from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.output import new_folder, require_new
+
+MANIFEST = "system.json"
+FORMAT_VERSION = 1
+
+_FORMAT = "hybrid-mt phrase-based system"
+
+
+@dataclass(frozen=True)
+class System:
+    source: str
+    target: str
+    source_text: Path  # Folders that TextProcessor loads.
+    target_text: Path
+    decoder: DecoderConfig
+    made: dict[str, Any]  # How it was made: for people, and never needed to run it.
+
+
+def require_free(out: StrPath, overwrite: bool, inputs: Iterable[StrPath]) -> None:
+    """Overwriting deletes a whole folder, so it is allowed only for a system."""
+    out = Path(out)
+    if out.exists() and not (out / MANIFEST).exists() and (out.is_file() or any(out.iterdir())):
+        raise InputError.at(out, None, "already exists and is not a system; choose another name")
+    require_new(out, overwrite, inputs)
+
+
+def write_system(system: System, out: StrPath, overwrite: bool) -> None:
+    with new_folder(out, overwrite) as folder:
+
+        def stored(path: Path, name: str) -> str:
+            (shutil.copytree if path.is_dir() else shutil.copyfile)(path, folder / name)
+            return name
+
+        features = [
+            {"kind": spec.kind, "name": spec.name, "weights": spec.weights, "tunable": spec.tunable}
+            | ({"path": stored(spec.path, f"{spec.name}.bin")} if spec.path else {})
+            for spec in system.decoder.features
+        ]
+        manifest = {
+            "format": _FORMAT,
+            "version": FORMAT_VERSION,
+            "source": {
+                "language": system.source,
+                "text": stored(system.source_text, "source-text"),
+            },
+            "target": {
+                "language": system.target,
+                "text": stored(system.target_text, "target-text"),
+            },
+            "table": stored(system.decoder.table, "table.bin"),
+            "features": features,
+            "search": asdict(system.decoder.limits),
+            "made": system.made,
+        }
+        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+
+
+def read_system(folder: StrPath) -> System:
+    path = Path(folder, MANIFEST)
+    if not path.exists():
+        hint = f"; did you mean {ini}?" if (ini := Path(folder, "moses.ini")).exists() else ""
+        raise InputError.at(folder, None, f"not a system: it has no {MANIFEST}{hint}")
+    text = "".join(read_blocks(path))
+    try:
+        return _parse(json.loads(text), path)
+    except json.JSONDecodeError as error:
+        raise InputError.at(path, error.lineno, f"damaged or cut short: {error.msg}") from None
+    except KeyError as error:
+        raise InputError.at(path, None, f"the entry {error} is missing") from None
+    except (InputError, TypeError, ValueError, OverflowError, RecursionError) as error:
+        raise InputError.at(path, None, str(error)) from None
+
+
+def _parse(manifest: dict[str, Any], path: Path) -> System:
+    if manifest["format"] != _FORMAT:
+        raise InputError(f"not a {_FORMAT}")
+    if manifest["version"] > FORMAT_VERSION:
+        raise InputError(
+            f"format version {manifest['version']} is newer than this release reads "
+            f"({FORMAT_VERSION}); upgrade hybrid-mt"
+        )
+
+    def inside(name: str) -> Path:
+        if Path(name).name != name or name in ("", ".."):
+            raise InputError(f"'{name}' is not a name inside the system's folder")
+        return path.parent / name
+
+    features: dict[str, FeatureSpec] = {}
+    for entry in manifest["features"]:
+        name = inside(entry["name"]).name
+        if entry["kind"] not in KINDS:
+            raise InputError(f"this release has no feature of the kind '{entry['kind']}'")
+        if name in features:
+            raise InputError(f"two features are named {name}")
+        model = inside(entry["path"]) if "path" in entry else None
+        weights = tuple(map(float, entry["weights"]))
+        features[name] = FeatureSpec(entry["kind"], name, weights, bool(entry["tunable"]), model)
+    limits = SearchLimits(**manifest["search"])
+    source, target = manifest["source"], manifest["target"]
+    return System(
+        str(source["language"]),
+        str(target["language"]),
+        inside(source["text"]),
+        inside(target["text"]),
+        DecoderConfig(path, inside(manifest["table"]), tuple(features.values()), limits),
+        dict(manifest["made"]),
+    )

@@ -1,0 +1,115 @@
+"""New weights for an existing system."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from hybrid_mt.decoding.config import require_within
+from hybrid_mt.decoding.engine import Engine
+from hybrid_mt.decoding.mira import TunedWeights, tune_weights
+from hybrid_mt.decoding.moses_ini import MosesIni
+from hybrid_mt.errors import InputError, Paths, StrPath, as_paths
+from hybrid_mt.output import new_file, require_new
+from hybrid_mt.resources import thread_count
+from hybrid_mt.system.folder import read_system, require_free, write_system
+from hybrid_mt.system.methods import DEFAULT_TUNING_ITERATIONS
+from hybrid_mt.system.reading import Pair, Reading
+from hybrid_mt.system.translator import is_moses_ini, moses_engine
+from hybrid_mt.text import TextProcessor
+
+log = logging.getLogger(__name__)
+
+
+def tune(
+    system: StrPath,
+    *,
+    dev: Paths,
+    out: StrPath,
+    source: str | None = None,
+    target: str | None = None,
+    tokenised: Paths = (),
+    encoding: str = "utf-8",
+    iterations: int = DEFAULT_TUNING_ITERATIONS,
+    seed: int = 1,
+    threads: int | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Writes a copy of `system` whose weights are tuned on `dev`, starting from its own.
+
+    A moses.ini gives a moses.ini. It names no languages, so it needs `source` and `target`, and
+    its dev set is taken as tokenised.
+    """
+    check_tuning_settings(iterations, seed)
+    workers = thread_count(threads)
+    corpora = as_paths(dev)
+    if not corpora:
+        raise InputError("tuning needs at least one dev corpus")
+
+    def tuned_on(engine: Engine, pairs: Sequence[Pair]) -> TunedWeights:
+        sources, references = zip(*pairs, strict=True)
+        return tune_weights(
+            engine, sources, references, iterations=iterations, seed=seed, threads=workers
+        )
+
+    def checked_reading(source: str, target: str) -> tuple[Reading, list[Path]]:
+        reading = Reading(source, target, encoding, as_paths(tokenised))
+        reading.check_marks(corpora)
+        return reading, [file for corpus in corpora for file in reading.files(corpus)]
+
+    if is_moses_ini(system):
+        if not source or not target:
+            raise InputError.at(system, None, "a moses.ini names no languages; pass -s and -t")
+        reading, inputs = checked_reading(source, target)
+        require_new(out, overwrite, inputs)
+        ini = MosesIni(Path(system))
+        pairs = [
+            pair for corpus in corpora for pair in reading.tokens(corpus, None, for_tuning=True)
+        ]
+        engine = moses_engine(ini)
+        with new_file(out, overwrite) as staged:
+            ini.retuned(engine.config)  # What cannot be written fails before the work.
+            config = engine.config.with_weights(tuned_on(engine, pairs).weights)
+            staged.write_text(ini.retuned(config), encoding="utf-8")
+    else:
+        stored = read_system(system)
+        if (source or stored.source, target or stored.target) != (stored.source, stored.target):
+            raise InputError.at(system, None, f"it translates {stored.source} into {stored.target}")
+        reading, inputs = checked_reading(stored.source, stored.target)
+        require_free(out, overwrite, inputs)
+        pairs = _encoded(corpora, reading, stored.source_text, stored.target_text)
+        tuned = tuned_on(Engine(stored.decoder), pairs)
+        made = stored.made | {"tuning": tuning_record(tuned, len(pairs), seed)}
+        config = stored.decoder.with_weights(tuned.weights)
+        write_system(replace(stored, decoder=config, made=made), out, overwrite)
+    log.info("Wrote %s", out)
+
+
+def check_tuning_settings(iterations: int, seed: int) -> None:
+    require_within("the number of tuning iterations", iterations, 0, 999)
+    require_within("the seed", seed, 0, 2**32 - 1)
+
+
+def tuning_record(tuned: TunedWeights, pairs: int, seed: int) -> dict[str, Any]:
+    return {
+        "pairs": pairs,
+        "seed": seed,
+        "token_bleu_before": tuned.bleu_before,
+        "token_bleu_after": tuned.bleu_after,
+    }
+
+
+def _encoded(
+    corpora: Iterable[StrPath], reading: Reading, source_text: Path, target_text: Path
+) -> list[Pair]:
+    with (
+        closing(TextProcessor.load(source_text)) as source,
+        closing(TextProcessor.load(target_text)) as target,
+    ):
+        return [
+            (source.apply_casing(pair[0]), target.apply_casing(pair[1]))
+            for corpus in corpora
+            for pair in reading.tokens(corpus, (source, target), for_tuning=True)
+        ]
