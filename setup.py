@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from setuptools import Extension, setup
@@ -21,12 +22,16 @@ class CMakeBuild(build_ext):
         # A folder that outlives the build makes the next one incremental.
         folder = os.environ.get("HYBRID_MT_BUILD_DIR", self.build_temp)
         program = str(Path(cmake.CMAKE_BIN_DIR, "cmake"))
+        torch = find_spec("torch")  # Importing it would take seconds.
+        if torch is None or torch.origin is None:
+            raise RuntimeError("building hybrid-mt needs torch, for its headers")
         settings = {
             "CMAKE_BUILD_TYPE": "Release",
             "CMAKE_MAKE_PROGRAM": Path(ninja.BIN_DIR, "ninja"),
             "Python_EXECUTABLE": sys.executable,
             "nanobind_DIR": nanobind.cmake_dir(),
             "PACKAGE_DIR": package,
+            "TORCH_DIR": Path(torch.origin).parent,
             "WARNINGS_AS_ERRORS": os.environ.get("HYBRID_MT_WERROR", "OFF"),
         }
         defines = [f"-D{name}={value}" for name, value in settings.items()]

@@ -7,3 +7,5 @@ target_link_libraries(_native PRIVATE core warnings)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PACKAGE_DIR})
 nanobind_add_stub(_native_stub MODULE _native OUTPUT ${PACKAGE_DIR}/_native.pyi
                   PYTHON_PATH ${PACKAGE_DIR} DEPENDS _native)
+
+add_subdirectory(torch)

@@ -8,8 +8,8 @@ from hybrid_mt.nnjm.network import JointNetwork
 _BETAS = (0.9, 0.99)
 _EPSILON = 1e-8
 _WEIGHT_DECAY = 0.1
-_ROW_RATES = (40.0, 2.0, 10.0)
-_ROW_START = (0.0, 0.0, 0.0)
+_ROW_RATES = (40.0, 6.0, 5.0)
+_ROW_START = (1e-7, 1e-5, 1e-5)
 _ROW_DECAY = (0.0, 0.0, 0.0)
 _ROW_BETA = 0.99
 

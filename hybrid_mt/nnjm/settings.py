@@ -29,7 +29,7 @@ class JointModelSettings:
     batch: int = 1000
     noise: Noise = "unigram"
     noise_samples: int = 500
-    learning_rate: float = 0.002
+    learning_rate: float = 0.004
     dropout: float = 0.2
     max_gradient_norm: float = 5.0
 
