@@ -106,7 +106,9 @@ def train(
 
 @app.command()
 def score(
-    model: Annotated[Path, Argument(metavar="MODEL", help="Ours, or NPLM text.")],
+    model: Annotated[
+        Path, Argument(metavar="MODEL", help="Ours, or NPLM text with its two vocabularies.")
+    ],
     ngrams: Annotated[
         str | None,
         Option("--input", "-i", metavar="FILE", show_default="standard input", help="N-grams."),

@@ -69,9 +69,6 @@ class JointNetwork(nn.Module):
         self.hidden_weights.normal_(std=self.hidden_weights.shape[1] ** -0.5, generator=generator)
         self.output_biases.copy_(word_probabilities.log()[:, None])
 
-    def word_tables(self) -> list[nn.Parameter]:
-        return [self.embeddings, self.output_weights, self.output_biases]
-
     def hidden(self, contexts: Tensor, dropout: Transform = lambda values: values) -> Tensor:
         """The last hidden layer, for n-grams without their final word."""
         rows = contexts.clone()

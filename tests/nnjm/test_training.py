@@ -54,12 +54,13 @@ def test_noise_words_have_their_expected_counts():
 
 def test_a_step_changes_only_the_rows_of_its_batch(random_model):
     network = random_model()[0].requires_grad_()
-    before = [table.clone() for table in network.word_tables()]
+    tables = network.embeddings, network.output_weights, network.output_biases
+    before = [table.clone() for table in tables]
     hidden = network.hidden(torch.tensor([[5] * 9 + [6] * 4]))
     Optimiser(network, 5.0).step(network.scores(hidden, torch.tensor([7, 8])).sum(), 0.01)
     changed = [
         (old != new).any(dim=1).nonzero().flatten().tolist()
-        for old, new in zip(before, network.word_tables(), strict=True)
+        for old, new in zip(before, tables, strict=True)
     ]
     assert changed == [[6, len(network.target) + 5], [7, 8], [7, 8]]
 
