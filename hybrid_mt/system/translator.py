@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+from hybrid_mt.decoding.config import DEFAULT_POP_LIMIT
 from hybrid_mt.decoding.engine import Engine, Translation
 from hybrid_mt.decoding.moses_ini import MosesIni
 from hybrid_mt.errors import InputError, StrPath
@@ -22,6 +23,8 @@ class Translator:
     A system folder takes and gives raw text, or takes tokenised text if `tokenised`. A moses.ini
     takes and gives tokenised text, as Moses does. A larger `pop_limit` searches more widely.
     """
+
+    DEFAULT_POP_LIMIT = DEFAULT_POP_LIMIT
 
     def __init__(
         self,

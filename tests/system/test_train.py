@@ -187,7 +187,7 @@ def test_tune_repairs_bad_weights_in_a_copy(system, tmp_path, toy_pairs, write_c
     stored = manifest(spoiled)
     for feature in stored["features"]:
         if feature["kind"] == "distortion":
-            feature["weights"] = [8.0]
+            feature["weights"] = [-3.0]  # Rewards jumps.
     (spoiled / "system.json").write_text(json.dumps(stored))
     before = contents(spoiled)
     dev = write_corpus(tmp_path / "dev", toy_pairs(100, 5))
