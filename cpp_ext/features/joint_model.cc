@@ -11,6 +11,9 @@
 namespace hybrid_mt {
 namespace {
 
+// A good translation scores better with its history than without.
+constexpr float kGuessShare = 0.75f;
+
 // The state is the last target ids, oldest first.
 class JointModelScorer : public Scorer {
  public:
@@ -40,7 +43,7 @@ class JointModelScorer : public Scorer {
       text_.resize(history_length_ + option.entry.target.size());
     }
     std::fill_n(text_.begin(), history_length_, kNoWord);
-    tally.expect(0, score_phrase(option));
+    tally.expect(0, kGuessShare * score_phrase(option));
   }
 
   void start(StateWord* state) override {
@@ -78,10 +81,10 @@ class JointModelScorer : public Scorer {
   float score_word(AffiliatedWord word, const WordId* history) {
     uint64_t key = hash_combine(1, uint64_t{word.position} << 32 | word.id);
     for (size_t i = 0; i < history_length_; ++i) key = hash_combine(key, history[i]);
-    return cache_.get(key | 1, [&] {
-      const float* source_row = source_rows_.data() + word.position * model_.row_size();
-      return std::max(-100.f, model_.score(source_row, history, word.id));
-    });
+    key |= 1;
+    if (const float* known = cache_.find(key)) return *known;
+    const float* source_row = source_rows_.data() + word.position * model_.row_size();
+    return cache_.insert(key, std::max(-100.f, model_.score(source_row, history, word.id)));
   }
 
   const JointModel& model_;

@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "features/features.h"
+#include "features/lookup_cache.h"
 #include "features/word_map.h"
 
 namespace hybrid_mt {
@@ -31,33 +32,69 @@ class LanguageModelScorer : public Scorer {
   }
 
   void extend_all(std::span<Extension> extensions) override {
-    if (extensions.empty() || extensions[0].step.last) return Scorer::extend_all(extensions);
-    // The phrases advance side by side, a word at a time.
-    unfinished_.clear();
+    // Each phrase goes as far as the cache takes it, then waits for a joint trip to the model.
     for (Extension& one : extensions) {
       *one.after = *one.before;
-      unfinished_.push_back(&one);
+      advance({&one, 0});
+      while (waiting_.size() >= kQueriesPerTrip) ask_model();
     }
-    for (size_t position = 0; !unfinished_.empty(); ++position) {
-      queries_.resize(unfinished_.size());
-      for (size_t i = 0; i < queries_.size(); ++i) {
-        const Extension& one = *unfinished_[i];
-        queries_[i] = {*one.after, words_[one.step.option.entry.target[position]]};
-      }
-      model_.score_all(queries_);
-      size_t kept = 0;
-      for (size_t i = 0; i < queries_.size(); ++i) {
-        Extension& one = *unfinished_[i];
-        *one.after = queries_[i].state;
-        one.tally.add(0, natural_log(queries_[i].score));
-        unfinished_[kept] = &one;
-        kept += position + 1 < one.step.option.entry.target.size();
-      }
-      unfinished_.resize(kept);
+    while (!waiting_.empty()) ask_model();
+    for (Extension& one : extensions) {
+      if (one.step.last)
+        one.tally.add(0, natural_log(model_.score(*one.after, model_.sentence_end())));
     }
   }
 
  private:
+  static constexpr size_t kQueriesPerTrip = 32;
+
+  struct Place {
+    Extension* extension;
+    size_t position;
+  };
+  struct Transition {
+    float score;
+    NgramModel::State state;
+  };
+
+  static uint64_t key_of(NgramModel::State state, WordId word) {
+    return uint64_t{state} << 32 | (word + 1);
+  }
+
+  void advance(Place place) {
+    Extension& one = *place.extension;
+    for (const auto phrase = one.step.option.entry.target; place.position < phrase.size();
+         ++place.position) {
+      const WordId word = words_[phrase[place.position]];
+      const Transition* known = cache_.find(key_of(*one.after, word));
+      if (!known) {
+        waiting_.push_back(place);
+        queries_.push_back({*one.after, word});
+        return;
+      }
+      take(*known, one);
+    }
+  }
+
+  void ask_model() {
+    model_.score_all(queries_);
+    answered_.swap(waiting_);
+    answers_.swap(queries_);
+    waiting_.clear();
+    queries_.clear();
+    for (size_t i = 0; i < answers_.size(); ++i) {
+      Extension& one = *answered_[i].extension;
+      const Transition transition{natural_log(answers_[i].score), answers_[i].state};
+      take(cache_.insert(key_of(*one.after, answers_[i].word), transition), one);
+      advance({&one, answered_[i].position + 1});
+    }
+  }
+
+  static void take(Transition transition, Extension& one) {
+    one.tally.add(0, transition.score);
+    *one.after = transition.state;
+  }
+
   float score_phrase(const Option& option, NgramModel::State& state) const {
     float total = 0;
     for (const WordId word : option.entry.target) {
@@ -68,8 +105,9 @@ class LanguageModelScorer : public Scorer {
 
   const NgramModel& model_;
   const WordMap words_;
-  std::vector<Extension*> unfinished_;
-  std::vector<NgramModel::Query> queries_;
+  LookupCache<Transition> cache_;
+  std::vector<Place> waiting_, answered_;
+  std::vector<NgramModel::Query> queries_, answers_;
 };
 
 class LanguageModel : public Feature {

@@ -10,15 +10,17 @@ namespace hybrid_mt {
 template <class Value>
 class LookupCache {
  public:
-  template <class Compute>
-  Value get(uint64_t key, Compute compute) {
-    Entry& entry = entries_[key * 0x9E3779B97F4A7C15ULL >> (64 - kBits)];
-    if (entry.key != key) entry = {key, compute()};
-    return entry.value;
+  const Value* find(uint64_t key) const {
+    const Entry& entry = entries_[slot_of(key)];
+    return entry.key == key ? &entry.value : nullptr;
   }
+
+  Value insert(uint64_t key, Value value) { return (entries_[slot_of(key)] = {key, value}).value; }
 
  private:
   static constexpr int kBits = 13;
+  static size_t slot_of(uint64_t key) { return key * 0x9E3779B97F4A7C15ULL >> (64 - kBits); }
+
   struct Entry {
     uint64_t key = 0;
     Value value{};

@@ -62,13 +62,23 @@ struct Table {
     return {backoff + node.probability, node.is_state() ? static_cast<State>(index) : node.suffix};
   }
 
+  // Asks for the nodes that follow() may probe.
   void prefetch(State state, WordId word) const {
-    const bool may_follow = state != kEmpty;
-    __builtin_prefetch(&nodes[state]);
-    __builtin_prefetch(&nodes[may_follow ? home_slot(state, word) : unigram(word)]);
+    const uint32_t bit = follower_bit(word);
+    for (size_t hops = 0; state != kEmpty && state < nodes.size() && hops < kMaxOrder; ++hops) {
+      const Node& context = nodes[state];
+      if (context.followers & bit) {
+        const Node* home = &nodes[home_slot(state, word)];
+        __builtin_prefetch(home);
+        __builtin_prefetch(reinterpret_cast<const char*>(home) + 64);
+      }
+      state = context.suffix;
+    }
+    __builtin_prefetch(&nodes[unigram(word)]);
   }
 
   // The state and the word must be in range. The next state may not be, if the table is damaged.
+  template <bool kPrefetched = false>
   Step follow(State state, WordId word) const {
     const uint32_t bit = follower_bit(word);
     float backoff = 0;
@@ -80,8 +90,10 @@ struct Table {
         return {0, kDamaged};
       // Waiting for memory is most of the cost, so the next hop's waits overlap with this one's.
       const size_t next_slot = home_slot(context.suffix, word);
-      __builtin_prefetch(&nodes[context.suffix]);
-      __builtin_prefetch(&nodes[context.suffix == kEmpty ? kEmpty : next_slot]);
+      if constexpr (!kPrefetched) {
+        __builtin_prefetch(&nodes[context.suffix]);
+        __builtin_prefetch(&nodes[context.suffix == kEmpty ? kEmpty : next_slot]);
+      }
       if (context.followers & bit) {
         for (; nodes[slot].context != kEmpty; ++slot) {
           if (nodes[slot].context == state && nodes[slot].word == word)

@@ -69,19 +69,10 @@ NgramList NgramModel::list() const {
 }
 
 void NgramModel::score_all(std::span<Query> queries) const {
-  constexpr size_t kGroup = 32, kHopsAhead = 3;
-  for (size_t first = 0; first < queries.size(); first += kGroup) {
-    const auto group = queries.subspan(first, std::min(kGroup, queries.size() - first));
-    State states[kGroup];
-    for (size_t hop = 0; hop < kHopsAhead; ++hop) {
-      for (size_t i = 0; i < group.size(); ++i) {
-        const size_t state = hop == 0 ? group[i].state : table_.nodes[states[i]].suffix;
-        states[i] = std::min(state, table_.nodes.size() - 1);
-        table_.prefetch(states[i], group[i].word);
-      }
-    }
-    for (Query& query : group) query.score = score(query.state, query.word);
-  }
+  for (const Query& query : queries) __builtin_prefetch(&table_.nodes[query.state]);
+  for (const Query& query : queries) table_.prefetch(query.state, query.word);
+  for (Query& query : queries)
+    query.score = take(table_.follow<true>(query.state, query.word), query.state);
 }
 
 void NgramModel::fail_on_state() const { file_.damaged("an n-gram leads nowhere"); }

@@ -32,13 +32,7 @@ class NgramModel {
 
   // The log10 probability, which is -inf where the ARPA file said so. Advances the state.
   // Throws an InputError on meeting damage in the file.
-  float score(State& state, WordId word) const {
-    const automaton::Step step = table_.follow(state, word);
-    if (step.next >= table_.nodes.size()) [[unlikely]]
-      fail_on_state();
-    state = step.next;
-    return step.probability;
-  }
+  float score(State& state, WordId word) const { return take(table_.follow(state, word), state); }
 
   struct Query {
     State state;
@@ -46,12 +40,18 @@ class NgramModel {
     float score = 0;
   };
 
-  // score() for many queries. Their waits for memory overlap, which one query's cannot.
+  // score() for a few dozen queries. Their waits for memory overlap, which one query's cannot.
   void score_all(std::span<Query> queries) const;
 
   NgramList list() const;
 
  private:
+  float take(automaton::Step step, State& state) const {
+    if (step.next >= table_.nodes.size()) [[unlikely]]
+      fail_on_state();
+    state = step.next;
+    return step.probability;
+  }
   [[noreturn]] void fail_on_state() const;
 
   BinaryFile file_;

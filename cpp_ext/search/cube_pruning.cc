@@ -7,7 +7,7 @@ namespace hybrid_mt {
 std::span<const Hypothesis* const> CubePruning::best_of(std::span<const Cube> cubes, bool last) {
   last_ = last;
   // Each pop opens at most two cells, and cells point into the states.
-  const size_t most_states = (cubes.size() + 2 * pop_limit_) * scorers_.state_size();
+  const size_t most_states = (cubes.size() + 2 * pop_limit_) * scorers_.layout().size;
   if (states_.size() < most_states) states_.resize(most_states);
   cells_.clear();
   queue_.clear();
@@ -19,6 +19,7 @@ std::span<const Hypothesis* const> CubePruning::best_of(std::span<const Cube> cu
     std::ranges::nth_element(popped_, popped_.begin() + shortlist_size_, std::greater());
     popped_.resize(shortlist_size_);
   }
+  for (const Key key : popped_) cell_of(key).hypothesis.handicap = 0;
   score_popped(kOnShortlist);
 
   std::ranges::sort(popped_, std::greater());
@@ -76,10 +77,11 @@ CubePruning::Key CubePruning::open(const Cube& cube, uint32_t row, uint32_t colu
   const size_t index = cells_.size();
   cells_.push_back({{.previous = &previous,
                      .option = &option,
-                     .state = states_.data() + index * scorers_.state_size(),
+                     .state = states_.data() + index * scorers_.layout().size,
                      .coverage = cube.coverage,
                      .score = previous.score + option.score,
-                     .outlook = cube.future_cost + (option.estimate() - option.score)},
+                     .outlook = cube.future_cost + (option.estimate() - option.score),
+                     .handicap = previous.handicap},
                     &cube,
                     row,
                     column});

@@ -7,11 +7,18 @@ Scorers::Scorers(const Features& features, std::span<const float> weights, const
   size_t first_value = 0;
   for (const auto& feature : features) {
     owned_.push_back(feature->scorer(sentence));
-    const Slot slot{owned_.back().get(), feature->shape.stage, first_value, state_size_};
-    slots_.push_back(slot);
-    if (slot.stage != kNever) by_stage_[slot.stage].push_back(slot);
+    slots_.push_back({owned_.back().get(), feature->shape.stage, first_value, 0});
     first_value += feature->shape.value_count;
-    state_size_ += feature->shape.state_size;
+  }
+  for (const Stage stage : {kOnPush, kOnPop, kOnShortlist}) {
+    if (stage == kOnPop) layout_.telling_begin = layout_.size;
+    for (size_t i = 0; i < slots_.size(); ++i) {
+      if (slots_[i].stage != stage) continue;
+      slots_[i].first_state = layout_.size;
+      layout_.size += features[i]->shape.state_size;
+      by_stage_[stage].push_back(slots_[i]);
+    }
+    if (stage == kOnPop) layout_.telling_end = layout_.size;
   }
 }
 
@@ -53,7 +60,7 @@ void Scorers::extend_all(Stage stage, std::span<Hypothesis* const> hypotheses, b
 
 std::vector<float> Scorers::values_of(std::span<const Option* const> derivation) {
   std::vector<float> values(weights_.size());
-  std::vector<StateWord> before(state_size_), after(state_size_);
+  std::vector<StateWord> before(layout_.size), after(layout_.size);
   start(before.data());
   Coverage coverage;
   for (const Option* option : derivation) {

@@ -12,7 +12,7 @@ class Scorers {
  public:
   Scorers(const Features& features, std::span<const float> weights, const Sentence& sentence);
 
-  size_t state_size() const { return state_size_; }
+  const StateLayout& layout() const { return layout_; }
 
   // These fill in the option's score and guesses.
   void score_alone(Option& option);
@@ -51,7 +51,7 @@ class Scorers {
   }
 
   std::span<const float> weights_;
-  size_t state_size_ = 0;
+  StateLayout layout_;
   std::vector<std::unique_ptr<Scorer>> owned_;
   std::vector<Slot> slots_;
   std::array<std::vector<Slot>, kStageCount> by_stage_;

@@ -7,7 +7,6 @@ namespace hybrid_mt {
 namespace {
 
 constexpr size_t kPopsPerShortlisted = 3;
-constexpr size_t kPopsPerKept = 6;
 
 // Calls visit(span) for each span that may follow the hypothesis under Moses's distortion rule.
 // The rule keeps the first gap within reach, so every hypothesis can be finished.
@@ -33,18 +32,17 @@ std::vector<Stack> search(const OptionChart& chart, Scorers& scorers,
                           const SearchSettings& settings, bool keep_alternatives) {
   const uint32_t length = chart.sentence_length();
   const size_t shortlist_size = 1 + settings.pop_limit / kPopsPerShortlisted;
-  const size_t stack_size = 1 + settings.pop_limit / kPopsPerKept;
   const FutureCost future_cost(chart);
   CubePruning cube_pruning(scorers, settings.pop_limit, shortlist_size);
   std::vector<Stack> stacks(length + 1);
   // Cubes wait here for the stack that they lead to, which is at most one phrase ahead.
   std::vector<std::vector<Cube>> waiting(chart.max_phrase_length() + 1);
 
-  std::vector<StateWord> start_state(scorers.state_size());
+  std::vector<StateWord> start_state(scorers.layout().size);
   scorers.start(start_state.data());
   Hypothesis start;
   start.state = start_state.data();
-  stacks[0].fill(std::array{&start}, scorers.state_size(), 1, false);
+  stacks[0].fill(std::array{&start}, scorers.layout(), false);
 
   for (uint32_t covered = 0; covered < length; ++covered) {
     for (const auto group : stacks[covered].groups()) {
@@ -57,8 +55,8 @@ std::vector<Stack> search(const OptionChart& chart, Scorers& scorers,
     }
     std::vector<Cube>& cubes = waiting[(covered + 1) % waiting.size()];
     const bool last = covered + 1 == length;
-    stacks[covered + 1].fill(cube_pruning.best_of(cubes, last), scorers.state_size(),
-                             last ? shortlist_size : stack_size, keep_alternatives);
+    stacks[covered + 1].fill(cube_pruning.best_of(cubes, last), scorers.layout(),
+                             keep_alternatives);
     cubes.clear();
   }
   return stacks;

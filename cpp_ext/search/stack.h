@@ -12,16 +12,26 @@ struct Hypothesis {
   const Hypothesis* alternative = nullptr;
   Coverage coverage;
   float score = 0;
-  float outlook = 0;  // Future cost, and guesses for the features not asked yet.
+  float outlook = 0;   // Future cost, and guesses for the features not asked yet.
+  float handicap = 0;  // For resembling a better hypothesis; see Stack::set_handicaps.
 
-  float rank() const { return score + outlook; }
+  float prospect() const { return score + outlook; }
+  float rank() const { return prospect() - handicap; }
+};
+
+// Where the features' states lie in a hypothesis's state.
+struct StateLayout {
+  size_t size = 0;
+  // The part that decides most of what the next step scores: the language models'.
+  size_t telling_begin = 0;
+  size_t telling_end = 0;
 };
 
 // The surviving hypotheses that cover one number of source words.
 class Stack {
  public:
-  // Takes candidates best first, recombines them and keeps copies of the best `capacity`.
-  void fill(std::span<const Hypothesis* const> candidates, size_t state_size, size_t capacity,
+  // Takes candidates best first, recombines them and keeps copies.
+  void fill(std::span<const Hypothesis* const> candidates, StateLayout layout,
             bool keep_alternatives);
 
   std::span<const Hypothesis> hypotheses() const { return hypotheses_; }
@@ -31,6 +41,7 @@ class Stack {
   const std::vector<std::span<const Hypothesis>>& groups() const { return groups_; }
 
  private:
+  void set_handicaps(StateLayout layout);
   void group();
 
   std::vector<Hypothesis> hypotheses_;

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from hybrid_mt.cli import options
-from hybrid_mt.decoding.config import DEFAULT_POP_LIMIT
+from hybrid_mt.decoding.config import DEFAULT_POP_LIMIT, MOSES_INI_POP_LIMIT
 
 if TYPE_CHECKING:
     from hybrid_mt.decoding.engine import Translation
@@ -22,8 +22,13 @@ def translate(
         int | None, Option(min=1, metavar="N", help="Print N-best lists in Moses's format.")
     ] = None,
     pop_limit: Annotated[
-        int, Option(metavar="N", help="Candidates per source word: larger is slower and surer.")
-    ] = DEFAULT_POP_LIMIT,
+        int | None,
+        Option(
+            metavar="N",
+            show_default=f"{DEFAULT_POP_LIMIT}, or {MOSES_INI_POP_LIMIT} for a moses.ini",
+            help="Candidates per source word: larger is slower and surer.",
+        ),
+    ] = None,
     tokenised: Annotated[
         bool, Option("--tokenised", help="The input is tokenised already.")
     ] = False,

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from hybrid_mt.decoding.config import DEFAULT_POP_LIMIT
+from hybrid_mt.decoding.config import DEFAULT_POP_LIMIT, MOSES_INI_POP_LIMIT
 from hybrid_mt.decoding.engine import Engine, Translation
 from hybrid_mt.decoding.moses_ini import MosesIni
 from hybrid_mt.errors import InputError, StrPath
@@ -90,6 +90,7 @@ def is_moses_ini(system: StrPath) -> bool:
 
 
 def moses_engine(ini: MosesIni, pop_limit: int | None = None) -> Engine:
+    pop_limit = MOSES_INI_POP_LIMIT if pop_limit is None else pop_limit
     # The compiled files stay mapped after their folder is gone.
     with tempfile.TemporaryDirectory(prefix="hybrid-mt-") as folder:
         return Engine(ini.compile(Path(folder)), pop_limit)
