@@ -15,12 +15,11 @@ class _RowOptimiser:
     """Adagrad with one accumulator per row, which fades a little each time the row is used.
 
     `rate_factor` is relative to the layers' rate: a row takes few steps, so they must be long.
-    `initial_square` keeps a rare word's first step in proportion to its gradient.
     """
 
-    def __init__(self, table: Tensor, rate_factor: float, initial_square: float) -> None:
+    def __init__(self, table: Tensor, rate_factor: float) -> None:
         self.table = table
-        self.squares = table.new_full((len(table),), initial_square)
+        self.squares = table.new_zeros(len(table))
         self._rate_factor = rate_factor
 
     @torch.no_grad()
@@ -36,9 +35,9 @@ class Optimiser:
     def __init__(self, network: JointNetwork, max_gradient_norm: float) -> None:
         self._max_gradient_norm = max_gradient_norm
         self._rows = [
-            _RowOptimiser(network.embeddings, rate_factor=40, initial_square=1e-7),
-            _RowOptimiser(network.output_weights, rate_factor=6, initial_square=1e-5),
-            _RowOptimiser(network.output_biases, rate_factor=5, initial_square=1e-5),
+            _RowOptimiser(network.embeddings, rate_factor=40),
+            _RowOptimiser(network.output_weights, rate_factor=8),
+            _RowOptimiser(network.output_biases, rate_factor=5),
         ]
         self._tables = [rows.table for rows in self._rows]
         self._layers = [p for p in network.parameters() if all(p is not t for t in self._tables)]

@@ -15,7 +15,7 @@ _MAX_COUNT = 10**8
 
 @dataclass(frozen=True, kw_only=True)
 class JointModelSettings:
-    """The defaults were chosen on the dev perplexity of a corpus of 1.5 million words."""
+    """The defaults suit a corpus of one or two million words."""
 
     source_vocabulary: int = 20_000
     target_vocabulary: int = 40_000
@@ -24,12 +24,12 @@ class JointModelSettings:
     history_length: int = 4
     embedding: int = 150
     hidden: int = 750
-    epochs: int = 8
+    epochs: int = 6
     patience: int = 3  # Stop after this many epochs without a better dev perplexity.
     batch: int = 1000
     noise: Noise = "unigram"
     noise_samples: int = 500
-    learning_rate: float = 0.004
+    learning_rate: float = 0.002
     dropout: float = 0.2
     max_gradient_norm: float = 5.0
 

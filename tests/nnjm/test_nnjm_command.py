@@ -9,7 +9,8 @@ def test_train_examples_and_score_work_together(cli, cipher, tmp_path):
     links, model = cipher(300).links, tmp_path / "model"
     corpus = [tmp_path / "corpus", "-s", "de", "-t", "en", "--alignment", links]
     sizes = ["--embedding", 8, "--hidden", 16, "--epochs", 2, "--batch", 50, "--threads", 1]
-    assert "dev perplexity" in cli("nnjm", "train", *corpus, *sizes, "--out", model).stderr
+    dev = ["--dev", tmp_path / "dev", "--dev-alignment", cipher(20, "dev").links]
+    assert "dev perplexity" in cli("nnjm", "train", *corpus, *dev, *sizes, "--out", model).stderr
     ngrams = cli("nnjm", "examples", *corpus).stdout
     scores = cli("nnjm", "score", model, stdin=ngrams).stdout.split()
     totals = cli("nnjm", "score", model, "--corpus", *corpus)
