@@ -84,7 +84,7 @@ class JointModelScorer : public Scorer {
     key |= 1;
     if (const float* known = cache_.find(key)) return *known;
     const float* source_row = source_rows_.data() + word.position * model_.row_size();
-    return cache_.insert(key, std::max(-100.f, model_.score(source_row, history, word.id)));
+    return cache_.insert(key, bounded(model_.score(source_row, history, word.id), 100));
   }
 
   const JointModel& model_;

@@ -8,8 +8,7 @@
 namespace hybrid_mt {
 namespace {
 
-// The floor keeps a probability of zero from making every total infinite.
-float natural_log(float log10) { return std::max(log10, -1000.f) * std::numbers::ln10_v<float>; }
+float natural_log(float log10) { return bounded(log10, 1000) * std::numbers::ln10_v<float>; }
 
 class LanguageModelScorer : public Scorer {
  public:

@@ -1,6 +1,7 @@
 // The one interface between the search and its models.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <string>
@@ -26,6 +27,11 @@ struct Tally {
   }
   void expect(size_t index, float value) { outlook += weights[index] * value; }
 };
+
+// The search needs finite scores, but a model may give a probability of zero or, if damaged, NaN.
+inline float bounded(float score, float limit) {
+  return score > -limit ? std::min(score, limit) : -limit;
+}
 
 struct Step {
   const Option& option;
