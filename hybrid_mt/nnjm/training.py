@@ -1,5 +1,6 @@
 """Training a joint model from aligned text. Torch is loaded only when training starts."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,6 +54,9 @@ def train_joint_model(
         raise InputError.at(out, None, "the model and the checkpoint need different names")
     threads = thread_count(threads)
 
+    # Read when torch loads. Threads that spin while they wait make training many times slower
+    # whenever another program holds a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     from hybrid_mt.nnjm.checkpoint import Checkpoint
     from hybrid_mt.nnjm.dataset import TrainingData
     from hybrid_mt.nnjm.hardware import choose_device, torch_threads
