@@ -72,14 +72,20 @@ class TrainingData:
         cls,
         files: AlignedFiles,
         dev_files: AlignedFiles | None,
+        domain_files: AlignedFiles | None,
         settings: JointModelSettings,
         seed: int,
         encoding: str,
     ) -> Self:
         corpus = read_aligned(*files, encoding)
+        domain = read_aligned(*domain_files, encoding) if domain_files else corpus
         least = settings.min_count
-        source = frequent_words(corpus.source, SOURCE_MARKERS, settings.source_vocabulary, least)
-        target = frequent_words(corpus.target, TARGET_MARKERS, settings.target_vocabulary, least)
+        source = frequent_words(
+            corpus.source, domain.source, SOURCE_MARKERS, settings.source_vocabulary, least
+        )
+        target = frequent_words(
+            corpus.target, domain.target, TARGET_MARKERS, settings.target_vocabulary, least
+        )
         context = settings.source_radius, settings.history_length
         examples = _native.JointExamples(corpus, source, target, *context)
         chosen = _complete_pairs(corpus, files)

@@ -35,6 +35,7 @@ def train_joint_model(
     out: StrPath,
     *,
     settings: JointModelSettings = _DEFAULTS,
+    in_domain: AlignedFiles | None = None,
     seed: int = 1,
     threads: int | None = None,
     device: Device = "auto",
@@ -44,10 +45,11 @@ def train_joint_model(
 ) -> TrainingReport:
     """Trains a model and stores it in `out`. With no `dev`, some pairs are held out.
 
+    If the corpus mixes domains, the words of `in_domain` come first in the vocabularies.
     With `checkpoint`, the state is saved there after each epoch, and a run resumes from it. If
     training diverges, the best finished epoch is stored and an InputError is raised.
     """
-    require_new(out, overwrite, [*corpus, *(dev or ())])
+    require_new(out, overwrite, [*corpus, *(dev or ()), *(in_domain or ())])
     if Path(out).is_dir():
         raise InputError.at(out, None, "is a folder; give a file name")
     if checkpoint is not None and Path(checkpoint).resolve() == Path(out).resolve():
@@ -63,7 +65,7 @@ def train_joint_model(
     from hybrid_mt.nnjm.loop import Trainer
 
     chosen_device = choose_device(device)
-    data = TrainingData.read(corpus, dev, settings, seed, encoding)
+    data = TrainingData.read(corpus, dev, in_domain, settings, seed, encoding)
     resumable = None
     if checkpoint is not None:
         recipe = f"{settings} {seed} {data.train.digest()} {data.dev.digest()}"

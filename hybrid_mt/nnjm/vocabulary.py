@@ -9,9 +9,18 @@ TARGET_MARKERS = ("<unk>", NULL, "<s>", "</s>")
 
 
 def frequent_words(
-    text: _native.IndexedText, markers: tuple[str, ...], limit: int, min_count: int
+    text: _native.IndexedText,
+    domain: _native.IndexedText,
+    markers: tuple[str, ...],
+    limit: int,
+    min_count: int,
 ) -> _native.JointVocabulary:
-    """The markers, then at most `limit` words, most frequent first."""
-    counted = sorted(zip(text.words(), text.word_counts(), strict=True), key=lambda x: -x[1])
-    words = [word for word, count in counted[:limit] if count >= min_count]
-    return _native.JointVocabulary([*markers, *words])
+    """The markers, then at most `limit` of the text's words: the domain's most frequent first."""
+    counts, domain_counts = _counts(text), _counts(domain)
+    words = [word for word, count in counts.items() if count >= min_count]
+    words.sort(key=lambda word: (-domain_counts.get(word, 0), -counts[word]))
+    return _native.JointVocabulary([*markers, *words[:limit]])
+
+
+def _counts(text: _native.IndexedText) -> dict[str, int]:
+    return dict(zip(text.words(), text.word_counts(), strict=True))

@@ -93,6 +93,7 @@ class Stages:
                     dev,
                     folder / "nnjm.bin",
                     settings=settings,
+                    in_domain=self._files(alignment, "in-domain"),
                     seed=seed,
                     threads=self.threads,
                     device=device,

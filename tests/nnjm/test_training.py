@@ -167,3 +167,14 @@ def test_too_little_data(aligned, tmp_path, rows, cause):
 def test_settings_are_checked(change):
     with pytest.raises(InputError, match=next(iter(change)).replace("_", " ")):
         JointModelSettings(**change)
+
+
+def test_a_capped_vocabulary_takes_the_domains_words_first(aligned, tmp_path):
+    own = [("dosis", "dose", "0-0")] * 2
+    other = [("tor", "goal", "0-0")] * 9 + [("ball", "ball", "0-0")] * 5
+    settings = replace(SMALL, epochs=1, source_vocabulary=2, target_vocabulary=2)
+    corpus, domain = aligned(own + other), aligned(own, "own")
+    train_joint_model(corpus, domain, tmp_path / "model", settings=settings, in_domain=domain)
+    scorer = JointScorer(tmp_path / "model")
+    assert [id != 0 for id in scorer.source_ids(["dosis", "tor", "ball"])] == [True, True, False]
+    assert [id != 0 for id in scorer.target_ids(["dose", "goal", "ball"])] == [True, True, False]
