@@ -1,6 +1,7 @@
 #include <functional>
 #include <numbers>
 
+#include "common/ragged.h"
 #include "features/features.h"
 #include "features/lookup_cache.h"
 #include "features/word_map.h"
@@ -18,6 +19,11 @@ class LanguageModelScorer : public Scorer {
   void score_alone(const Option& option, Tally& tally) override {
     NgramModel::State state = model_.empty_state();
     tally.expect(0, score_phrase(option, state));
+  }
+
+  void admit(const Option& option, Tally&) override {
+    for (const WordId word : option.entry.target) phrases_.push(words_[word]);
+    phrases_.end_row();
   }
 
   void start(StateWord* state) override { *state = model_.start_state(); }
@@ -62,9 +68,9 @@ class LanguageModelScorer : public Scorer {
 
   void advance(Place place) {
     Extension& one = *place.extension;
-    for (const auto phrase = one.step.option.entry.target; place.position < phrase.size();
+    for (const auto phrase = phrases_[one.step.option.index]; place.position < phrase.size();
          ++place.position) {
-      const WordId word = words_[phrase[place.position]];
+      const WordId word = phrase[place.position];
       const Transition* known = cache_.find(key_of(*one.after, word));
       if (!known) {
         waiting_.push_back(place);
@@ -104,6 +110,7 @@ class LanguageModelScorer : public Scorer {
 
   const NgramModel& model_;
   const WordMap words_;
+  Ragged<WordId> phrases_;  // By option index.
   LookupCache<Transition> cache_;
   std::vector<Place> waiting_, answered_;
   std::vector<NgramModel::Query> queries_, answers_;

@@ -5,22 +5,21 @@
 namespace hybrid_mt {
 namespace {
 
-enum Orientation { kMonotone, kSwap, kDiscontinuous, kOrientationCount };
+constexpr size_t kMonotone = 0, kSwap = 1, kDiscontinuous = 2, kOrientationCount = 3;
 
 // The state: where a next phrase would be monotone or swapped, then the last phrase's score for
 // each orientation. What can no longer happen is blanked, so that more hypotheses recombine.
 enum StateField { kMonotoneBegin, kSwapEnd, kScores, kStateSize = kScores + 3 };
 constexpr StateWord kImpossible = UINT32_MAX;
 
-float score_of(const Option& option, size_t index) {
-  return option.entry.reordering.empty() ? 0 : option.entry.reordering[index];
-}
-
+// Orientations follow no pattern that a processor could predict, so they are picked by arithmetic.
 class Reordering : public Scorer {
  public:
   void admit(const Option& option, Tally& tally) override {
-    tally.expect(kMonotone, score_of(option, kMonotone));
-    tally.expect(kOrientationCount + kMonotone, score_of(option, kOrientationCount + kMonotone));
+    auto& scores = scores_.emplace_back();
+    std::ranges::copy(option.entry.reordering, scores.begin());
+    tally.expect(kMonotone, scores[kMonotone]);
+    tally.expect(kOrientationCount + kMonotone, scores[kOrientationCount + kMonotone]);
   }
 
   void start(StateWord* state) override {
@@ -30,29 +29,30 @@ class Reordering : public Scorer {
 
   void extend(const Step& step, const StateWord* before, StateWord* after, Tally& tally) override {
     const Span span = step.option.span;
-    const size_t orientation = span.begin == before[kMonotoneBegin] ? kMonotone
-                               : span.end == before[kSwapEnd]       ? kSwap
-                                                                    : kDiscontinuous;
-    tally.add(orientation, score_of(step.option, orientation));
+    const float* scores = scores_[step.option.index].data();
+    const size_t orientation = kDiscontinuous - 2 * (span.begin == before[kMonotoneBegin]) -
+                               (span.end == before[kSwapEnd]);
+    tally.add(orientation, scores[orientation]);
     tally.add(kOrientationCount + orientation, std::bit_cast<float>(before[kScores + orientation]));
 
-    const bool may_continue = !step.coverage.covers(span.end);
-    const bool may_swap = span.begin > 0 && !step.coverage.covers(span.begin - 1);
-    const auto next_score = [&](size_t next, bool possible) {
-      const float score = possible ? score_of(step.option, kOrientationCount + next) : 0;
-      after[kScores + next] = std::bit_cast<StateWord>(score);
-      return score;
-    };
-    after[kMonotoneBegin] = may_continue ? span.end : kImpossible;
-    after[kSwapEnd] = may_swap ? span.begin : kImpossible;
-    const float scores[] = {next_score(kMonotone, may_continue), next_score(kSwap, may_swap),
-                            next_score(kDiscontinuous, true)};
+    // All ones where the orientation is still possible.
+    const StateWord may_continue = step.coverage.covers(span.end) - StateWord{1};
+    const StateWord may_swap = step.coverage.covers(span.begin - (span.begin > 0)) - StateWord{1};
+    const float* next = scores + kOrientationCount;
+    after[kMonotoneBegin] = span.end | ~may_continue;
+    after[kSwapEnd] = span.begin | ~may_swap;
+    after[kScores + kMonotone] = std::bit_cast<StateWord>(next[kMonotone]) & may_continue;
+    after[kScores + kSwap] = std::bit_cast<StateWord>(next[kSwap]) & may_swap;
+    after[kScores + kDiscontinuous] = std::bit_cast<StateWord>(next[kDiscontinuous]);
     if (step.last) return;
-    size_t likeliest = kDiscontinuous;
-    if (may_swap && scores[kSwap] > scores[likeliest]) likeliest = kSwap;
-    if (may_continue && scores[kMonotone] > scores[likeliest]) likeliest = kMonotone;
-    tally.expect(kOrientationCount + likeliest, scores[likeliest]);
+    size_t likeliest = kDiscontinuous - (may_swap & (next[kSwap] > next[kDiscontinuous]));
+    likeliest *= !(may_continue & (next[kMonotone] > next[likeliest]));
+    tally.expect(kOrientationCount + likeliest, next[likeliest]);
   }
+
+ private:
+  std::vector<std::array<float, 2 * kOrientationCount>>
+      scores_;  // By option index; 0 if it has none.
 };
 
 }  // namespace

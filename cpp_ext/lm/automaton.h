@@ -75,6 +75,7 @@ struct Table {
       state = context.suffix;
     }
     __builtin_prefetch(&nodes[unigram(word)]);
+    asm volatile("");  // Otherwise GCC drops the call, as one with no effect.
   }
 
   // The state and the word must be in range. The next state may not be, if the table is damaged.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
-#include <compare>
 #include <cstdint>
 
 namespace hybrid_mt {
@@ -26,8 +26,8 @@ class Coverage {
   uint32_t frontier() const { return first_gap_ + std::bit_width(window_); }
 
   bool covers(uint32_t position) const {
-    return position < first_gap_ ||
-           (position - first_gap_ <= kReach && window_ >> (position - first_gap_) & 1);
+    const uint32_t offset = std::min(position - first_gap_, kReach);  // That bit is never set.
+    return (position < first_gap_) | (window_ >> offset & 1);
   }
 
   // The span must be uncovered, and end within kReach of the first gap.

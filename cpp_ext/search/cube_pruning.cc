@@ -4,48 +4,51 @@
 
 namespace hybrid_mt {
 
-std::span<const Hypothesis* const> CubePruning::best_of(std::span<const Cube> cubes, bool last) {
+namespace {
+
+constexpr size_t kPopsPerShortlisted = 5;
+constexpr float kTwinHandicap =
+    1;  // Less than in a stack, since some features are yet to be asked.
+
+}  // namespace
+
+std::span<Hypothesis* const> CubePruning::best_of(std::span<const Cube> cubes, bool last) {
   last_ = last;
-  // Each pop opens at most two cells, and cells point into the states.
-  const size_t most_states = (cubes.size() + 2 * pop_limit_) * scorers_.layout().size;
-  if (states_.size() < most_states) states_.resize(most_states);
-  cells_.clear();
+  // Each pop opens at most two cells, and nothing may move once it is pointed at.
+  if (const size_t most = cubes.size() + 2 * pop_limit_; cells_.size() < most) {
+    cells_.resize(most + most / 4);
+    places_.resize(cells_.size());
+    states_.resize(cells_.size() * scorers_.layout().size);
+  }
+  cell_count_ = 0;
   queue_.clear();
   for (const Cube& cube : cubes) queue_.push_back(open(cube, 0, 0));
   pop_cells();
-
-  score_popped(kOnPop);
-  if (popped_.size() > shortlist_size_) {
-    std::ranges::nth_element(popped_, popped_.begin() + shortlist_size_, std::greater());
-    popped_.resize(shortlist_size_);
-  }
-  for (const Key key : popped_) cell_of(key).hypothesis.handicap = 0;
-  score_popped(kOnShortlist);
-
-  std::ranges::sort(popped_, std::greater());
-  list_popped();
-  return hypotheses_;
+  scorers_.extend_all(kOnPop, popped_, last_);
+  keep_shortlist();
+  scorers_.extend_all(kOnShortlist, popped_, last_);
+  return popped_;
 }
 
-void CubePruning::list_popped() {
-  hypotheses_.clear();
-  for (const Key key : popped_) hypotheses_.push_back(&cell_of(key).hypothesis);
-}
-
-void CubePruning::score_popped(Stage stage) {
-  list_popped();
-  scorers_.extend_all(stage, hypotheses_, last_);
-  for (Key& key : popped_) key = key_of(static_cast<uint32_t>(key));
+void CubePruning::keep_shortlist() {
+  const size_t size = 1 + pop_limit_ / kPopsPerShortlisted;
+  if (popped_.size() <= size) return;
+  handicapper_.assign(popped_, kTwinHandicap);
+  queue_.clear();
+  for (const Hypothesis* cell : popped_) queue_.push_back(key_of(cell - cells_.data()));
+  std::ranges::nth_element(queue_, queue_.begin() + size, std::greater());
+  popped_.resize(size);
+  for (size_t i = 0; i < size; ++i) popped_[i] = &cells_[index_of(queue_[i])];
 }
 
 void CubePruning::pop_cells() {
   std::ranges::make_heap(queue_);
   popped_.clear();
   while (!queue_.empty() && popped_.size() < pop_limit_) {
-    popped_.push_back(queue_.front());
-    const Cell& cell = cell_of(queue_.front());
-    const Cube& cube = *cell.cube;
-    const uint32_t row = cell.row, column = cell.column;
+    const size_t index = index_of(queue_.front());
+    popped_.push_back(&cells_[index]);
+    const Cube& cube = *places_[index].cube;
+    const uint32_t row = places_[index].row, column = places_[index].column;
     if (column + 1 < cube.options.size()) {
       replace_top(open(cube, row, column + 1));
     } else {
@@ -74,26 +77,22 @@ void CubePruning::replace_top(Key key) {
 CubePruning::Key CubePruning::open(const Cube& cube, uint32_t row, uint32_t column) {
   const Hypothesis& previous = cube.hypotheses[row];
   const Option& option = cube.options[column];
-  const size_t index = cells_.size();
-  cells_.push_back({{.previous = &previous,
-                     .option = &option,
-                     .state = states_.data() + index * scorers_.layout().size,
-                     .coverage = cube.coverage,
-                     .score = previous.score + option.score,
-                     .outlook = cube.future_cost + (option.estimate() - option.score),
-                     .handicap = previous.handicap},
-                    &cube,
-                    row,
-                    column});
-  scorers_.extend(kOnPush, cells_.back().hypothesis, last_);
+  const size_t index = cell_count_++;
+  places_[index] = {&cube, row, column};
+  cells_[index] = {.previous = &previous,
+                   .option = &option,
+                   .state = states_.data() + index * scorers_.layout().size,
+                   .coverage = cube.coverage,
+                   .position = option.span.end,
+                   .score = previous.score + option.score,
+                   .outlook = cube.future_cost + (option.estimate() - option.score),
+                   .handicap = previous.handicap};
+  scorers_.extend(kOnPush, cells_[index], last_);
   return key_of(index);
 }
 
 CubePruning::Key CubePruning::key_of(size_t index) const {
-  // Flipping the sign bit, and the other bits of a negative float, makes it sort as an integer.
-  const uint32_t bits = std::bit_cast<uint32_t>(cells_[index].hypothesis.rank());
-  const uint32_t ordered = bits ^ (static_cast<int32_t>(bits) >> 31 | 0x80000000u);
-  return Key{ordered} << 32 | index;
+  return Key{sortable(cells_[index].rank())} << 32 | index;
 }
 
 }  // namespace hybrid_mt

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "search/handicap.h"
 #include "search/scorers.h"
-#include "search/stack.h"
 
 namespace hybrid_mt {
 
@@ -17,15 +17,14 @@ struct Cube {
 // serves all the stacks of a sentence, so that its buffers are allocated once.
 class CubePruning {
  public:
-  CubePruning(Scorers& scorers, size_t pop_limit, size_t shortlist_size)
-      : scorers_(scorers), pop_limit_(pop_limit), shortlist_size_(shortlist_size) {}
+  CubePruning(Scorers& scorers, Handicapper& handicapper, size_t pop_limit)
+      : scorers_(scorers), handicapper_(handicapper), pop_limit_(pop_limit) {}
 
-  // Fully scored, best first, and valid until the next call.
-  std::span<const Hypothesis* const> best_of(std::span<const Cube> cubes, bool last);
+  // Fully scored, and valid until the next call.
+  std::span<Hypothesis* const> best_of(std::span<const Cube> cubes, bool last);
 
  private:
-  struct Cell {
-    Hypothesis hypothesis;
+  struct Place {
     const Cube* cube;
     uint32_t row;
     uint32_t column;
@@ -34,23 +33,23 @@ class CubePruning {
   // A cell's rank and index in one integer, which orders them quickly and with no ties.
   using Key = uint64_t;
   Key key_of(size_t index) const;
-  Cell& cell_of(Key key) { return cells_[static_cast<uint32_t>(key)]; }
+  static size_t index_of(Key key) { return static_cast<uint32_t>(key); }
 
   Key open(const Cube& cube, uint32_t row, uint32_t column);
-  void score_popped(Stage stage);
-  void list_popped();
+  void keep_shortlist();
   void pop_cells();
   void replace_top(Key key);
 
   Scorers& scorers_;
+  Handicapper& handicapper_;
   const size_t pop_limit_;
-  const size_t shortlist_size_;
   bool last_ = false;
-  std::vector<Cell> cells_;
+  size_t cell_count_ = 0;
+  std::vector<Hypothesis> cells_;
+  std::vector<Place> places_;
   std::vector<StateWord> states_;
   std::vector<Key> queue_;
-  std::vector<Key> popped_;
-  std::vector<Hypothesis*> hypotheses_;
+  std::vector<Hypothesis*> popped_;
 };
 
 }  // namespace hybrid_mt

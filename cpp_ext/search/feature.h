@@ -17,8 +17,8 @@ using StateWord = uint32_t;
 // are kept when a finished derivation is scored again for output.
 struct Tally {
   const float* weights;
+  float score = 0;  // Not beside `outlook`: reading both at once would stall on their writes.
   float* values = nullptr;
-  float score = 0;
   float outlook = 0;  // What later steps are expected to add. It steers pruning, and nothing else.
 
   void add(size_t index, float value) {

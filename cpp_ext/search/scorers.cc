@@ -67,7 +67,7 @@ std::vector<float> Scorers::values_of(std::span<const Option* const> derivation)
     coverage = coverage.with(option->span);
     const Step step{*option, coverage, option == derivation.back()};
     for (const Slot& slot : slots_) {
-      Tally tally{&weights_[slot.first_value], &values[slot.first_value]};
+      Tally tally{.weights = &weights_[slot.first_value], .values = &values[slot.first_value]};
       slot.scorer->score_alone(*option, tally);
       slot.scorer->extend(step, before.data() + slot.first_state, after.data() + slot.first_state,
                           tally);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "search/feature.h"
-#include "search/stack.h"
+#include "search/hypothesis.h"
 
 namespace hybrid_mt {
 

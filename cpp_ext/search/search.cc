@@ -6,8 +6,6 @@
 namespace hybrid_mt {
 namespace {
 
-constexpr size_t kPopsPerShortlisted = 3;
-
 // Calls visit(span) for each span that may follow the hypothesis under Moses's distortion rule.
 // The rule keeps the first gap within reach, so every hypothesis can be finished.
 template <class Visit>
@@ -15,7 +13,7 @@ void for_each_next_span(const Hypothesis& hypothesis, const OptionChart& chart, 
                         Visit visit) {
   const Coverage& coverage = hypothesis.coverage;
   const uint32_t gap = coverage.first_gap();
-  const uint32_t position = last_end(hypothesis);
+  const uint32_t position = hypothesis.position;
   const uint32_t first = std::max(gap, position - std::min(position, limit));
   for (uint32_t begin = first; begin <= position + limit; ++begin) {
     uint32_t furthest = std::min(begin + chart.max_phrase_length(), chart.sentence_length());
@@ -31,9 +29,9 @@ void for_each_next_span(const Hypothesis& hypothesis, const OptionChart& chart, 
 std::vector<Stack> search(const OptionChart& chart, Scorers& scorers,
                           const SearchSettings& settings, bool keep_alternatives) {
   const uint32_t length = chart.sentence_length();
-  const size_t shortlist_size = 1 + settings.pop_limit / kPopsPerShortlisted;
   const FutureCost future_cost(chart);
-  CubePruning cube_pruning(scorers, settings.pop_limit, shortlist_size);
+  Handicapper handicapper(scorers.layout());
+  CubePruning cube_pruning(scorers, handicapper, settings.pop_limit);
   std::vector<Stack> stacks(length + 1);
   // Cubes wait here for the stack that they lead to, which is at most one phrase ahead.
   std::vector<std::vector<Cube>> waiting(chart.max_phrase_length() + 1);
@@ -42,7 +40,7 @@ std::vector<Stack> search(const OptionChart& chart, Scorers& scorers,
   scorers.start(start_state.data());
   Hypothesis start;
   start.state = start_state.data();
-  stacks[0].fill(std::array{&start}, scorers.layout(), false);
+  stacks[0].fill(std::array{&start}, scorers.layout(), handicapper, false);
 
   for (uint32_t covered = 0; covered < length; ++covered) {
     for (const auto group : stacks[covered].groups()) {
@@ -55,7 +53,7 @@ std::vector<Stack> search(const OptionChart& chart, Scorers& scorers,
     }
     std::vector<Cube>& cubes = waiting[(covered + 1) % waiting.size()];
     const bool last = covered + 1 == length;
-    stacks[covered + 1].fill(cube_pruning.best_of(cubes, last), scorers.layout(),
+    stacks[covered + 1].fill(cube_pruning.best_of(cubes, last), scorers.layout(), handicapper,
                              keep_alternatives);
     cubes.clear();
   }

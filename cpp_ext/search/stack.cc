@@ -3,98 +3,97 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/hash.h"
-
 namespace hybrid_mt {
 namespace {
 
-std::pair<uint64_t, uint32_t> group_key(const Hypothesis& hypothesis) {
-  return {hypothesis.coverage.window(), last_end(hypothesis)};
-}
+constexpr float kTwinHandicap = 3;
 
-// Finds the first hypothesis seen that shares another's group and a part of its state.
-class FirstAlike {
+// Numbers the classes of hypotheses that share a group and a leading part of the state.
+class Classes {
  public:
-  FirstAlike(size_t capacity, size_t state_begin, size_t state_end)
-      : begin_(state_begin), end_(state_end), slots_(std::bit_ceil(3 * capacity)) {}
+  Classes(size_t capacity, size_t state_size)
+      : state_size_(state_size), bits_(std::bit_width(capacity) + 1), slots_(size_t{1} << bits_) {}
 
-  // Null if there is none yet, for the caller to fill.
-  Hypothesis*& operator[](const Hypothesis& wanted) {
-    uint64_t hash = wanted.coverage.window() * 64 + last_end(wanted);
-    for (size_t i = begin_; i < end_; ++i) hash = hash * 0x100000001B3ULL + wanted.state[i];
-    for (size_t slot = hash_combine(hash, 0);; ++slot) {
-      Hypothesis*& seen = slots_[slot & (slots_.size() - 1)];
-      if (!seen || alike(*seen, wanted)) return seen;
+  // From 0, in order of first appearance.
+  uint32_t number(const Hypothesis& one) {
+    for (size_t index = one.hash(0, state_size_) >> (64 - bits_);; ++index) {
+      Slot& slot = slots_[index & (slots_.size() - 1)];
+      if (!slot.first) slot = {&one, count_++};
+      if (one.same_group(*slot.first) &&
+          std::equal(one.state, one.state + state_size_, slot.first->state)) {
+        return slot.number;
+      }
     }
   }
 
-  // How far a hypothesis is behind the first of its like, which it becomes if there is none.
-  float lag(Hypothesis& hypothesis) {
-    Hypothesis*& first = (*this)[hypothesis];
-    if (!first) first = &hypothesis;
-    return first->prospect() - hypothesis.prospect();
-  }
-
  private:
-  bool alike(const Hypothesis& a, const Hypothesis& b) const {
-    return group_key(a) == group_key(b) &&
-           std::equal(a.state + begin_, a.state + end_, b.state + begin_);
-  }
+  struct Slot {
+    const Hypothesis* first = nullptr;
+    uint32_t number = 0;
+  };
 
-  const size_t begin_, end_;
-  std::vector<Hypothesis*> slots_;
+  const size_t state_size_;
+  const int bits_;
+  std::vector<Slot> slots_;
+  uint32_t count_ = 0;
 };
 
 }  // namespace
 
-void Stack::fill(std::span<const Hypothesis* const> candidates, StateLayout layout,
-                 bool keep_alternatives) {
-  // Reserved in full, since hypotheses point into these.
-  hypotheses_.reserve(candidates.size());
-  states_.resize(candidates.size() * layout.size);
-  if (keep_alternatives) alternatives_.reserve(candidates.size());
+void Stack::fill(std::span<Hypothesis* const> candidates, StateLayout layout,
+                 Handicapper& handicapper, bool keep_alternatives) {
+  const std::vector<Hypothesis*> winners = recombine(candidates, layout.size, keep_alternatives);
+  handicapper.assign(winners, kTwinHandicap);
+  keep_in_groups(winners, layout.size);
+}
 
-  FirstAlike winners(candidates.size(), 0, layout.size);
-  for (const Hypothesis* candidate : candidates) {
-    Hypothesis*& winner = winners[*candidate];
-    if (!winner) {
-      StateWord* state = states_.data() + hypotheses_.size() * layout.size;
-      std::copy_n(candidate->state, layout.size, state);
-      winner = &hypotheses_.emplace_back(*candidate);
-      winner->state = state;
-    } else if (keep_alternatives) {
+std::vector<Hypothesis*> Stack::recombine(std::span<Hypothesis* const> candidates,
+                                          size_t state_size, bool keep_alternatives) {
+  if (keep_alternatives) alternatives_.reserve(candidates.size());  // Winners point into it.
+  std::vector<Hypothesis*> winners;
+  winners.reserve(candidates.size());
+  Classes classes(candidates.size(), state_size);
+  for (Hypothesis* candidate : candidates) {
+    const uint32_t number = classes.number(*candidate);
+    if (number == winners.size()) {
+      winners.push_back(candidate);
+      continue;
+    }
+    Hypothesis*& winner = winners[number];
+    const Hypothesis* earlier_losers = winner->alternative;
+    if (candidate->score > winner->score) std::swap(candidate, winner);
+    if (keep_alternatives) {
       Hypothesis& loser = alternatives_.emplace_back(*candidate);
-      loser.state = winner->state;
-      loser.alternative = std::exchange(winner->alternative, &loser);
+      loser.state = nullptr;
+      loser.alternative = earlier_losers;
+      winner->alternative = &loser;
     }
   }
-  set_handicaps(layout);
-  group();
+  return winners;
 }
 
-// The more two hypotheses have in common, the less likely the worse is to catch up, so its lag
-// counts extra when the search chooses what to extend. That leaves room for other word orders.
-void Stack::set_handicaps(StateLayout layout) {
-  constexpr float kSameGroup = 0.3f, kSameLastWords = 3;
-  FirstAlike same_group(hypotheses_.size(), 0, 0);
-  FirstAlike same_words(hypotheses_.size(), layout.telling_begin, layout.telling_end);
-  for (Hypothesis& hypothesis : hypotheses_) {
-    hypothesis.handicap =
-        kSameGroup * same_group.lag(hypothesis) + kSameLastWords * same_words.lag(hypothesis);
+void Stack::keep_in_groups(std::span<Hypothesis* const> winners, size_t state_size) {
+  struct Entry {
+    uint64_t order;  // By group, then best first.
+    const Hypothesis* hypothesis;
+  };
+  std::vector<Entry> entries;
+  entries.reserve(winners.size());
+  Classes groups(winners.size(), 0);
+  for (const Hypothesis* one : winners) {
+    entries.push_back({uint64_t{groups.number(*one)} << 32 | ~sortable(one->rank()), one});
   }
-}
+  std::ranges::sort(entries, {}, &Entry::order);
 
-void Stack::group() {
-  std::ranges::sort(hypotheses_, [](const Hypothesis& a, const Hypothesis& b) {
-    const auto first = group_key(a), second = group_key(b);
-    return first != second ? first < second : a.rank() > b.rank();
-  });
-  for (auto first = hypotheses_.begin(); first != hypotheses_.end();) {
-    const auto last = std::find_if(first, hypotheses_.end(), [&](const Hypothesis& other) {
-      return group_key(other) != group_key(*first);
-    });
-    groups_.emplace_back(first, last);
-    first = last;
+  hypotheses_.reserve(entries.size());  // Groups point into it.
+  states_.resize(entries.size() * state_size);
+  for (const Entry& entry : entries) {
+    StateWord* state = states_.data() + hypotheses_.size() * state_size;
+    std::copy_n(entry.hypothesis->state, state_size, state);
+    Hypothesis& kept = hypotheses_.emplace_back(*entry.hypothesis);
+    kept.state = state;
+    if (groups_.size() == entry.order >> 32) groups_.emplace_back(&kept, 0);
+    groups_.back() = {groups_.back().data(), groups_.back().size() + 1};
   }
 }
 
