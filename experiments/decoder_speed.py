@@ -41,7 +41,9 @@ KENLM name=LM0 factor=0 path={folder}/lm.arpa order=5
 
 def bleu(output: str, reference: Path, folder: Path) -> float:
     (folder / "output").write_text(output, encoding="utf-8")
-    (score,) = hybrid_mt.evaluate(reference, folder / "output", metrics=["bleu"], lowercase=True)
+    (score,) = hybrid_mt.evaluate(
+        folder / "output", references=reference, metrics="bleu", lowercase=True
+    )
     return round(score.score, 2)
 
 
@@ -50,7 +52,7 @@ def ours(system: Path, text: str, reference: Path, folder: Path) -> dict[str, fl
     first = median(seconds_to_first_line(command, text.split("\n")[0]) for _ in range(REPEATS))
     runs = sorted(measure(command, text.encode(), one_core=True) for _ in range(REPEATS))
     cost, output = runs[REPEATS // 2]
-    wide = [*command, "--pop-limit", WIDER * hybrid_mt.Translator.DEFAULT_POP_LIMIT]
+    wide = [*command, "--pop-limit", WIDER * hybrid_mt.Translator(system).pop_limit]
     wide_cost, wide_output = measure(wide, text.encode(), one_core=True)
     words = len(text.split())
     return {

@@ -100,7 +100,9 @@ def main() -> None:
             print(f"{name:10} {lines[index]}")
     print(f"\nBLEU on {len(test)} held-out JupyterLab strings")
     for name, description in {"baseline": "phrase-based", "hybrid": "with the joint model"}.items():
-        (score,) = hybrid_mt.evaluate(folder / "test.fr", folder / f"{name}.fr", metrics=["bleu"])
+        (score,) = hybrid_mt.evaluate(
+            folder / f"{name}.fr", references=folder / "test.fr", metrics="bleu"
+        )
         print(f"{name:10} {score.score:.1f}  ({description})")
     print(f"\nTry it: echo 'Close all tabs' | .venv/bin/hybrid-mt translate {folder / 'hybrid'}")
 

@@ -21,7 +21,7 @@ def bleu(system: Path, data: Path, split: str) -> float:
     if not output.exists():
         measure([*HYBRID_MT, "translate", system, "-i", data / f"ted/{split}.de.gz", "-o", output])
     reference = data / f"ted/{split}.en.gz"
-    (score,) = hybrid_mt.evaluate(reference, output, metrics=["bleu"], lowercase=True)
+    (score,) = hybrid_mt.evaluate(output, references=reference, metrics="bleu", lowercase=True)
     return round(score.score, 2)
 
 

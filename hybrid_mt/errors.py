@@ -1,7 +1,7 @@
-"""The one exception that users are meant to see, and the paths that it names."""
+"""The one exception that users are meant to see, and the checks of settings that raise it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Self
 
 StrPath = str | os.PathLike[str]
@@ -26,3 +26,13 @@ class InputError(Exception):
         sizes = " and ".join(f"{name} has {count}" for name, count in counts.items())
         longest = max(counts, key=counts.__getitem__)
         return cls.at(longest, min(counts.values()) + 1, f"unequal line counts: {sizes}")
+
+
+def require_within(what: str, value: int, least: int, most: int) -> None:
+    if not isinstance(value, int) or not least <= value <= most:
+        raise InputError(f"{what} must be a whole number from {least} to {most:,}, not {value!r}")
+
+
+def require_choice(what: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise InputError(f"unknown {what} '{value}'; choose from {', '.join(choices)}")

@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -16,6 +16,7 @@ from xopen import xopen
 from hybrid_mt.errors import InputError, StrPath
 
 _PARTIAL_SUFFIX = ".hybrid-mt-partial"
+_REPLACED_SUFFIX = ".replaced"
 
 
 def require_new(path: StrPath, overwrite: bool = False, inputs: Iterable[StrPath] = ()) -> None:
@@ -25,10 +26,28 @@ def require_new(path: StrPath, overwrite: bool = False, inputs: Iterable[StrPath
     path = Path(path)
     if not path.exists() or _is_stream(path) or (path.is_dir() and not any(path.iterdir())):
         return
-    if any(Path(given).resolve().is_relative_to(path.resolve()) for given in inputs):
-        raise InputError.at(path, None, "the output would replace an input; choose another name")
+    final = path.resolve()
+    for given in (Path(given).resolve() for given in inputs):
+        if given.is_relative_to(final) or final.is_relative_to(given):
+            raise InputError.at(
+                path, None, "the output would replace an input; choose another name"
+            )
     if not overwrite:
         raise InputError.at(path, None, "already exists; choose another name or pass --overwrite")
+
+
+def require_new_folder(
+    path: StrPath, overwrite: bool, own_names: Collection[str], inputs: Iterable[StrPath] = ()
+) -> None:
+    """Replacing a folder deletes all that is in it, so all of it must match `own_names`."""
+    if Path(path).is_dir():
+        for entry in sorted(Path(path).iterdir()):
+            if not any(map(entry.match, own_names)):
+                cause = f"already exists, and holds {entry.name}, which would be lost"
+                raise InputError.at(path, None, f"{cause}; choose another name")
+    elif Path(path).exists():
+        raise InputError.at(path, None, "is a file; give a folder name")
+    require_new(path, overwrite, inputs)
 
 
 @contextmanager
@@ -36,27 +55,28 @@ def new_file(path: StrPath, overwrite: bool = False) -> Iterator[Path]:
     """Yields a temporary path of the same name, and moves it to `path` on success."""
     if Path(path).is_dir():
         raise InputError.at(path, None, "is a folder; give a file name")
-    if _is_stream(Path(path)):
-        raise InputError.at(path, None, "is a pipe or a device; this output needs a real file")
-    with _staged(path, overwrite) as (staged, final):
+    require_new(path, overwrite)
+    with _staged(path) as (staged, final):
         yield staged
         _flush_to_disk(staged)
+        require_new(path, overwrite)
         staged.replace(final)
 
 
 @contextmanager
-def new_folder(path: StrPath, overwrite: bool = False) -> Iterator[Path]:
+def new_folder(
+    path: StrPath, overwrite: bool = False, own_names: Collection[str] = ()
+) -> Iterator[Path]:
     """Yields an empty temporary folder, and moves it to `path` on success."""
-    if Path(path).exists() and not Path(path).is_dir():
-        raise InputError.at(path, None, "is a file; give a folder name")
-    with _staged(path, overwrite) as (staged, final):
+    require_new_folder(path, overwrite, own_names)
+    with _staged(path) as (staged, final):
         staged.mkdir()
         yield staged
         for file in staged.rglob("*"):
             _flush_to_disk(file)
-        require_new(path, overwrite)
+        require_new_folder(path, overwrite, own_names)
         if final.exists():
-            final.rename(staged.with_name(f"{staged.name}.replaced"))
+            final.rename(staged.with_name(final.name + _REPLACED_SUFFIX))
         staged.rename(final)
 
 
@@ -75,12 +95,13 @@ def open_output(path: StrPath, overwrite: bool = False) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _staged(path: StrPath, overwrite: bool) -> Iterator[tuple[Path, Path]]:
-    require_new(path, overwrite)
+def _staged(path: StrPath) -> Iterator[tuple[Path, Path]]:
+    if os.fspath(path) == "-" or _is_stream(Path(path)):
+        raise InputError.at(path, None, "this output cannot go to a pipe or a device")
     final = Path(path).resolve()
     final.parent.mkdir(parents=True, exist_ok=True)
     prefix = f".{final.name[:50]}."
-    _remove_abandoned(final.parent, prefix)
+    _remove_abandoned(final, prefix)
     aside = tempfile.mkdtemp(_PARTIAL_SUFFIX, prefix, final.parent)
     claim = os.open(aside, os.O_RDONLY)
     try:
@@ -94,19 +115,27 @@ def _staged(path: StrPath, overwrite: bool) -> Iterator[tuple[Path, Path]]:
             raise OSError(error.errno, cause, os.fspath(path)) from error
         raise
     finally:
-        shutil.rmtree(aside, ignore_errors=True)
+        _discard(Path(aside), final)
         os.close(claim)
 
 
-def _remove_abandoned(folder: Path, prefix: str) -> None:
+def _remove_abandoned(final: Path, prefix: str) -> None:
     """Clears what killed runs left. A live run holds a lock on its own partial output."""
-    for aside in folder.glob(f"{glob.escape(prefix)}*{_PARTIAL_SUFFIX}"):
+    for aside in final.parent.glob(f"{glob.escape(prefix)}*{_PARTIAL_SUFFIX}"):
         with suppress(OSError), ExitStack() as stack:
             claim = os.open(aside, os.O_RDONLY)
             stack.callback(os.close, claim)
             fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
             if any(aside.iterdir()):  # An empty one may be about to be locked.
-                shutil.rmtree(aside)
+                _discard(aside, final)
+
+
+def _discard(aside: Path, final: Path) -> None:
+    # A run that stopped between its two renames has the earlier folder here.
+    earlier = aside / (final.name + _REPLACED_SUFFIX)
+    if earlier.exists() and not final.exists():
+        earlier.rename(final)
+    shutil.rmtree(aside, ignore_errors=True)
 
 
 def _is_stream(path: Path) -> bool:

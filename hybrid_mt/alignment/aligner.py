@@ -4,7 +4,7 @@ import logging
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_indexed
-from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.errors import StrPath, require_choice
 from hybrid_mt.output import open_output, require_new
 from hybrid_mt.progress import progress
 from hybrid_mt.resources import thread_count
@@ -30,10 +30,7 @@ def align(
 
     A pair with an empty or over-long side gets an empty line.
     """
-    if symmetrisation not in SYMMETRISATIONS:
-        raise InputError(
-            f"unknown symmetrisation '{symmetrisation}'; choose from {', '.join(SYMMETRISATIONS)}"
-        )
+    require_choice("symmetrisation", symmetrisation, SYMMETRISATIONS)
     threads = thread_count(threads)
     require_new(out, overwrite, [source, target])
     source_text, target_text = read_indexed(source, encoding), read_indexed(target, encoding)

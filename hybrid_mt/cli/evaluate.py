@@ -4,8 +4,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hybrid_mt.cli import options
-
 
 def evaluate(
     hypotheses: Annotated[
@@ -20,14 +18,14 @@ def evaluate(
     ] = None,
     lowercase: Annotated[bool, Option("--lowercase", help="Ignore case.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print a JSON list of scores.")] = False,
-    encoding: options.Encoding = "utf-8",
+    encoding: Annotated[str, Option(help="Of the references; hypotheses are UTF-8.")] = "utf-8",
 ) -> None:
     """Score translations with sacrebleu."""
     from hybrid_mt.evaluation import metrics
 
     scores = metrics.evaluate(
-        reference,
         hypotheses,
+        references=reference,
         metrics=metric or metrics.METRICS,
         lowercase=lowercase,
         encoding=encoding,

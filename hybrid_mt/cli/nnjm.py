@@ -45,8 +45,12 @@ def train(
         str | None, Option(metavar="CORPUS", show_default="held out", help="For early stopping.")
     ] = None,
     dev_alignment: Annotated[Path | None, Option(metavar="FILE", help="Its links.")] = None,
-    source_vocabulary: Annotated[int, Option(help="Most words.")] = _DEFAULT.source_vocabulary,
-    target_vocabulary: Annotated[int, Option(help="Most words.")] = _DEFAULT.target_vocabulary,
+    source_vocabulary: Annotated[
+        int, Option("--source-vocab-size", help="Most words.")
+    ] = _DEFAULT.source_vocabulary,
+    target_vocabulary: Annotated[
+        int, Option("--target-vocab-size", help="Most words.")
+    ] = _DEFAULT.target_vocabulary,
     min_count: Annotated[int, Option(help="Rarer words become <unk>.")] = _DEFAULT.min_count,
     source_radius: SourceRadius = _DEFAULT.source_radius,
     history_length: HistoryLength = _DEFAULT.history_length,

@@ -9,7 +9,7 @@ SourceLanguage = Annotated[str, Option("--source", "-s", metavar="LANG", help="S
 TargetLanguage = Annotated[str, Option("--target", "-t", metavar="LANG", help="Target language.")]
 Threads = Annotated[int | None, Option(min=1, max=1024, show_default="all cores", help="Threads.")]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
-Encoding = Annotated[str, Option(help="Encoding of the plain text files.")]
+Encoding = Annotated[str, Option(help="Encoding of the input text. Output is always UTF-8.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]
 System = Annotated[Path, Argument(metavar="SYSTEM", help="A system folder, or a moses.ini.")]
 Tokenised = Annotated[

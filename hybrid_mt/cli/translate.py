@@ -42,9 +42,9 @@ def translate(
     """
     from hybrid_mt.corpus.lines import read_lines
     from hybrid_mt.output import open_output, require_new
-    from hybrid_mt.system.translator import Translator
+    from hybrid_mt.system.translator import Translator, files_of
 
-    require_new(output_file, overwrite, [input_file, system])
+    require_new(output_file, overwrite, [input_file, *files_of(system)])
     with (
         Translator(system, threads=threads, pop_limit=pop_limit, tokenised=tokenised) as translator,
         open_output(output_file, overwrite) as out,

@@ -111,7 +111,9 @@ def _chunks(path: StrPath) -> Iterator[bytes]:
         except OSError as error:
             raise InputError.at(path, None, error.strerror or str(error)) from None
         try:
-            stream = cast(io.BufferedIOBase, stack.enter_context(xopen(file, "rb", threads=0)))
+            # Standard input is always text, even a line that starts as bzip2 files do.
+            opened = file if os.fspath(path) == "-" else xopen(file, "rb", threads=0)
+            stream = cast(io.BufferedIOBase, stack.enter_context(opened))
             while chunk := stream.read1(_BLOCK_BYTES):
                 yield chunk
         except EOFError:

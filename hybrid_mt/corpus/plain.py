@@ -42,11 +42,8 @@ def read_plain(source: Path, target: Path, encoding: str) -> Iterator[tuple[str,
     for paired, (source_line, target_line) in enumerate(pairs):
         if source_line is None or target_line is None:
             total = paired + 1 + sum(1 for _ in pairs)
-            longer, shorter = (target, source) if source_line is None else (source, target)
-            cause = (
-                f"has no partner: the line counts are {total:,} here and {paired:,} in {shorter}"
-            )
-            if not (source_line or target_line or "").strip():
-                cause += "; blank lines count too"
-            raise InputError.at(longer, paired + 1, cause)
+            sizes = (paired, total) if source_line is None else (total, paired)
+            error = InputError.unequal_lines({str(source): sizes[0], str(target): sizes[1]})
+            blank = not (source_line or target_line or "").strip()
+            raise InputError(f"{error}; blank lines count too") if blank else error
         yield source_line, target_line

@@ -1,6 +1,7 @@
 """Pairs from a gettext PO catalogue."""
 
 import gettext
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,6 +10,8 @@ from pathlib import Path
 from hybrid_mt.corpus.languages import closeness
 from hybrid_mt.corpus.po_syntax import one_line, parse_catalogue
 from hybrid_mt.errors import InputError
+
+log = logging.getLogger(__name__)
 
 # Counts that select the singular and an ordinary plural. In Arabic these are forms 1 and 3.
 _ONE, _SEVERAL = 1, 5
@@ -45,6 +48,8 @@ def _translates_into_source(path: Path, language: str, source: str, target: str)
     if language and not to_source and not to_target:
         cause = f"the header's Language is '{language}', which is neither {source} nor {target}"
         raise InputError.at(path, None, cause)
+    if not language and closeness("en", target):
+        log.warning("%s names no Language; taking each msgid as %s, not English", path, source)
     return to_source > to_target
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import InputError, require_within
 
 DEFAULT_POP_LIMIT = 1000
 MOSES_INI_POP_LIMIT = 2000  # Its user expects what Moses's far slower stack search finds.
@@ -69,8 +69,3 @@ class DecoderConfig:
         named = self.by_feature(weights)
         features = tuple(replace(spec, weights=named[spec.name]) for spec in self.features)
         return replace(self, features=features)
-
-
-def require_within(what: str, value: int, least: int, most: int) -> None:
-    if not isinstance(value, int) or not least <= value <= most:
-        raise InputError(f"{what} must be a whole number from {least} to {most:,}, not {value!r}")

@@ -10,10 +10,9 @@ from hybrid_mt.decoding.config import (
     MAX_POP_LIMIT,
     DecoderConfig,
     FeatureSpec,
-    require_within,
 )
 from hybrid_mt.decoding.features import KINDS
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import InputError, require_within
 
 MAX_SENTENCE_WORDS = 200
 MAX_N_BEST = 10_000
@@ -37,6 +36,7 @@ class Engine:
         pop_limit = DEFAULT_POP_LIMIT if pop_limit is None else pop_limit
         require_within("the pop limit", pop_limit, 1, MAX_POP_LIMIT)
         self.config = config
+        self.pop_limit = pop_limit
         self._table = _native.PhraseTable(str(config.table))
         self._features = [self._load(spec) for spec in config.features]
         limits = config.limits

@@ -94,6 +94,10 @@ class MosesIni:
                 raise line.error(f"there are weights for {name}, but no such feature")
         self._limits = _limits(sections, table)
 
+    def files(self) -> list[Path]:
+        """The model files that it names."""
+        return [path for feature in self._features for path in _files_of(feature).values()]
+
     def compile(self, folder: Path) -> DecoderConfig:
         """Converts the text models into mappable files in `folder`."""
         table = folder / "table.bin"
@@ -109,9 +113,7 @@ class MosesIni:
         """The same file with new weights, and with absolute paths so that it runs anywhere."""
         lines = list(read_lines(self.path))
         for feature, spec in zip(self._features, config.features, strict=True):
-            files = {
-                key: feature.file(key).absolute() for key in _FILE_KEYS if key in feature.options
-            }
+            files = _files_of(feature)
             if any(char.isspace() or char == "#" for path in files.values() for char in str(path)):
                 raise feature.line.error("a moses.ini cannot hold a path with a space or a '#'")
             fields = [f"{key}={value}" for key, value in (feature.options | files).items()]
@@ -141,6 +143,10 @@ class MosesIni:
         tunable = default.tunable and feature.options.get("tuneable", "").lower() not in _FALSE
         with line.blamed():
             return FeatureSpec(kind, feature.name, weights, tunable)
+
+
+def _files_of(feature: FeatureLine) -> dict[str, Path]:
+    return {key: feature.file(key).absolute() for key in _FILE_KEYS if key in feature.options}
 
 
 def _check_section(name: str, section: Section) -> None:

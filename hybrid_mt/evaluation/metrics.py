@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hybrid_mt.corpus.lines import display_name, read_lines
-from hybrid_mt.errors import InputError, Paths, as_paths
+from hybrid_mt.errors import InputError, Paths, as_paths, require_choice
 
 if TYPE_CHECKING:
     from sacrebleu.metrics.base import Metric
@@ -22,21 +22,28 @@ class Score:
 
 
 def evaluate(
-    references: Paths,
     hypotheses: Paths,
     *,
-    metrics: Sequence[str] = METRICS,
+    references: Paths,
+    metrics: str | Sequence[str] = METRICS,
     lowercase: bool = False,
     encoding: str = "utf-8",
 ) -> list[Score]:
     """Scores each file of detokenised translations against all the reference files.
 
-    `lowercase` is sacrebleu's `-lc` and `--chrf-lowercase`; TER always ignores case.
+    `lowercase` is sacrebleu's `-lc` and `--chrf-lowercase`; TER always ignores case. `encoding` is
+    the references'; hypotheses are UTF-8, as `translate` writes them.
     """
     reference_files, hypothesis_files = as_paths(references), as_paths(hypotheses)
     if not reference_files:
         raise InputError("there is no reference to score against")
-    lines = {path: list(read_lines(path, encoding)) for path in reference_files + hypothesis_files}
+    metrics = [metrics] if isinstance(metrics, str) else metrics
+    for name in metrics:
+        require_choice("metric", name, METRICS)
+    lines = {path: list(read_lines(path, encoding)) for path in reference_files}
+    for path in hypothesis_files:
+        if path not in lines:
+            lines[path] = list(read_lines(path, advice="save the translations as UTF-8"))
     first = reference_files[0]
     if not lines[first]:
         raise InputError.at(display_name(first), None, "the reference is empty")
@@ -64,11 +71,6 @@ def _metric(name: str, lowercase: bool, references: list[list[str]]) -> "Metric"
     from sacrebleu.metrics.chrf import CHRF
     from sacrebleu.metrics.ter import TER
 
-    match name:
-        case "bleu":
-            return BLEU(lowercase=lowercase, references=references)
-        case "chrf":
-            return CHRF(lowercase=lowercase, references=references)
-        case "ter":
-            return TER(references=references)
-    raise InputError(f"unknown metric '{name}'; choose from {', '.join(METRICS)}")
+    if name == "ter":
+        return TER(references=references)
+    return (BLEU if name == "bleu" else CHRF)(lowercase=lowercase, references=references)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_indexed
-from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.errors import StrPath, require_within
 from hybrid_mt.lm.files import write_arpa, write_stored
 from hybrid_mt.output import require_new
 from hybrid_mt.progress import progress
@@ -27,8 +27,7 @@ def train_lm(
 
     `out` is the stored form if it ends in `.bin`, and otherwise ARPA, compressed by suffix.
     """
-    if not 1 <= order <= _native.MAX_NGRAM_ORDER:
-        raise InputError(f"the order must be from 1 to {_native.MAX_NGRAM_ORDER}, not {order}")
+    require_within("the order", order, 1, _native.MAX_NGRAM_ORDER)
     threads = thread_count(threads)
     require_new(out, overwrite, [text])
     sentences = read_indexed(text, encoding)

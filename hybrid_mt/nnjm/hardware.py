@@ -6,13 +6,12 @@ from typing import get_args
 
 import torch
 
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import InputError, require_choice
 from hybrid_mt.nnjm.settings import Device
 
 
 def choose_device(name: Device) -> torch.device:
-    if name not in get_args(Device):
-        raise InputError(f"the device must be auto, cpu or cuda, not '{name}'")
+    require_choice("device", name, get_args(Device))
     if name != "cpu" and torch.cuda.is_available():
         return torch.device("cuda")
     if name == "cuda":
@@ -35,3 +34,15 @@ def torch_threads(count: int) -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(before)
+
+
+@contextmanager
+def allocation_failures() -> Iterator[None]:
+    """Torch reports them as RuntimeError, with a type of their own only on CUDA."""
+    try:
+        yield
+    except RuntimeError as error:
+        if not isinstance(error, torch.OutOfMemoryError) and "allocate memory" not in str(error):
+            raise
+        advice = "choose a smaller embedding, hidden layer, vocabulary or batch"
+        raise InputError(f"the joint model does not fit in memory; {advice}") from None

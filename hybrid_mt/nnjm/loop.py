@@ -53,8 +53,9 @@ class Trainer:
 
     @property
     def best_epoch(self) -> int:
-        """Counted from 1."""
-        return 1 + min(range(len(self.epochs)), key=lambda i: self.epochs[i].perplexity)
+        """Counted from 1; 0 until one is finished."""
+        epochs = range(len(self.epochs))
+        return 1 + min(epochs, key=lambda i: self.epochs[i].perplexity, default=-1)
 
     def fit(self, checkpoint: Checkpoint | None) -> None:
         """Leaves the best epoch in the network, even when it raises FloatingPointError."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from hybrid_mt import _native
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import InputError, require_choice, require_within
 
 Noise = Literal["unigram", "uniform"]
 Device = Literal["auto", "cpu", "cuda"]
@@ -51,7 +51,7 @@ class JointModelSettings:
             value = getattr(self, name)
             _require(0 < value < math.inf, name, "a finite number above 0", value)
         _require(0 <= self.dropout < 1, "dropout", "at least 0 and below 1", self.dropout)
-        _require(self.noise in get_args(Noise), "noise", "unigram or uniform", self.noise)
+        require_choice("noise", self.noise, get_args(Noise))
 
 
 def require_context(source_radius: int, history_length: int) -> None:
@@ -60,8 +60,7 @@ def require_context(source_radius: int, history_length: int) -> None:
 
 
 def _require_count(name: str, value: int, least: int, most: int) -> None:
-    holds = isinstance(value, int) and least <= value <= most
-    _require(holds, name, f"a whole number from {least} to {most:,}", value)
+    require_within(f"the joint model's {name.replace('_', ' ')}", value, least, most)
 
 
 def _require(holds: bool, name: str, rule: str, value: object) -> None:

@@ -13,6 +13,13 @@ from hybrid_mt.resources import thread_count
 _DEFAULTS = JointModelSettings()
 
 
+class DivergenceError(InputError):
+    def __init__(self, cause: str, out: StrPath, best_epoch: int, learning_rate: float) -> None:
+        kept = f"{out} holds epoch {best_epoch}" if best_epoch else "nothing was stored"
+        super().__init__(f"{cause}; {kept}; try a learning rate below {learning_rate}")
+        self.cause = cause
+
+
 @dataclass(frozen=True)
 class TrainingReport:
     """The dev figures are those of the best epoch, which is the one stored."""
@@ -50,8 +57,6 @@ def train_joint_model(
     training diverges, the best finished epoch is stored and an InputError is raised.
     """
     require_new(out, overwrite, [*corpus, *(dev or ()), *(in_domain or ())])
-    if Path(out).is_dir():
-        raise InputError.at(out, None, "is a folder; give a file name")
     if checkpoint is not None and Path(checkpoint).resolve() == Path(out).resolve():
         raise InputError.at(out, None, "the model and the checkpoint need different names")
     threads = thread_count(threads)
@@ -61,7 +66,7 @@ def train_joint_model(
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     from hybrid_mt.nnjm.checkpoint import Checkpoint
     from hybrid_mt.nnjm.dataset import TrainingData
-    from hybrid_mt.nnjm.hardware import choose_device, torch_threads
+    from hybrid_mt.nnjm.hardware import allocation_failures, choose_device, torch_threads
     from hybrid_mt.nnjm.loop import Trainer
 
     chosen_device = choose_device(device)
@@ -71,21 +76,20 @@ def train_joint_model(
         recipe = f"{settings} {seed} {data.train.digest()} {data.dev.digest()}"
         resumable = Checkpoint(Path(checkpoint), recipe)
 
-    with torch_threads(threads):
+    # Opened first, so that a place that cannot be written fails before the work.
+    with new_file(out, overwrite) as staged, torch_threads(threads), allocation_failures():
         trainer = Trainer.from_scratch(data, settings, seed, chosen_device)
         divergence = None
         try:
             trainer.fit(resumable)
         except FloatingPointError as error:
-            divergence = f"training diverged in epoch {len(trainer.epochs) + 1}: {error}"
-    if trainer.epochs:
-        with new_file(out, overwrite) as staged:
-            trainer.network.save(staged)
+            cause = f"joint-model training diverged in epoch {len(trainer.epochs) + 1}: {error}"
+            divergence = DivergenceError(cause, out, trainer.best_epoch, settings.learning_rate)
+            if not trainer.epochs:
+                raise divergence from None
+        trainer.network.save(staged)
     if divergence:
-        kept = f"{out} holds epoch {trainer.best_epoch}" if trainer.epochs else "nothing was stored"
-        raise InputError(
-            f"joint-model {divergence}; {kept}; try a learning rate below {settings.learning_rate}"
-        )
+        raise divergence
     return TrainingReport(
         examples=len(data.train),
         dev_examples=len(data.dev),

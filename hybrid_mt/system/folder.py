@@ -11,11 +11,12 @@ from hybrid_mt.corpus.lines import read_blocks
 from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec, SearchLimits
 from hybrid_mt.decoding.features import KINDS
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.output import new_folder, require_new
+from hybrid_mt.output import new_folder, require_new_folder
 
 MANIFEST = "system.json"
 FORMAT_VERSION = 1
 
+_OWN_NAMES = (MANIFEST, "source-text", "target-text", "table.bin", "LM[0-9].bin", "NNJM[0-9].bin")
 _FORMAT = "hybrid-mt phrase-based system"
 
 
@@ -30,15 +31,11 @@ class System:
 
 
 def require_free(out: StrPath, overwrite: bool, inputs: Iterable[StrPath]) -> None:
-    """Overwriting deletes a whole folder, so it is allowed only for a system."""
-    out = Path(out)
-    if out.exists() and not (out / MANIFEST).exists() and (out.is_file() or any(out.iterdir())):
-        raise InputError.at(out, None, "already exists and is not a system; choose another name")
-    require_new(out, overwrite, inputs)
+    require_new_folder(out, overwrite, _OWN_NAMES, inputs)
 
 
 def write_system(system: System, out: StrPath, overwrite: bool) -> None:
-    with new_folder(out, overwrite) as folder:
+    with new_folder(out, overwrite, _OWN_NAMES) as folder:
 
         def stored(path: Path, name: str) -> str:
             (shutil.copytree if path.is_dir() else shutil.copyfile)(path, folder / name)

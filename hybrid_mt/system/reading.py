@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from hybrid_mt.corpus import corpus_files, read_corpus, rejection
+from hybrid_mt.corpus.cleaning import rejection
+from hybrid_mt.corpus.formats import corpus_files, read_corpus
 from hybrid_mt.decoding.engine import MAX_SENTENCE_WORDS
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.text import TextProcessor, looks_tokenised
+from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.sniffing import looks_tokenised
 
 log = logging.getLogger(__name__)
 

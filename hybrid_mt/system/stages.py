@@ -15,13 +15,15 @@ from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.decoding.config import DecoderConfig
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.mira import TunedWeights, tune_weights
+from hybrid_mt.errors import InputError
 from hybrid_mt.lm import train_lm
 from hybrid_mt.nnjm import AlignedFiles, JointModelSettings, train_joint_model
 from hybrid_mt.nnjm.settings import Device
+from hybrid_mt.nnjm.training import DivergenceError
 from hybrid_mt.system.preparation import SIDES, Prepared, concatenate
 from hybrid_mt.system.work import WorkFolder
 from hybrid_mt.tables.building import build_binary_table
-from hybrid_mt.text import is_protected
+from hybrid_mt.text.processor import is_protected
 
 _PARTS = ("in-domain", "out-domain", "dev")
 
@@ -101,7 +103,11 @@ class Stages:
                 )
             (folder / "report.json").write_text(json.dumps(asdict(report)))
 
-        folder = self.work.stage("nnjm", "Training the joint model", key, make)
+        try:
+            folder = self.work.stage("nnjm", "Training the joint model", key, make)
+        except DivergenceError as error:  # Its message names a file that went with the stage.
+            advice = "try another seed or, from Python, a lower learning rate"
+            raise InputError(f"{error.cause}; {advice}") from None
         checkpoint.unlink(missing_ok=True)
         return folder / "nnjm.bin", json.loads((folder / "report.json").read_text())
 

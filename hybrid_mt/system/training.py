@@ -7,7 +7,7 @@ from typing import Any, get_args
 from hybrid_mt import __version__
 from hybrid_mt.decoding.config import DecoderConfig, SearchLimits
 from hybrid_mt.decoding.features import default_feature
-from hybrid_mt.errors import InputError, Paths, StrPath, as_paths
+from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
 from hybrid_mt.nnjm import JointModelSettings
 from hybrid_mt.nnjm.settings import Device
 from hybrid_mt.resources import thread_count
@@ -65,11 +65,11 @@ def train(
     Finished stages are kept in `work_dir` and reused. Without one they are kept beside `out` until
     the system is written, so a killed run resumes either way.
     """
-    _require_choice("nnjm", nnjm, JointModelMethod)
-    _require_choice("tables", tables, TableMethod)
-    _require_choice("lm", lm, LanguageModelMethod)
+    require_choice("nnjm method", nnjm, get_args(JointModelMethod))
+    require_choice("tables method", tables, get_args(TableMethod))
+    require_choice("lm method", lm, get_args(LanguageModelMethod))
     text_settings = TextSettings(tokenizer, lowercase)
-    _require_choice("device", device, Device)
+    require_choice("device", device, get_args(Device))
     check_tuning_settings(tuning_iterations, seed)
     threads = thread_count(threads)
     corpora = {
@@ -126,8 +126,3 @@ def train(
         )
         write_system(system, out, overwrite)
     log.info("Wrote %s", out)
-
-
-def _require_choice(option: str, value: str, choices: object) -> None:
-    if value not in get_args(choices):
-        raise InputError(f"{option} must be one of {', '.join(get_args(choices))}, not '{value}'")

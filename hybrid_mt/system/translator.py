@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from hybrid_mt.decoding.config import DEFAULT_POP_LIMIT, MOSES_INI_POP_LIMIT
+from hybrid_mt.decoding.config import MOSES_INI_POP_LIMIT
 from hybrid_mt.decoding.engine import Engine, Translation
 from hybrid_mt.decoding.moses_ini import MosesIni
 from hybrid_mt.errors import InputError, StrPath
@@ -23,8 +23,6 @@ class Translator:
     A system folder takes and gives raw text, or takes tokenised text if `tokenised`. A moses.ini
     takes and gives tokenised text, as Moses does. A larger `pop_limit` searches more widely.
     """
-
-    DEFAULT_POP_LIMIT = DEFAULT_POP_LIMIT
 
     def __init__(
         self,
@@ -45,6 +43,10 @@ class Translator:
             self._engine = Engine(stored.decoder, pop_limit)
             self._source = TextProcessor.load(stored.source_text)
             self._target = TextProcessor.load(stored.target_text)
+
+    @property
+    def pop_limit(self) -> int:
+        return self._engine.pop_limit
 
     def translate(self, line: str) -> str:
         return self._decode(self._engine.translate(self._encode(line)))
@@ -87,6 +89,11 @@ def is_moses_ini(system: StrPath) -> bool:
     if not Path(system).exists():
         raise InputError.at(system, None, "no such system folder or moses.ini")
     return not Path(system).is_dir()
+
+
+def files_of(system: StrPath) -> list[StrPath]:
+    """What translating with the system reads, and so no output may replace."""
+    return [system, *(MosesIni(Path(system)).files() if is_moses_ini(system) else ())]
 
 
 def moses_engine(ini: MosesIni, pop_limit: int | None = None) -> Engine:

@@ -7,11 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from hybrid_mt.decoding.config import require_within
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.mira import TunedWeights, tune_weights
 from hybrid_mt.decoding.moses_ini import MosesIni
-from hybrid_mt.errors import InputError, Paths, StrPath, as_paths
+from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
 from hybrid_mt.output import new_file, require_new
 from hybrid_mt.resources import thread_count
 from hybrid_mt.system.folder import read_system, require_free, write_system
@@ -63,8 +62,8 @@ def tune(
         if not source or not target:
             raise InputError.at(system, None, "a moses.ini names no languages; pass -s and -t")
         reading, inputs = checked_reading(source, target)
-        require_new(out, overwrite, inputs)
         ini = MosesIni(Path(system))
+        require_new(out, overwrite, inputs + ini.files())
         pairs = [
             pair for corpus in corpora for pair in reading.tokens(corpus, None, for_tuning=True)
         ]

@@ -11,12 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
+from hybrid_mt import __version__
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.output import new_folder
 
 log = logging.getLogger(__name__)
 
-# Raise this when a stage's result changes for the same inputs, so that old results are not reused.
+# Raise this when a stage's result changes within a version, so that old results are not reused.
 _REVISION = 1
 _DISPOSABLE = "removed-when-done"
 
@@ -75,7 +76,7 @@ class WorkFolder:
         return folder
 
     def place(self, name: str, key: object) -> Path:
-        text = json.dumps([_REVISION, key], sort_keys=True, default=self._relative)
+        text = json.dumps([__version__, _REVISION, key], sort_keys=True, default=self._relative)
         return self.root / f"{name}-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
 
     def _relative(self, path: Path) -> str:

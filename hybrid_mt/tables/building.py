@@ -7,14 +7,22 @@ from pathlib import Path
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_aligned
-from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.output import new_file, new_folder, open_output, require_new
+from hybrid_mt.errors import StrPath, require_within
+from hybrid_mt.output import new_file, new_folder, open_output, require_new_folder
 from hybrid_mt.progress import progress
 from hybrid_mt.resources import thread_count
 
 log = logging.getLogger(__name__)
 
 _STAGE = "Building the phrase table"
+_FILES = {
+    "phrases": "phrase-table.gz",
+    "reordering": "reordering-table.wbe-msd-bidirectional-fe.gz",
+    "f2e": "lex.f2e",
+    "e2f": "lex.e2f",
+    "counts_f2e": "lex.counts.f2e",
+    "counts_e2f": "lex.counts.e2f",
+}
 
 
 def build_tables(
@@ -35,21 +43,20 @@ def build_tables(
     """
     _check_phrase_length(max_phrase_length)
     threads = thread_count(threads)
-    require_new(out, overwrite, [source, target, alignment])
+    require_new_folder(out, overwrite, _FILES.values(), [source, target, alignment])
     corpus = read_aligned(source, target, alignment, encoding)
-    with new_folder(out, overwrite) as folder, ExitStack() as files, progress(_STAGE) as report:
+    with (
+        new_folder(out, overwrite, _FILES.values()) as folder,
+        ExitStack() as files,
+        progress(_STAGE) as report,
+    ):
 
         def writer(name: str) -> _native.TextWriter:
             return _native.TextWriter(files.enter_context(open_output(folder / name)).write)
 
         pairs = _native.build_text_tables(
             corpus,
-            phrases=writer("phrase-table.gz"),
-            reordering=writer("reordering-table.wbe-msd-bidirectional-fe.gz"),
-            f2e=writer("lex.f2e"),
-            e2f=writer("lex.e2f"),
-            counts_f2e=writer("lex.counts.f2e"),
-            counts_e2f=writer("lex.counts.e2f"),
+            **{role: writer(name) for role, name in _FILES.items()},
             max_phrase_length=max_phrase_length,
             good_turing=good_turing,
             threads=threads,
@@ -92,10 +99,7 @@ def build_binary_table(
 
 
 def _check_phrase_length(length: int) -> None:
-    if not 1 <= length <= _native.MAX_PHRASE_LENGTH:
-        raise InputError(
-            f"the maximum phrase length must be from 1 to {_native.MAX_PHRASE_LENGTH}, not {length}"
-        )
+    require_within("the maximum phrase length", length, 1, _native.MAX_PHRASE_LENGTH)
 
 
 def _summarise(corpus: _native.AlignedCorpus, pairs: int) -> None:

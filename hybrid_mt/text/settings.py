@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import require_choice
 
 TokenizerName = Literal["sacremoses", "mosestokenizer"]
 
@@ -14,6 +14,4 @@ class TextSettings:
     lowercase: bool = False
 
     def __post_init__(self) -> None:
-        if self.tokenizer not in get_args(TokenizerName):
-            names = " or ".join(get_args(TokenizerName))
-            raise InputError(f"unknown tokenizer '{self.tokenizer}'; choose {names}")
+        require_choice("tokenizer", self.tokenizer, get_args(TokenizerName))

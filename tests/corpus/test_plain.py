@@ -3,7 +3,8 @@ from collections import Counter
 
 import pytest
 
-from hybrid_mt.corpus import corpus_files, read_corpus, rejection
+from hybrid_mt.corpus.cleaning import rejection
+from hybrid_mt.corpus.formats import corpus_files, read_corpus
 from hybrid_mt.errors import InputError
 
 
@@ -27,7 +28,8 @@ def test_files_come_source_first(prefix):
 @pytest.mark.parametrize("languages", [("de", "en"), ("en", "de")])
 def test_unequal_line_counts_name_both_files_and_counts(prefix, languages):
     prefix.with_suffix(".de").write_text("a\n")
-    with pytest.raises(InputError, match=r"train.en.gz, line 2: .* 4 here and 1 in .*train.de"):
+    expected = r"train.en.gz, line 2: (?=.*train.de has 1)(?=.*train.en.gz has 4)"
+    with pytest.raises(InputError, match=expected):
         list(read_corpus(prefix, *languages))
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from hybrid_mt.corpus import read_corpus
+from hybrid_mt.corpus.formats import read_corpus
 from hybrid_mt.errors import InputError
 
 CATALOGUE = r"""# A title

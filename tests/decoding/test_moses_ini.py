@@ -79,3 +79,12 @@ def test_tuning_writes_a_moses_ini_that_runs_elsewhere(toy_model, tmp_path):
 
     assert matches(out) > matches(model.ini) + 10
     assert "LM1= 0.2\n" in out.read_text()
+
+
+def test_no_output_replaces_one_of_its_models(toy_model, tmp_path, cli_error):
+    ini = toy_model().ini
+    for language in ("xx", "yy"):
+        (tmp_path / f"dev.{language}").write_text("a\n")
+    tuning = ["tune", ini, "--dev", tmp_path / "dev", "-s", "xx", "-t", "yy", "--out"]
+    for command in (tuning, ["translate", ini, "-o"]):
+        assert "replace an input" in cli_error(*command, tmp_path / "lm0.arpa", "--overwrite")

@@ -31,7 +31,7 @@ def test_the_command_gives_sacrebleus_scores(files, cli):
 
 def test_lowercase_and_several_hypotheses(files):
     ours, perfect = evaluate(
-        files / "ref", [files / "hyp", files / "ref"], metrics=["bleu"], lowercase=True
+        [files / "hyp", files / "ref"], references=files / "ref", metrics="bleu", lowercase=True
     )
     assert ours.score == sacrebleu.corpus_bleu(OUTPUT, [REFERENCE], lowercase=True).score
     assert perfect.score == pytest.approx(100)
@@ -42,4 +42,11 @@ def test_unequal_files_are_refused(files):
     with pytest.raises(
         InputError, match=r"line 2: unequal line counts: \S+ref has 4 and \S+hyp has 1"
     ):
-        evaluate(files / "ref", files / "hyp")
+        evaluate(files / "hyp", references=files / "ref")
+
+
+def test_the_encoding_is_that_of_the_references_alone(tmp_path):
+    (tmp_path / "ref").write_text("un café à côté de l'été", encoding="latin-1")
+    (tmp_path / "hyp").write_text("un café à côté de l'été", encoding="utf-8")
+    bleu, *_ = evaluate(tmp_path / "hyp", references=tmp_path / "ref", encoding="latin-1")
+    assert bleu.score == pytest.approx(100)

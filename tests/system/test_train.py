@@ -86,17 +86,16 @@ def test_each_model_learns_from_the_data_that_its_option_names(
 
 def test_a_killed_run_resumes_and_gives_the_same_system(corpus, tmp_path, cli):
     arguments = [*COMMAND, "--in-domain", str(corpus), "--out"]
-    command = [sys.executable, "-m", "hybrid_mt", *arguments, str(tmp_path / "broken")]
-    # Enough tuning rounds that the kill lands before the end.
-    with subprocess.Popen(
-        [*command, "--tuning-iterations", "900"], stderr=subprocess.PIPE, text=True
-    ) as run:
-        next(line for line in run.stderr if line.startswith("Building the tables"))
-        run.kill()
+    script = (
+        "import os; from hybrid_mt import cli; from hybrid_mt.system import stages\n"
+        "stages.train_lm = lambda *_, **__: os.kill(os.getpid(), 9); cli.main()"
+    )
+    killed = subprocess.run([sys.executable, "-c", script, *arguments, tmp_path / "broken"])
+    assert killed.returncode == -9
     assert not (tmp_path / "broken").exists()
 
     resumed = cli(*arguments, tmp_path / "broken")
-    assert "Aligning words: already done" in resumed.stderr
+    assert "Building the tables: already done" in resumed.stderr
     cli(*arguments, tmp_path / "unbroken", "--threads", 1)
     assert contents(tmp_path / "broken") == contents(tmp_path / "unbroken")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["broken", "unbroken"]
@@ -137,12 +136,16 @@ def test_nothing_of_the_users_is_replaced_or_removed(corpus, system, tmp_path):
     for name in ("notes", "new.work"):
         (tmp_path / name).mkdir()
         (tmp_path / name / "thesis.txt").write_text("mine")
-    with pytest.raises(InputError, match="is not a system"):
+    with pytest.raises(InputError, match=r"thesis\.txt, which would be lost"):
         hybrid_mt.train("de", "en", in_domain=corpus, out=tmp_path / "notes", overwrite=True)
     with pytest.raises(InputError, match="--overwrite"):
         hybrid_mt.train("de", "en", in_domain=corpus, out=system)
+    annotated = shutil.copytree(system, tmp_path / "annotated")
+    (annotated / "thesis.txt").write_text("mine")
+    with pytest.raises(InputError, match="would be lost"):
+        hybrid_mt.tune(annotated, dev=corpus, out=annotated, overwrite=True)
     hybrid_mt.train("de", "en", in_domain=corpus, out=tmp_path / "new", **QUICK)
-    assert len(list(tmp_path.glob("*/thesis.txt"))) == 2
+    assert len(list(tmp_path.glob("*/thesis.txt"))) == 3
 
 
 def test_tokenised_text_is_warned_of_unless_marked(tmp_path, toy_pairs, write_corpus, cli):

@@ -27,7 +27,7 @@ def test_every_line_gets_one_line(system, cli):
 
 @given(st.text())
 def test_any_text_gives_one_line(translator, text):
-    assert len(translator.translate(text).splitlines()) <= 1
+    assert len(f"{translator.translate(text)}.".splitlines()) == 1
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -76,6 +76,7 @@ def test_invalid_input_leaves_the_earlier_output(system, tmp_path, cli_error):
     assert "in, line 2" in cli_error(*arguments, tmp_path / "out", "--overwrite")
     assert "--overwrite" in cli_error(*arguments, tmp_path / "out")
     assert "replace an input" in cli_error(*arguments, tmp_path / "in", "--overwrite")
+    assert "replace an input" in cli_error(*arguments, system / "table.bin", "--overwrite")
     assert (tmp_path / "out").read_text() == "earlier"
     assert len(list(tmp_path.iterdir())) == 2
 

@@ -6,7 +6,8 @@ import sacremoses
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from hybrid_mt.text import TextProcessor, is_protected
+from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.processor import is_protected
 
 tokenizer = cache(sacremoses.MosesTokenizer)
 detokenizer = cache(sacremoses.MosesDetokenizer)

@@ -8,7 +8,8 @@ import pytest
 
 import hybrid_mt
 from hybrid_mt.errors import InputError
-from hybrid_mt.text import TextProcessor, TextSettings, looks_tokenised
+from hybrid_mt.text import TextProcessor, TextSettings
+from hybrid_mt.text.sniffing import looks_tokenised
 
 
 @pytest.fixture

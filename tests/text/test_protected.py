@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hybrid_mt import _native
-from hybrid_mt.text import TextProcessor, is_protected
+from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.processor import is_protected
 
 PROTECTED = [
     *["%s", "%1$s", "%(Name)s", "%.2f", "%lld", "%-10s", "%'d", "%.*s", "%@", "%Y", "%%", "%1"],
