@@ -25,7 +25,8 @@ def test_a_killed_writer_leaves_the_earlier_folder_and_is_cleared_up_later(tmp_p
         (folder / "file").write_text("earlier")
     script = (
         "import os, sys; from hybrid_mt.output import new_folder\n"
-        "with new_folder(sys.argv[1], True, ['file']) as folder: (folder / 'file').touch(); os._exit(9)"
+        "with new_folder(sys.argv[1], True, ['file']) as folder:\n"
+        "    (folder / 'file').touch(); os._exit(9)"
     )
     assert subprocess.run([sys.executable, "-c", script, out]).returncode == 9
     assert (out / "file").read_text() == "earlier"

@@ -30,8 +30,8 @@ void bind_decoder(nb::module_& module) {
       .def_ro("segments", &Translation::segments);
 
   nb::class_<SearchSettings>(module, "SearchSettings")
-      .def(nb::init<uint32_t, uint32_t, uint32_t, uint32_t>(), "pop_limit"_a, "distortion_limit"_a,
-           "table_limit"_a, "max_phrase_length"_a);
+      .def(nb::init<uint32_t, uint32_t, uint32_t, uint32_t, bool>(), "pop_limit"_a,
+           "distortion_limit"_a, "table_limit"_a, "max_phrase_length"_a, "keep_markup_order"_a);
 
   nb::class_<Decoder>(module, "Decoder")
       .def(nb::init<std::shared_ptr<PhraseTable>, Features, std::vector<float>, SearchSettings>(),

@@ -54,7 +54,8 @@ std::vector<Translation> Decoder::decode(std::string_view text, size_t count) {
   if (sentence.words.empty()) return {describe({}, sentence, scorers, weights_)};
 
   const OptionChart chart(sentence, *table_, settings_.max_phrase_length, table_limit_, scorers);
-  const std::vector<Stack> stacks = search(chart, scorers, settings_, count > 1);
+  const auto markup = settings_.keep_markup_order ? MarkupOrder(sentence.words) : MarkupOrder();
+  const std::vector<Stack> stacks = search(chart, markup, scorers, settings_, count > 1);
   std::vector<Translation> translations;
   for (const auto& derivation :
        distinct_n_best(stacks.back(), sentence, std::max<size_t>(count, 1))) {

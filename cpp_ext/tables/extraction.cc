@@ -97,7 +97,7 @@ class Extractor {
             corpus_.source.vocabulary, source_words_);
     collect(target_.subspan(target.first, target.size()), options_.conserved_target,
             corpus_.target.vocabulary, target_words_);
-    return std::ranges::is_permutation(source_words_, target_words_);
+    return source_words_ == target_words_;
   }
 
   void add(Range source, Range target) {

@@ -11,8 +11,8 @@ namespace hybrid_mt {
 
 struct ExtractionOptions {
   size_t max_phrase_length = 5;  // From 1 to kMaxPhraseLength.
-  // Flags by word id, or empty for none. A pair's sides must hold the same flagged words, as
-  // often, so that no translation drops, invents or swaps one.
+  // Flags by word id, or empty for none. A pair's sides must hold the same flagged words, in
+  // order, so that no translation drops, invents or swaps one.
   std::vector<bool> conserved_source;
   std::vector<bool> conserved_target;
 };

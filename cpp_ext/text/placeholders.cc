@@ -49,8 +49,10 @@ size_t match_printf(Scanner scanner) {
   const bool accent_follows = scanner.peek() >= 0xDF && scanner.peek() <= 0x24F;
   if (accent_follows && scanner.matched().substr(0, options) == U"%-") return 0;  // 5 %-Hürde
   if (is_conversion(scanner.matched().substr(options))) return scanner.length();
-  // Letters that touch a conversion, as in %.1fms, stay with it.
-  return has_argument || has_precision ? scanner.length() : 0;
+  // Letters that touch a conversion, as in %.1fms or %2lus, stay with it.
+  return has_argument || has_precision || is_digit(scanner.matched()[options - 1])
+             ? scanner.length()
+             : 0;
 }
 
 // %PRODUCTNAME, %PATH%, %user, %dpx, %L1

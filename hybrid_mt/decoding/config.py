@@ -38,11 +38,14 @@ class SearchLimits:
     distortion_limit: int = 6
     table_limit: int = 20  # 0 keeps every translation of a phrase.
     max_phrase_length: int = 20
+    keep_markup_order: bool = False
 
     def __post_init__(self) -> None:
         require_within("the distortion limit", self.distortion_limit, 0, MAX_REACH)
         require_within("the table limit", self.table_limit, 0, 2**31)
         require_within("the phrase length limit", self.max_phrase_length, 1, MAX_REACH)
+        if not isinstance(self.keep_markup_order, bool):
+            raise InputError("keep_markup_order must be true or false")
 
 
 @dataclass(frozen=True)

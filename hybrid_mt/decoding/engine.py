@@ -1,7 +1,7 @@
 """The embedded decoder."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from operator import add
 
 from hybrid_mt import _native
@@ -39,10 +39,7 @@ class Engine:
         self.pop_limit = pop_limit
         self._table = _native.PhraseTable(str(config.table))
         self._features = [self._load(spec) for spec in config.features]
-        limits = config.limits
-        self._settings = _native.SearchSettings(
-            pop_limit, limits.distortion_limit, limits.table_limit, limits.max_phrase_length
-        )
+        self._settings = _native.SearchSettings(pop_limit, **asdict(config.limits))
         self._decoder = self.decoder(config.weights)
         stateful_first = sorted(
             zip(config.features, self._features, strict=True), key=lambda pair: not pair[1].stateful

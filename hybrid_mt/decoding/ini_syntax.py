@@ -103,6 +103,8 @@ def parse_weights(section: Section | None) -> dict[str, tuple[Line, tuple[float,
         name, equals, numbers = line.text.partition("=")
         if not equals:
             raise line.error("expected a feature's name, '=' and its weights")
+        if name.strip() in weights:
+            raise line.error(f"{name.strip()} has weights already")
         try:
             weights[name.strip()] = line, tuple(map(float, numbers.split()))
         except ValueError:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.decoding import ini_syntax
@@ -11,6 +11,7 @@ from hybrid_mt.decoding.features import KINDS
 from hybrid_mt.decoding.ini_syntax import FeatureLine, Line, Section
 from hybrid_mt.errors import InputError
 from hybrid_mt.lm import compile_lm
+from hybrid_mt.lm.files import is_stored
 from hybrid_mt.nnjm.nplm import compile_nplm
 from hybrid_mt.tables import compile_table
 
@@ -139,7 +140,7 @@ class MosesIni:
         if kind == "table":
             count = feature.line.whole_number(feature.required("num-features"))
         if len(weights) != count:
-            raise line.error(f"{feature.name} needs {count} weights and has {len(weights)}")
+            raise line.error(f"{feature.name} has {count} scores and {len(weights)} weights")
         tunable = default.tunable and feature.options.get("tuneable", "").lower() not in _FALSE
         with line.blamed():
             return FeatureSpec(kind, feature.name, weights, tunable)
@@ -169,8 +170,8 @@ def _check_feature(feature: FeatureLine) -> None:
         if key not in {*keys, *_COMMON_KEYS} and value.lower() not in _FIXED_KEYS.get(key, ()):
             raise feature.line.error(f"{key}={value} is not supported for {feature.type}")
     for key in _FILE_KEYS:
-        if key in keys:
-            feature.file(key)
+        if key in keys and is_stored(path := feature.file(key)):
+            raise feature.line.error(f"{path} is a stored hybrid-mt model; a moses.ini takes text")
     if "type" in keys:
         model = feature.required("type")
         if set(model.split("-")) - _REORDERING_EXTRAS != _REORDERING_TYPE:
@@ -181,7 +182,7 @@ def _check_feature(feature: FeatureLine) -> None:
 
 
 def _limits(sections: dict[str, Section], table: FeatureLine) -> SearchLimits:
-    def limited(limits: SearchLimits, line: Line, **change: int) -> SearchLimits:
+    def limited(limits: SearchLimits, line: Line, **change: Any) -> SearchLimits:
         with line.blamed():
             return replace(limits, **change)
 

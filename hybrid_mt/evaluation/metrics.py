@@ -1,15 +1,20 @@
 """Corpus scores with sacrebleu's signatures."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hybrid_mt.corpus.lines import display_name, read_lines
 from hybrid_mt.errors import InputError, Paths, as_paths, require_choice
+from hybrid_mt.text.sniffing import looks_tokenised
 
 if TYPE_CHECKING:
     from sacrebleu.metrics.base import Metric
 
+log = logging.getLogger(__name__)
+
+_SAMPLE_LINES = 1000
 METRICS = ("bleu", "chrf", "ter")
 
 
@@ -37,7 +42,7 @@ def evaluate(
     reference_files, hypothesis_files = as_paths(references), as_paths(hypotheses)
     if not reference_files:
         raise InputError("there is no reference to score against")
-    metrics = [metrics] if isinstance(metrics, str) else metrics
+    metrics = [name.lower() for name in ([metrics] if isinstance(metrics, str) else metrics)]
     for name in metrics:
         require_choice("metric", name, METRICS)
     lines = {path: list(read_lines(path, encoding)) for path in reference_files}
@@ -51,6 +56,10 @@ def evaluate(
         if len(lines[path]) != len(lines[first]):
             counts = {display_name(file): len(lines[file]) for file in (first, path)}
             raise InputError.unequal_lines(counts)
+
+    for path in hypothesis_files:
+        if looks_tokenised(lines[path][:_SAMPLE_LINES]):
+            log.warning("%s looks tokenised; the metrics expect raw text", display_name(path))
 
     reference_lines = [lines[path] for path in reference_files]
     scorers = {name: _metric(name, lowercase, reference_lines) for name in metrics}
@@ -73,4 +82,7 @@ def _metric(name: str, lowercase: bool, references: list[list[str]]) -> "Metric"
 
     if name == "ter":
         return TER(references=references)
-    return (BLEU if name == "bleu" else CHRF)(lowercase=lowercase, references=references)
+    if name == "chrf":
+        return CHRF(lowercase=lowercase, references=references)
+    # force drops sacrebleu's own warning about tokenised text, whose advice does not apply here.
+    return BLEU(lowercase=lowercase, force=True, references=references)

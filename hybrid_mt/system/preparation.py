@@ -23,6 +23,7 @@ SIDES = ("source", "target")
 
 _HELD_OUT_SHARE = 0.1
 _MOST_HELD_OUT = 1000
+_HARMLESS_LEAK = 0.1  # Short strings repeat by themselves.
 
 
 @dataclass(frozen=True)
@@ -100,10 +101,25 @@ def _case(
 
     held_out = {} if tokens["dev"] else _hold_out(cased("in-domain"))
     counts = {"dev": _write_pairs(held_out.items() or cased("dev"), out.folder / "dev")}
+    dev = set(cased("dev"))
+    leaked: set[Pair] = set()
+
+    def kept(part: str) -> Iterator[Pair]:
+        for pair in cased(part):
+            if pair in dev:
+                leaked.add(pair)
+            # Every copy goes, or tuning would learn to trust phrases that it has seen.
+            if pair[0] not in held_out:
+                yield pair
+
     for part in ("in-domain", "out-domain"):
-        # Every copy goes, or tuning would learn to trust phrases that it has seen.
-        kept = (pair for pair in cased(part) if pair[0] not in held_out)
-        counts[part] = _write_pairs(kept, out.folder / part)
+        counts[part] = _write_pairs(kept(part), out.folder / part)
+    if len(leaked) > _HARMLESS_LEAK * len(dev):
+        log.warning(
+            "%d of %d distinct dev pairs are in the training text too, which misleads tuning",
+            len(leaked),
+            len(dev),
+        )
     (out.folder / "pairs.json").write_text(json.dumps(counts))
     if held_out:
         log.info("Held out %s in-domain pairs for tuning", f"{len(held_out):,}")

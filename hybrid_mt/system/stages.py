@@ -88,11 +88,10 @@ class Stages:
         checkpoint = self.work.place("nnjm", key).with_suffix(".checkpoint")
 
         def make(folder: Path) -> None:
-            dev = self._files(alignment, "dev") if self.text.pair_counts()["dev"] else None
             with self._joined(alignment, parts, folder) as files:
                 report = train_joint_model(
                     files,
-                    dev,
+                    self._files(alignment, "dev"),
                     folder / "nnjm.bin",
                     settings=settings,
                     in_domain=self._files(alignment, "in-domain"),

@@ -108,12 +108,14 @@ def train(
         table = stages.table(alignment, parts(tables))
         features = [default_feature(kind) for kind in _MODEL_FREE_FEATURES]
         features.append(default_feature("language-model", stages.language_model(parts(lm))))
-        if nnjm != "none":
+        if nnjm != "none" and not pairs["dev"]:
+            log.warning("too few distinct pairs to hold out a dev set; no joint model is trained")
+        elif nnjm != "none":
             settings = nnjm_settings or JointModelSettings()
             model, report = stages.joint_model(alignment, parts(nnjm), settings, seed, device)
             features.append(default_feature("joint-model", model))
             made["nnjm"] = {"settings": asdict(settings), "report": report}
-        config = DecoderConfig(table, table, tuple(features), SearchLimits())
+        config = DecoderConfig(table, table, tuple(features), SearchLimits(keep_markup_order=True))
 
         if tuning_iterations and not pairs["dev"]:
             log.warning("too few distinct pairs to hold out a dev set; the weights stay untuned")

@@ -76,7 +76,7 @@ def build_binary_table(
 ) -> None:
     """Writes the stored table, with its reordering scores, without going through text.
 
-    A pair is extracted only if its sides hold the same `conserved` words, as often. The test sees
+    A pair is extracted only if its sides hold the same `conserved` words, in order. The test sees
     each word as the corpus spells it, with bars, square brackets and markers escaped.
     """
     _check_phrase_length(max_phrase_length)

@@ -29,7 +29,7 @@ def compile_table(
     reordering = None if reordering_table is None else native_lines(reordering_table, encoding)
     with new_file(out, overwrite) as staged:
         pairs = _native.compile_table(phrases, reordering, staged)
-    log.info("Stored %s phrase pairs", f"{pairs:,}")
+    log.info("Read %s phrase pairs", f"{pairs:,}")
 
 
 def export_table(

@@ -1,6 +1,7 @@
 import pytest
 
 from hybrid_mt import InputError, Translator, tune
+from hybrid_mt.tables import compile_table
 
 
 @pytest.mark.parametrize(
@@ -17,10 +18,11 @@ from hybrid_mt import InputError, Translator, tune
         ("name=LM1", "name=LM0", 15, "two features are named LM0"),
         ("LM1= 0.2\n", "", 15, "no weights for LM1"),
         ("LM1= 0.2", "LM1= 0.2\nLM2= 1", 24, "no such feature"),
+        ("LM1= 0.2", "LM1= 0.2\nLM1= 1", 24, "has weights already"),
         ("TM= 0.21 0.37", "TM= nan 0.5", 19, "must be a finite number"),
         ("TM= 0.21 0.37", "TM= 1e39 0.5", 19, "must be a finite number"),
         ("TM= 0.21 0.37", "TM= 0,21 0,37", 19, "not all numbers"),
-        ("TM= 0.21 0.37", "TM= 0.21", 19, "needs 2 weights and has 1"),
+        ("TM= 0.21 0.37", "TM= 0.21", 19, "has 2 scores and 1 weights"),
         ("0 T 0", "0 T 0\n1 T 1", 5, "'1 T 1' is not supported"),
         ("[distortion-limit]\n3", "[distortion-limit]\n64", 6, "from 0 to 63"),
         ("[distortion-limit]\n3", "[distortion-limit]\nsix", 6, "'six' is not a whole number"),
@@ -88,3 +90,11 @@ def test_no_output_replaces_one_of_its_models(toy_model, tmp_path, cli_error):
     tuning = ["tune", ini, "--dev", tmp_path / "dev", "-s", "xx", "-t", "yy", "--out"]
     for command in (tuning, ["translate", ini, "-o"]):
         assert "replace an input" in cli_error(*command, tmp_path / "lm0.arpa", "--overwrite")
+
+
+def test_a_stored_model_is_not_mistaken_for_badly_encoded_text(toy_model, tmp_path):
+    model = toy_model()
+    compile_table(tmp_path / "table", None, tmp_path / "table.bin")
+    model.edit("path=table ", "path=table.bin ")
+    with pytest.raises(InputError, match=r"line 11: .*table\.bin is a stored hybrid-mt model"):
+        Translator(model.ini)

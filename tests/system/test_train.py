@@ -164,7 +164,7 @@ def test_one_repeated_pair_and_an_overlong_one_still_train(tmp_path, write_corpu
     corpus = write_corpus(tmp_path / "c", [("w " * 5000, "v " * 5000)] + [("a b c", "x y z")] * 50)
     done = cli("train", "-s", "de", "-t", "en", "--in-domain", corpus, "--out", tmp_path / "s")
     assert "50 pairs (skipped" in done.stderr
-    assert "weights stay untuned" in done.stderr
+    assert "weights stay untuned" in done.stderr and "no joint model" in done.stderr
     assert Translator(tmp_path / "s").translate("a b c") == "X y z"
 
 
@@ -203,3 +203,14 @@ def test_tune_repairs_bad_weights_in_a_copy(system, tmp_path, toy_pairs, write_c
 
     assert right(spoiled) < 40 and right(tmp_path / "tuned") >= 48
     assert contents(spoiled) == before
+
+
+def test_a_dev_set_that_was_trained_on_is_warned_of(
+    corpus, tmp_path, toy_pairs, write_corpus, caplog
+):
+    fresh = write_corpus(tmp_path / "fresh", toy_pairs(30, 1, {"Wolke": "cloud"}))
+    for dev, warned in ((fresh, False), (corpus, True)):
+        hybrid_mt.train(
+            "de", "en", in_domain=corpus, dev=dev, out=tmp_path / dev.name.upper(), **QUICK
+        )
+        assert ("in the training text too" in caplog.text) == warned

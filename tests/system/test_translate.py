@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -51,6 +52,32 @@ def test_protected_tokens_come_out_once_and_unchanged(translator):
     protected = ["%s", "%1$s", "{user}", "https://example.org/a?b=1", '<a href="x y">', "</a>"]
     output = translator.translate(f"Die {' hat die '.join(protected)} gesehen.")
     assert [output.count(token) for token in protected] == [1] * len(protected)
+
+
+def test_even_the_wildest_reordering_keeps_markup_in_order(system, tmp_path):
+    wild = shutil.copytree(system, tmp_path / "wild")
+    stored = json.loads((wild / "system.json").read_text())
+    next(entry for entry in stored["features"] if entry["kind"] == "distortion")["weights"] = [-9]
+    (wild / "system.json").write_text(json.dumps(stored))
+    translator = Translator(wild, pop_limit=100)
+
+    def orders(line):
+        words = (
+            re.findall(r"<[^>]+>|[^\s<]+", entry.text) for entry in translator.n_best(line, 50)
+        )
+        return [[word.lower() for word in order] for order in words]
+
+    for order in orders("k l <b>m n <i>o</i></b> p q"):
+        assert [sorted(order[:2]), sorted(order[3:5]), sorted(order[9:])] == [
+            [*"kl"],
+            [*"mn"],
+            [*"pq"],
+        ]
+        assert [order[2], *order[5:9]] == ["<b>", "<i>", "o", "</i>", "</b>"]
+    for order in orders("k %s l %-5d {} m %X"):
+        assert [word for word in order if len(word) > 1] == ["%s", "%-5d", "{}", "%x"]
+    for first, second in [("%1$s", "%2$s"), ("%1", "%2"), ("{a}", "{b}"), ("%(a)s", "%(b)s")]:
+        assert orders(f"{first} {second}")[0] == [second, first]
 
 
 def test_n_best_totals_are_the_weighted_features(system, cli):

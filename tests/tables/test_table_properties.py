@@ -46,7 +46,7 @@ def occurrences(corpus, limit, conserved):
             if not inside or any((i in s) != (j in t) for i, j in links):
                 continue
             pair = tuple(source[i] for i in s), tuple(target[j] for j in t)
-            if sorted(filter(conserved, pair[0])) != sorted(filter(conserved, pair[1])):
+            if list(filter(conserved, pair[0])) != list(filter(conserved, pair[1])):
                 continue
             before = (s.start - 1, t.start - 1) in corners, (s.stop, t.start - 1) in corners
             after = (s.stop, t.stop) in corners, (s.start - 1, t.stop) in corners

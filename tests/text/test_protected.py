@@ -8,6 +8,7 @@ from hybrid_mt.text.processor import is_protected
 
 PROTECTED = [
     *["%s", "%1$s", "%(Name)s", "%.2f", "%lld", "%-10s", "%'d", "%.*s", "%@", "%Y", "%%", "%1"],
+    *["%2lus", "%0Aprotect"],
     *["%PRODUCTNAME", "%PATH%", "%user", "%{Link}", "$(ARG1)", "$HOME", "$name$", "${X}"],
     *["{User}", "{0}", "{}", "{0:.2f}", "{{ X|upper }}", "{% if X %}", "{ $Count }"],
     *["https://Example.org/a?b=1&c=[2]", "www.Example.org", "http://a.org/Été_(film)"],

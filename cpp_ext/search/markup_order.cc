@@ -1,0 +1,41 @@
+#include "search/markup_order.h"
+
+#include "text/protected.h"
+
+namespace hybrid_mt {
+namespace {
+
+bool takes_next_argument(std::string_view placeholder) {
+  if (placeholder == "{}" || placeholder.starts_with("{:") || placeholder.starts_with("{!"))
+    return true;
+  const bool names_argument = placeholder.find_first_of("$({") != placeholder.npos;
+  // %d and %X convert; %1 and %PRODUCTNAME do not.
+  const bool converts =
+      placeholder.find_first_of("abcdefghijklmnopqrstuvwxyz@") != placeholder.npos ||
+      placeholder.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") == placeholder.size() - 1;
+  return placeholder.starts_with('%') && converts && !names_argument;
+}
+
+}  // namespace
+
+MarkupOrder::MarkupOrder(const std::vector<std::string_view>& escaped_words) {
+  const std::vector<text::Role> roles = text::roles_of(escaped_words);
+  for (size_t i = 0; i < roles.size(); ++i) {
+    const bool in_turn =
+        roles[i] == text::Role::kPlaceholder && takes_next_argument(escaped_words[i]);
+    ties_.push_back(text::is_markup(roles[i]) ? kWall : in_turn ? kInTurn : kFree);
+  }
+  if (std::ranges::all_of(ties_, [](Tie tie) { return tie == kFree; })) ties_.clear();
+}
+
+bool MarkupOrder::allows(const Coverage& coverage, Span next) const {
+  if (ties_.empty() || next.begin == coverage.first_gap()) return true;
+  Tie skipped = kFree;
+  for (uint32_t position = coverage.first_gap(); position < next.begin; ++position) {
+    if (!coverage.covers(position)) skipped = std::max(skipped, ties_[position]);
+  }
+  const Tie taken = *std::max_element(ties_.begin() + next.begin, ties_.begin() + next.end);
+  return skipped != kWall && taken != kWall && (skipped == kFree || taken == kFree);
+}
+
+}  // namespace hybrid_mt
