@@ -6,7 +6,7 @@ namespace hybrid_mt {
 
 namespace {
 
-constexpr size_t kPopsPerShortlisted = 5;
+constexpr size_t kPopsPerShortlisted = 4;
 constexpr float kTwinHandicap =
     1;  // Less than in a stack, since some features are yet to be asked.
 

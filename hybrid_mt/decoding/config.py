@@ -9,7 +9,7 @@ from typing import Self
 
 from hybrid_mt.errors import InputError, require_within
 
-DEFAULT_POP_LIMIT = 1000
+DEFAULT_POP_LIMIT = 1200
 MOSES_INI_POP_LIMIT = 2000  # Its user expects what Moses's far slower stack search finds.
 MAX_POP_LIMIT = 1_000_000
 MAX_REACH = 63  # Words: the search tracks coverage in one machine word.
