@@ -14,36 +14,44 @@ log = logging.getLogger(__name__)
 Report = Callable[[float], None]
 
 _SECONDS_BETWEEN_LINES = 15
+_LINES_DONE = "{:,.0f} lines"
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Report]:
-    """Yields a function that takes the share done, from 0 to 1. Stages must not nest."""
+def progress(description: str, *, known_length: bool = True) -> Iterator[Report]:
+    """Yields a function that takes the share done, from 0 to 1. Stages must not nest.
+
+    A stage of unknown length reports the number of lines done instead.
+    """
     if log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
-        with _bar(description) as report:
+        with _bar(description, known_length) as report:
             yield report
     else:
-        yield _log_lines(description)
+        yield _log_lines(description, "{:.0%}" if known_length else _LINES_DONE)
 
 
 @contextmanager
-def _bar(description: str) -> Iterator[Report]:
+def _bar(description: str, known_length: bool) -> Iterator[Report]:
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(description), total=1.0)
-        yield lambda share: bar.update(task, completed=share)
+        title = escape(description)
+        task = bar.add_task(title, total=1.0 if known_length else None)
+        if known_length:
+            yield lambda share: bar.update(task, completed=share)
+        else:
+            yield lambda done: bar.update(task, description=f"{title}: {_LINES_DONE.format(done)}")
 
 
-def _log_lines(description: str) -> Report:
+def _log_lines(description: str, form: str) -> Report:
     last_line = time.monotonic()
 
-    def report(share: float) -> None:
+    def report(done: float) -> None:
         nonlocal last_line
         if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
             last_line = time.monotonic()
-            log.info("%s: %.0f%%", description, 100 * share)
+            log.info("%s: %s", description, form.format(done))
 
     return report

@@ -28,5 +28,6 @@ void bind_lm(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_nnjm(nb::module_& module);
 void bind_search(nb::module_& module);
+void bind_selection(nb::module_& module);
 
 }  // namespace hybrid_mt

@@ -1,5 +1,7 @@
+#include "bindings/arrays.h"
 #include "bindings/bindings.h"
 #include "common/corpus.h"
+#include "common/lines.h"
 #include "common/words.h"
 
 namespace hybrid_mt {
@@ -31,6 +33,35 @@ void bind_common(nb::module_& module) {
             }};
           },
           "write"_a);
+
+  nb::class_<Lines>(module, "Lines")
+      .def(nb::init<std::string_view>(), "text"_a = "", WithoutGil())
+      .def("__len__", &Lines::size)
+      .def("__bytes__",
+           [](const Lines& lines) { return nb::bytes(lines.text().data(), lines.text().size()); })
+      .def_prop_ro("byte_count", [](const Lines& lines) { return lines.text().size(); })
+      .def("strings",
+           [](const Lines& lines) {
+             std::vector<std::string_view> strings(lines.size());
+             for (size_t row = 0; row < lines.size(); ++row) strings[row] = lines[row];
+             return strings;
+           })
+      .def(
+          "sizes",
+          [](const Lines& lines) {
+            std::vector<int64_t> sizes(lines.size());
+            for (size_t row = 0; row < lines.size(); ++row) sizes[row] = lines[row].size();
+            return to_numpy(std::move(sizes));
+          },
+          "Each line's bytes, without its LF.")
+      .def("extend", &Lines::extend, "other"_a)
+      .def("slice", &Lines::slice, "begin"_a, "end"_a)
+      .def(
+          "take",
+          [](const Lines& lines, const ArrayIn<int64_t, 1>& rows) {
+            return lines.take(span_of(rows));
+          },
+          "rows"_a);
 
   nb::class_<IndexedText>(module, "IndexedText")
       .def(nb::init<LineReader&>(), "lines"_a, WithoutGil())

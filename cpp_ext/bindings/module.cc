@@ -35,4 +35,5 @@ NB_MODULE(_native, module) {
   bind_tables(module);
   bind_nnjm(module);
   bind_search(module);
+  bind_selection(module);
 }

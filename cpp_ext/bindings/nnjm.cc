@@ -1,7 +1,6 @@
-#include <nanobind/ndarray.h>
-
 #include <algorithm>
 
+#include "bindings/arrays.h"
 #include "bindings/bindings.h"
 #include "common/error.h"
 #include "nnjm/batch_scoring.h"
@@ -12,23 +11,6 @@ namespace hybrid_mt {
 namespace {
 
 using Path = std::filesystem::path;
-
-template <class T, size_t kDimensions>
-using ArrayIn = nb::ndarray<const T, nb::ndim<kDimensions>, nb::c_contig, nb::device::cpu>;
-template <class T>
-using ArrayOut = nb::ndarray<nb::numpy, T>;
-
-template <class Array>
-auto span_of(const Array& array) {
-  return std::span(array.data(), array.size());
-}
-
-template <class T>
-ArrayOut<T> to_numpy(std::vector<T> values, std::initializer_list<size_t> shape) {
-  auto* owned = new std::vector<T>(std::move(values));
-  const nb::capsule owner(owned, [](void* p) noexcept { delete static_cast<std::vector<T>*>(p); });
-  return ArrayOut<T>(owned->data(), shape, owner);
-}
 
 // Runs fill(values) without the GIL.
 template <class T, class Fill>

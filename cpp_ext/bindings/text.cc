@@ -83,7 +83,8 @@ void bind_text(nb::module_& module) {
       .def(nb::init<std::shared_ptr<Alphabet>, std::string, const std::vector<std::string>&,
                     const std::vector<std::string>&>(),
            "alphabet"_a, "language"_a, "prefixes"_a, "number_prefixes"_a)
-      .def("tokenise", &on_line<Tokenizer, &Tokenizer::tokenise>, "line"_a);
+      .def("tokenise", &on_line<Tokenizer, &Tokenizer::tokenise>, "line"_a)
+      .def("tokenise_unprotected", &on_line<Tokenizer, &Tokenizer::tokenise_unprotected>, "line"_a);
 
   nb::class_<Truecaser>(module, "Truecaser")
       .def(nb::init<std::shared_ptr<Alphabet>, std::string_view>(), "alphabet"_a, "model"_a)

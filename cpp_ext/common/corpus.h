@@ -12,6 +12,7 @@ namespace hybrid_mt {
 
 // Words are split by split_words() and spelled by ordinary_word(), so none is a marker.
 struct IndexedText {
+  IndexedText() = default;
   explicit IndexedText(LineReader& lines);
 
   std::string name;

@@ -91,8 +91,17 @@ Tokenizer::Tokenizer(std::shared_ptr<Alphabet> alphabet, std::string language,
 
 std::string Tokenizer::tokenise(std::string_view line) const {
   const Text raw = from_utf8(line);
-  const std::vector<TextView> pieces = split_protected(raw);
-  Text text = split_symbols(masked(pieces, raw.size()));
+  return tokenise_pieces(line, split_protected(raw));
+}
+
+std::string Tokenizer::tokenise_unprotected(std::string_view line) const {
+  const Text raw = from_utf8(line);
+  return tokenise_pieces(line, {raw});
+}
+
+std::string Tokenizer::tokenise_pieces(std::string_view line,
+                                       const std::vector<TextView>& pieces) const {
+  Text text = split_symbols(masked(pieces, line.size()));
   if (line.find(',') != line.npos) split_commas(text);
   if (line.find('\'') != line.npos) split_apostrophes(text);
 

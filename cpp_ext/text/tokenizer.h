@@ -20,7 +20,11 @@ class Tokenizer {
   // Escaped tokens, joined by single spaces.
   std::string tokenise(std::string_view line) const;
 
+  // The same with nothing protected, for models that were trained on Moses's own tokens.
+  std::string tokenise_unprotected(std::string_view line) const;
+
  private:
+  std::string tokenise_pieces(std::string_view line, const std::vector<TextView>& pieces) const;
   Text split_symbols(TextView text) const;
   void split_commas(Text& text) const;
   void split_apostrophes(Text& text) const;

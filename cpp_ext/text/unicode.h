@@ -13,6 +13,15 @@ Text from_utf8(std::string_view bytes);
 void append_utf8(std::string& bytes, TextView text);
 std::string to_utf8(TextView text);
 
+// Decodes the character at `next`, which must be valid UTF-8, and moves past it.
+inline char32_t read_utf8(const char*& next) {
+  char32_t c = static_cast<unsigned char>(*next++);
+  if (c < 0x80) return c;
+  int more = c >= 0xF0 ? 3 : c >= 0xE0 ? 2 : 1;
+  for (c &= 0x3F >> more; more > 0; --more) c = c << 6 | (*next++ & 0x3F);
+  return c;
+}
+
 // Writes up to four bytes, and returns their end.
 inline char* write_utf8(char* out, char32_t c) {
   int more = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);

@@ -4,7 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from hybrid_mt.corpus.plain import plain_files, read_plain, side_candidates, uncompressed_name
+from hybrid_mt.corpus.plain import (
+    plain_files,
+    read_plain,
+    side_candidates,
+    side_file,
+    uncompressed_name,
+)
 from hybrid_mt.corpus.po import read_po
 from hybrid_mt.errors import InputError, StrPath
 
@@ -18,7 +24,7 @@ _READERS: dict[str, Reader] = {".po": read_po}
 def corpus_files(corpus: StrPath, source: str, target: str) -> list[Path]:
     """The files behind a corpus: one file that holds both sides, or the source and the target."""
     path = Path(corpus)
-    known = _suffix(path) in _READERS
+    known = holds_both_sides(path)
     if known and path.exists() and not path.is_dir():
         return [path]
     try:
@@ -30,6 +36,20 @@ def corpus_files(corpus: StrPath, source: str, target: str) -> list[Path]:
             cause = "is a folder" if path.is_dir() else "no such file"
             raise InputError.at(path, None, cause) from None
         raise
+
+
+def single_side_file(corpus: StrPath, language: str) -> Path:
+    """The file behind text in one language: `corpus.language`, or else `corpus` itself."""
+    path = Path(corpus)
+    if side_candidates(corpus, language) or not path.exists() or path.is_dir():
+        return side_file(corpus, language)
+    if holds_both_sides(path):
+        raise InputError.at(path, None, "holds two languages, so it needs --source and --target")
+    return path
+
+
+def holds_both_sides(corpus: StrPath) -> bool:
+    return _suffix(Path(corpus)) in _READERS
 
 
 def read_corpus(

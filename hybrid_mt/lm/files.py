@@ -27,7 +27,7 @@ def compile_lm(
     threads = thread_count(threads)
     if is_stored(arpa):
         raise InputError.at(arpa, None, "is a stored hybrid-mt file, not ARPA text")
-    if _starts_with(arpa, _KENLM_MAGIC):
+    if is_kenlm_binary(arpa):
         raise InputError.at(
             arpa, None, "is a KenLM binary; give the ARPA file that it was built from"
         )
@@ -56,6 +56,10 @@ def load_native(path: StrPath, encoding: str = "utf-8") -> _native.NgramModel:
 
 def is_stored(path: StrPath) -> bool:
     return _starts_with(path, _STORED_MAGIC)
+
+
+def is_kenlm_binary(path: StrPath) -> bool:
+    return _starts_with(path, _KENLM_MAGIC)
 
 
 def write_stored(ngrams: _native.NgramList, out: StrPath, threads: int, overwrite: bool) -> None:

@@ -97,7 +97,16 @@ class TrainingData:
             dev_corpus = read_aligned(*dev_files, encoding)
             dev_examples = _native.JointExamples(dev_corpus, source, target, *context)
             dev = ExampleSet.of_pairs(dev_examples, _complete_pairs(dev_corpus, dev_files))
-        train = ExampleSet.of_pairs(examples, chosen)
+        return cls.of(source, target, ExampleSet.of_pairs(examples, chosen), dev)
+
+    @classmethod
+    def of(
+        cls,
+        source: _native.JointVocabulary,
+        target: _native.JointVocabulary,
+        train: ExampleSet,
+        dev: ExampleSet,
+    ) -> Self:
         counts = train.word_counts(len(target)).double().clamp(min=1)
         return cls(source, target, train, dev, counts / counts.sum())
 

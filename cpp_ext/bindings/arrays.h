@@ -1,0 +1,45 @@
+// numpy arrays, in and out.
+#pragma once
+
+#include <nanobind/ndarray.h>
+
+#include <span>
+#include <vector>
+
+#include "bindings/bindings.h"
+
+namespace hybrid_mt {
+
+template <class T, size_t kDimensions>
+using ArrayIn = nb::ndarray<const T, nb::ndim<kDimensions>, nb::c_contig, nb::device::cpu>;
+template <class T>
+using ArrayOut = nb::ndarray<nb::numpy, T>;
+
+template <class Array>
+auto span_of(const Array& array) {
+  return std::span(array.data(), array.size());
+}
+
+template <class T>
+ArrayOut<T> to_numpy(std::vector<T> values, std::initializer_list<size_t> shape) {
+  auto* owned = new std::vector<T>(std::move(values));
+  const nb::capsule owner(owned, [](void* p) noexcept { delete static_cast<std::vector<T>*>(p); });
+  return ArrayOut<T>(owned->data(), shape, owner);
+}
+
+template <class T>
+ArrayOut<T> to_numpy(std::vector<T> values) {
+  const size_t size = values.size();
+  return to_numpy(std::move(values), {size});
+}
+
+// The vector that compute() returns, as an array. It runs without the GIL.
+template <class Compute>
+auto computed_array(Compute compute) {
+  return to_numpy([&] {
+    const nb::gil_scoped_release released;
+    return compute();
+  }());
+}
+
+}  // namespace hybrid_mt

@@ -1,0 +1,128 @@
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/pair.h>
+
+#include <algorithm>
+
+#include "bindings/arrays.h"
+#include "bindings/bindings.h"
+#include "selection/cross_entropy.h"
+#include "selection/fingerprint.h"
+#include "selection/hashed_ngrams.h"
+
+namespace hybrid_mt {
+namespace {
+
+using namespace selection;
+using SideList = std::vector<const Lines*>;
+
+Sides checked(const SideList& sides) {
+  const auto fits = [&](const Lines* side) { return side && side->size() == sides[0]->size(); };
+  if (sides.empty() || !std::ranges::all_of(sides, fits)) {
+    throw std::invalid_argument("the sides must have as many lines");
+  }
+  return sides;
+}
+
+// An array of measure(line) for each line.
+template <class T, class Measure>
+ArrayOut<T> per_line(const Lines& lines, Measure measure) {
+  return computed_array([&] {
+    std::vector<T> values(lines.size());
+    for (size_t row = 0; row < lines.size(); ++row) values[row] = measure(lines[row]);
+    return values;
+  });
+}
+
+void bind_words(nb::module_& module) {
+  nb::class_<Splitter>(module, "Splitter")
+      .def(nb::init<const std::map<std::string, std::string>&, std::string_view>(), "folds"_a,
+           "solo"_a)
+      .def(
+          "split",
+          [](const Splitter& splitter, std::string_view line) {
+            SplitBuffer buffer;
+            return text::to_utf8(splitter.split(line, buffer));
+          },
+          "line"_a)
+      .def(
+          "has_words",
+          [](const Splitter& splitter, const Lines& lines) {
+            return per_line<uint8_t>(lines, [&](auto line) { return splitter.has_words(line); });
+          },
+          "lines"_a)
+      .def(
+          "word_counts",
+          [](const Splitter& splitter, const Lines& lines) {
+            SplitBuffer buffer;
+            return per_line<int64_t>(
+                lines, [&](auto line) { return splitter.words(line, buffer).size(); });
+          },
+          "lines"_a);
+
+  nb::class_<Sentences>(module, "Sentences").def("lengths", [](const Sentences& sentences) {
+    std::vector<int64_t> lengths(sentences.size());
+    for (size_t row = 0; row < lengths.size(); ++row) lengths[row] = sentences[row].size();
+    return to_numpy(std::move(lengths));
+  });
+
+  nb::class_<DomainVocabulary>(module, "DomainVocabulary")
+      .def(nb::init<std::shared_ptr<Splitter>, const Lines&, size_t, size_t>(), "splitter"_a,
+           "sample"_a, "min_count"_a, "limit"_a = size_t{1} << 31, WithoutGil())
+      .def("__len__", &DomainVocabulary::size)
+      .def("index", &DomainVocabulary::index, "lines"_a, WithoutGil())
+      .def("spell", &DomainVocabulary::spell, "lines"_a, WithoutGil())
+      .def("estimate", &estimate_over, "lines"_a, "order"_a, "threads"_a, WithoutGil());
+}
+
+void bind_features(nb::module_& module) {
+  module.attr("FEATURE_COUNT") = kFeatureCount;
+  module.def(
+      "hashed_ngrams",
+      [](const Splitter& splitter, const SideList& sides) {
+        const Ragged<int32_t> rows = hashed_ngrams(splitter, checked(sides));
+        std::vector<int64_t> starts(rows.size() + 1);
+        for (size_t row = 0; row < starts.size(); ++row) starts[row] = rows.start(row);
+        std::vector<int32_t> features(rows.values().begin(), rows.values().end());
+        return std::pair(to_numpy(std::move(features)), to_numpy(std::move(starts)));
+      },
+      "splitter"_a, "sides"_a, "All the pairs' features, and where each pair's start and end.");
+  module.def(
+      "weigh_ngrams",
+      [](const Splitter& splitter, const SideList& sides, const ArrayIn<float, 1>& weights) {
+        if (weights.size() != kFeatureCount) throw std::invalid_argument("one weight per feature");
+        const auto all = span_of(weights).first<kFeatureCount>();
+        return computed_array([&] { return weigh_ngrams(splitter, checked(sides), all); });
+      },
+      "splitter"_a, "sides"_a, "weights"_a);
+}
+
+}  // namespace
+
+void bind_selection(nb::module_& module) {
+  bind_words(module);
+  bind_features(module);
+  module.def(
+      "log_probabilities",
+      [](const NgramModel& model, const Sentences& sentences) {
+        return computed_array([&] { return log_probabilities(model, sentences); });
+      },
+      "model"_a, "sentences"_a);
+  module.def("known_word_perplexity", &known_word_perplexity, "model"_a, "sentences"_a,
+             WithoutGil());
+  module.def(
+      "fingerprints",
+      [](const SideList& sides, uint64_t seed) {
+        return computed_array([&] {
+          std::vector<uint64_t> values(checked(sides)[0]->size(), seed);
+          for (const Lines* side : sides) {
+            for (size_t row = 0; row < values.size(); ++row) {
+              values[row] = fingerprint((*side)[row], values[row]);
+            }
+          }
+          return values;
+        });
+      },
+      "sides"_a, "seed"_a);
+}
+
+}  // namespace hybrid_mt

@@ -1,0 +1,57 @@
+"""Cross-entropy difference under n-gram models: Moore-Lewis on one side, MML on two."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hybrid_mt import _native
+from hybrid_mt.corpus.batches import Batch
+from hybrid_mt.selection.method import Method, Scorer
+from hybrid_mt.selection.words import splitter
+
+_MIN_COUNT = 2  # The domain's singletons stand for all unknown words.
+
+
+class CrossEntropyDifference(Method):
+    """`shrinkage` draws the score of a pair of n words towards 0, by n / (n + shrinkage)."""
+
+    def __init__(
+        self, domain: Batch, seed: int, threads: int, *, order: int = 4, shrinkage: float = 0
+    ) -> None:
+        super().__init__(domain, seed, threads)
+        self._order, self._shrinkage = order, shrinkage
+        self._vocabularies = [
+            _native.DomainVocabulary(splitter(), side, _MIN_COUNT) for side in domain.sides
+        ]
+        self._inside = self._models(domain)
+
+    def against(self, general: Batch, unseen: Batch) -> Scorer:
+        outside = self._models(general)
+
+        def score(batch: Batch) -> NDArray[np.float64]:
+            total, words = np.zeros(len(batch)), np.zeros(len(batch))
+            for side, lines in enumerate(batch.sides):
+                sentences = self._vocabularies[side].index(lines)
+                lengths = sentences.lengths()
+                gap = _native.log_probabilities(outside[side], sentences)
+                gap -= _native.log_probabilities(self._inside[side], sentences)
+                total += gap / (lengths + 1)
+                words += lengths
+            return total * words / (words + self._shrinkage) if self._shrinkage else total
+
+        return score
+
+    def _models(self, text: Batch) -> list[_native.NgramModel]:
+        return [
+            _opened(vocabulary.estimate(lines, self._order, self.threads), self.threads)
+            for vocabulary, lines in zip(self._vocabularies, text.sides, strict=True)
+        ]
+
+
+def _opened(ngrams: _native.NgramList, threads: int) -> _native.NgramModel:
+    with tempfile.TemporaryDirectory() as folder:  # The mapping outlives the file.
+        stored = Path(folder, "model.bin")
+        ngrams.store(stored, threads, lambda share: None)
+        return _native.NgramModel(stored)

@@ -1,0 +1,110 @@
+"""The pool, which is streamed once for each step and never held."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hybrid_mt import _native
+from hybrid_mt.corpus.batches import Batch, files_of, read_batches
+from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.progress import progress
+from hybrid_mt.selection.reservoir import Reservoir
+from hybrid_mt.selection.usable import usable
+
+MAX_LINES = 1 << 32  # A ranking keeps the row in 32 bits.
+
+_KEY_SHARDS = 32
+
+
+class Part(NamedTuple):
+    rows: slice  # Within the whole pool.
+    batch: Batch
+    corpus: int
+
+
+class Pool:
+    """Several corpora, one after the other. `survey` must come first, and fills the attributes."""
+
+    def __init__(self, corpora: Sequence[StrPath], languages: Sequence[str], encoding: str) -> None:
+        self.names = [os.fspath(corpus) for corpus in corpora]
+        self.languages, self._encoding = languages, encoding
+        self.files = [path for corpus in corpora for path in files_of(corpus, languages)]
+        for path in self.files:
+            if not path.is_file():
+                raise InputError.at(path, None, "the pool is read twice, so it must be a real file")
+        self._stamps = list(map(_stamp, self.files))
+        self.sizes: list[int] = []  # Of each corpus.
+        self.usable = np.zeros(0, np.bool_)
+        self.skipped: Counter[str] = Counter()
+
+    def __len__(self) -> int:
+        return sum(self.sizes)
+
+    @property
+    def unit(self) -> str:
+        return "pairs" if len(self.languages) == 2 else "lines"
+
+    def survey(self, sample: Reservoir | None, sides: Sequence[int], seed: int) -> None:
+        """Checks and counts every line, and offers the scored sides to `sample`."""
+        marks = bytearray()
+        with progress("Reading the pool", known_length=False) as report:
+            for name in self.names:
+                start = len(marks)
+                for batch in read_batches(name, self.languages, self._encoding):
+                    good = usable(batch, self.skipped)
+                    if sample:
+                        scored = batch.only(sides).where(good)
+                        rows = len(marks) + np.flatnonzero(good)
+                        sample.offer(scored, lots(scored, seed), rows)
+                    marks += good.tobytes()
+                    report(len(marks))
+                    if len(marks) > MAX_LINES:
+                        raise InputError.at(name, None, f"a pool may have {MAX_LINES:,} lines")
+                self.sizes.append(len(marks) - start)
+        self.usable = np.frombuffer(marks, np.bool_)
+        if not self.usable.any():
+            raise InputError.at(", ".join(self.names), None, f"the pool has no usable {self.unit}")
+
+    def parts(self, activity: str) -> Iterator[Part]:
+        done = 0
+        with progress(activity) as report:
+            for corpus, name in enumerate(self.names):
+                for batch in read_batches(name, self.languages, self._encoding):
+                    if done + len(batch) > len(self):
+                        self._require_unchanged()
+                    yield Part(slice(done, done + len(batch)), batch, corpus)
+                    done += len(batch)
+                    report(done / len(self))
+        self._require_unchanged()
+
+    def duplicates(self) -> NDArray[np.bool_]:
+        """Marks each usable pair that repeats an earlier one exactly."""
+        keys = np.empty(len(self), np.uint64)
+        for rows, batch, _ in self.parts("Finding duplicates"):
+            keys[rows] = _native.fingerprints(batch.sides, 0)
+        repeated = self.usable.copy()
+        shards = keys.view(np.uint8)[::8] % _KEY_SHARDS  # Sorting all at once would treble memory.
+        for shard in range(_KEY_SHARDS):
+            members = np.flatnonzero(shards == shard)
+            repeated[members[np.unique(keys[members], return_index=True)[1]]] = False
+        return repeated
+
+    def _require_unchanged(self) -> None:
+        for path, stamp in zip(self.files, self._stamps, strict=True):
+            if _stamp(path) != stamp:
+                raise InputError.at(path, None, "the file changed while it was being read")
+
+
+def lots(batch: Batch, seed: int) -> NDArray[np.float64]:
+    """A number from 0 to 1 for each pair: random, but the same for every copy of it."""
+    return _native.fingerprints(batch.sides, seed) / 2.0**64
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns

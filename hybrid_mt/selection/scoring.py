@@ -1,0 +1,90 @@
+"""Scoring the whole pool, on all cores."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hybrid_mt.corpus.batches import Batch
+from hybrid_mt.errors import InputError
+from hybrid_mt.selection.method import Method, Scorer
+from hybrid_mt.selection.pool import Part, Pool, lots
+from hybrid_mt.selection.reservoir import Reservoir
+from hybrid_mt.selection.words import word_counts
+
+
+def cross_scorer(method: Method, pool: Pool, sides: Sequence[int]) -> Scorer:
+    """Surveys the pool, and gives a scorer that judges no pair by a model that has seen it.
+
+    Two disjoint samples are drawn. The first one's model scores everything but that sample and its
+    copies, which the second one's model scores beforehand.
+    """
+    reservoir = Reservoir(2 * method.general_words, word_counts)
+    pool.survey(reservoir, sides, method.seed)
+    both, drawn_lots, _, _ = reservoir.drawn()
+    if len(both) < 2:
+        cause = f"the pool needs at least 2 distinct usable {pool.unit}"
+        raise InputError.at(", ".join(pool.names), None, cause)
+    first, second = (both.take(np.arange(start, len(both), 2)) for start in (0, 1))
+    del reservoir, both
+    seen_lots = np.ascontiguousarray(drawn_lots[::2])
+    seen_scores = method.against(second, first)(first)
+    scorer = method.against(first, second)
+
+    def score(batch: Batch) -> NDArray[np.float64]:
+        scores, batch_lots = scorer(batch), lots(batch, method.seed)
+        rows = np.flatnonzero(batch_lots <= seen_lots[-1])
+        places = np.searchsorted(seen_lots, batch_lots[rows])
+        seen = seen_lots[places] == batch_lots[rows]
+        scores[rows[seen]] = seen_scores[places[seen]]
+        return scores
+
+    return score
+
+
+def score_pool(
+    pool: Pool, sides: Sequence[int], scorers: Sequence[Scorer], threads: int, pairs_at_once: int = 1
+) -> NDArray[np.float32]:
+    """Takes a scorer for each corpus. A line that is not usable scores infinity."""
+    scores = np.full(len(pool), np.inf, np.float32)
+
+    def score(part: Part) -> None:
+        usable = pool.usable[part.rows]
+        if usable.any():
+            scores[part.rows][usable] = scorers[part.corpus](part.batch.only(sides).where(usable))
+
+    _for_each(_regrouped(pool.parts("Scoring the pool"), pairs_at_once), score, threads)
+    return scores
+
+
+def _regrouped(parts: Iterable[Part], size: int) -> Iterator[Part]:
+    """Parts of exactly `size` pairs but for each corpus's last, however the files were read."""
+    if size == 1:
+        yield from parts
+        return
+    start = 0
+    for corpus, members in groupby(parts, lambda part: part.corpus):
+        waiting = None
+        for _, batch, _ in members:
+            waiting = Batch.join([waiting, batch], len(batch.sides)) if waiting else batch
+            while len(waiting) >= size:
+                yield Part(slice(start, start + size), waiting.take(np.arange(size)), corpus)
+                start, waiting = start + size, waiting.take(np.arange(size, len(waiting)))
+        if waiting:
+            yield Part(slice(start, start + len(waiting)), waiting, corpus)
+            start += len(waiting)
+
+
+def _for_each(parts: Iterable[Part], work: Callable[[Part], None], threads: int) -> None:
+    """Reads only a little ahead of the workers."""
+    with ThreadPoolExecutor(threads) as workers:
+        pending: deque[Future[None]] = deque()
+        for part in parts:
+            pending.append(workers.submit(work, part))
+            if len(pending) > threads:
+                pending.popleft().result()
+        for future in pending:
+            future.result()
