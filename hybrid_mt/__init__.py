@@ -7,20 +7,34 @@ if TYPE_CHECKING:
     from hybrid_mt.decoding.engine import Translation
     from hybrid_mt.errors import InputError
     from hybrid_mt.evaluation import Score, evaluate
+    from hybrid_mt.selection.result import Selection
+    from hybrid_mt.selection.run import select_data
     from hybrid_mt.system.training import train
     from hybrid_mt.system.translator import Translator
     from hybrid_mt.system.tuning import tune
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Score", "Translation", "Translator", "evaluate", "train", "tune"]
+__all__ = [
+    "InputError",
+    "Score",
+    "Selection",
+    "Translation",
+    "Translator",
+    "evaluate",
+    "select_data",
+    "train",
+    "tune",
+]
 
 # Each name is imported on first use, so that a command loads only what it runs.
 _MODULES = {
     "InputError": "errors",
     "Score": "evaluation",
+    "Selection": "selection.result",
     "Translation": "decoding.engine",
     "Translator": "system.translator",
     "evaluate": "evaluation",
+    "select_data": "selection.run",
     "train": "system.training",
     "tune": "system.tuning",
 }

@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from hybrid_mt import __version__
-from hybrid_mt.cli import align, evaluate, lm, nnjm, tables, train, translate, tune
+from hybrid_mt.cli import align, evaluate, lm, nnjm, select_data, tables, train, translate, tune
 from hybrid_mt.errors import InputError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app.command()(train.train)
 app.command()(translate.translate)
 app.command()(tune.tune)
 app.command()(evaluate.evaluate)
+app.command()(select_data.select_data)
 app.command()(align.align)
 app.add_typer(tables.app, name="tables")
 app.add_typer(lm.app, name="lm")

@@ -30,6 +30,12 @@ def train(
     lm: Annotated[
         methods.LanguageModelMethod, Option(help="What the language model learns from.")
     ] = "concatenation",
+    select: Annotated[
+        methods.SelectionMethod, Option(help="Use only the part of --out-domain that this selects.")
+    ] = "none",
+    keep: Annotated[
+        str, Option(metavar="auto|N|P%", help="How much of --out-domain --select keeps.")
+    ] = "auto",
     tokenizer: Annotated[
         TokenizerName, Option(help="mosestokenizer runs Moses's own Perl scripts.")
     ] = "sacremoses",
@@ -64,6 +70,8 @@ def train(
         nnjm=nnjm,
         tables=tables,
         lm=lm,
+        select=select,
+        keep=keep,
         tokenizer=tokenizer,
         tokenised=tokenised or (),
         lowercase=lowercase,

@@ -1,1 +1,1 @@
-"""Data selection: the part of a pool that is worth training on for a domain."""
+"""Data selection. Its public names are `hybrid_mt.select_data` and `hybrid_mt.Selection`."""

@@ -36,7 +36,7 @@ class Combined(Method):
         scorers = [_standardised(part.against(general, unseen), typical) for part in self._parts]
 
         def score(batch: Batch) -> NDArray[np.float64]:
-            return np.add.reduce([scorer(batch) for scorer in scorers])
+            return np.asarray(sum(scorer(batch) for scorer in scorers))
 
         return score
 

@@ -2,11 +2,40 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from hybrid_mt.progress import progress
+from hybrid_mt.selection.perplexity import Curve, Judge
+from hybrid_mt.selection.pool import Pool
+from hybrid_mt.selection.ranking import Ranking
+from hybrid_mt.selection.settings import Keep
 
 _FIRST_PERCENTAGES = (2, 4, 6, 8, 10, 20, 30, 40, 50, 100)
 _USUAL_TRIALS = 18
+
+
+@dataclass(frozen=True)
+class Cut:
+    count: int
+    curve: dict[int, float] = field(default_factory=dict)  # Perplexity by number of lines.
+    exact_up_to: int = 0  # Beyond it, the curve is estimated from samples.
+
+    def perplexities(self) -> tuple[float, float] | tuple[None, None]:
+        """Of the pool, and of the selection."""
+        return (self.curve[max(self.curve)], self.curve[self.count]) if self.curve else (None, None)
+
+
+def choose_cut(
+    pool: Pool, ranking: Ranking, keep: Keep, judge: Judge | None, *, with_curve: bool
+) -> Cut:
+    count = keep.of(len(ranking))
+    if judge is None or not (keep.is_auto or with_curve):
+        return Cut(count)
+    perplexity = Curve(judge, pool, ranking)
+    curve = search(perplexity, len(ranking))
+    if keep.is_auto:
+        count = min(curve, key=curve.__getitem__)
+    return Cut(count, curve | {count: perplexity(count)}, perplexity.exact_up_to)
 
 
 def search(perplexity: Callable[[int], float], size: int) -> dict[int, float]:

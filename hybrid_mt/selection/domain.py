@@ -1,7 +1,6 @@
 """The user's sample of the domain, and the dev text that judges a cut-off."""
 
 import logging
-import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +12,8 @@ from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch, files_of, read_batches
 from hybrid_mt.corpus.formats import holds_both_sides
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.selection.usable import usable
+from hybrid_mt.selection.plan import sides_present
+from hybrid_mt.selection.usable import TooFewLinesError, names, usable
 
 log = logging.getLogger(__name__)
 
@@ -24,19 +24,11 @@ _FEWEST_HELD_OUT = 4
 _MOST_HELD_OUT = 1000
 
 
-class SmallSampleError(InputError):
-    def __init__(self, names: str, distinct: int) -> None:
-        self.cause = (
-            f"the in-domain sample is too small to learn from: it has {distinct} distinct usable"
-            f" lines, and needs at least {_FEWEST_LINES} (a thousand or more work best)"
-        )
-        super().__init__(f"{names}: {self.cause}")
-
-
 @dataclass(frozen=True)
 class Domain:
     sample: Batch  # The scored sides.
     dev: _native.Lines  # The first of them.
+    dev_description: str
 
 
 @dataclass(frozen=True)
@@ -47,8 +39,16 @@ class DomainReader:
     sides: Sequence[int]
     encoding: str
 
-    def files(self, corpus: StrPath, *, dev: bool = False) -> list[Path]:
-        return files_of(corpus, self._languages(corpus, self.sides[:1] if dev else self.sides))
+    def files(self, samples: Sequence[StrPath], devs: Sequence[StrPath]) -> list[Path]:
+        wanted = [(corpus, self.sides) for corpus in samples]
+        wanted += [(corpus, self.sides[:1]) for corpus in devs]
+        for corpus, sides in wanted:
+            self._require_sides(corpus, sides)
+        return [
+            path
+            for corpus, sides in wanted
+            for path in files_of(corpus, self._languages(corpus, sides))
+        ]
 
     def read(self, samples: Sequence[StrPath], devs: Sequence[StrPath]) -> Domain:
         """With no dev text, some of the sample is held out, whatever `--keep` is."""
@@ -56,17 +56,32 @@ class DomainReader:
         keys = _native.fingerprints(sample.sides[:1], 0)
         distinct = np.unique(keys)
         if len(distinct) < _FEWEST_LINES:
-            raise SmallSampleError(_names(samples), len(distinct))
+            raise TooFewLinesError(
+                samples,
+                f"the in-domain sample is too small to learn from: it has {len(distinct)} distinct"
+                f" usable lines, and needs at least {_FEWEST_LINES} (a thousand or more work best)",
+            )
         if len(distinct) < _FEWEST_GOOD_LINES:
             log.warning("the sample has only %d distinct lines; expect rough scores", len(distinct))
+        language = self.languages[self.sides[0]]
         if devs:
             dev = self._usable_lines(devs, self.sides[:1])
             if not dev:
-                raise InputError.at(_names(devs), None, "the dev text has no usable lines")
-            return Domain(sample, dev.sides[0])
+                raise TooFewLinesError(devs, "the dev text has no usable lines")
+            return Domain(sample, dev.sides[0], f"{len(dev):,} {language} dev lines")
         size = np.clip(int(_HELD_OUT_SHARE * len(distinct)), _FEWEST_HELD_OUT, _MOST_HELD_OUT)
         held = keys < distinct[size]  # Every copy of a line goes with it.
-        return Domain(sample.where(~held), sample.where(held).sides[0])
+        description = f"{np.count_nonzero(held):,} {language} lines held out of the sample"
+        return Domain(sample.where(~held), sample.where(held).sides[0], description)
+
+    def _require_sides(self, corpus: StrPath, sides: Sequence[int]) -> None:
+        present = sides_present(corpus, self.languages)
+        if len(present) == 1 and present != tuple(sides):
+            found, needed = (
+                " and ".join(self.languages[side] for side in some) for some in (present, sides)
+            )
+            advice = f"to select by {found} alone, pass --side {('source', 'target')[present[0]]}"
+            raise InputError.at(corpus, None, f"has only {found}, but {needed} is needed; {advice}")
 
     def _usable_lines(self, corpora: Sequence[StrPath], sides: Sequence[int]) -> Batch:
         skipped: Counter[str] = Counter()
@@ -77,12 +92,8 @@ class DomainReader:
         )
         lines = Batch.join((batch.where(usable(batch, skipped)) for batch in batches), len(sides))
         for reason, count in skipped.items():
-            log.info("%s: skipped %s (%s)", _names(corpora), f"{count:,}", reason)
+            log.info("%s: skipped %s (%s)", names(corpora), f"{count:,}", reason)
         return lines
 
     def _languages(self, corpus: StrPath, sides: Sequence[int]) -> Sequence[str]:
         return self.languages if holds_both_sides(corpus) else [self.languages[i] for i in sides]
-
-
-def _names(corpora: Sequence[StrPath]) -> str:
-    return ", ".join(map(os.fspath, corpora))

@@ -73,7 +73,10 @@ class JointDifference(Method):
         texts = [bytes(side) for side in Batch.join([spelled, self._anchors], 2).sides]
         source, target = (_native.IndexedText(_reader(text)) for text in texts)
         links: list[bytes] = []
-        method, writer = _native.Symmetrisation.GROW_DIAG_FINAL_AND, _native.TextWriter(links.append)
+        method, writer = (
+            _native.Symmetrisation.GROW_DIAG_FINAL_AND,
+            _native.TextWriter(links.append),
+        )
         _native.align_corpus(source, target, method, writer, 1, lambda share: None)
         corpus = _native.AlignedCorpus(*map(_reader, (*texts, b"".join(links))))
         context = _SETTINGS.source_radius, _SETTINGS.history_length

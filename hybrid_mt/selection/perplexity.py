@@ -1,7 +1,6 @@
 """How well a 4-gram model of some pool lines predicts the dev text."""
 
 import math
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +8,10 @@ from numpy.typing import NDArray
 from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch
 from hybrid_mt.selection.domain import Domain
-from hybrid_mt.selection.pool import Pool
+from hybrid_mt.selection.pool import Part, Pool
 from hybrid_mt.selection.ranking import Ranking
 from hybrid_mt.selection.reservoir import Reservoir
-from hybrid_mt.selection.words import splitter, word_counts
+from hybrid_mt.selection.words import first_words, splitter
 
 _ORDER = 4
 _MODEL_WORDS = 2_500_000
@@ -43,51 +42,53 @@ class Curve:
     def __init__(self, judge: Judge, pool: Pool, ranking: Ranking) -> None:
         self._judge = judge
         random = np.random.default_rng(judge.seed)
-        reservoir = Reservoir(_HELD_WORDS, word_counts)
+        reservoir = Reservoir(_HELD_WORDS)
         for part in pool.parts("Sampling for the cut-off"):
             ranks = ranking.ranks(part.rows)
             # Line r is in the sample of density d if its priority is below d * (r + 1).
             priorities = (ranks + 1) * random.random(len(ranks))
             priorities[ranks >= len(ranking)] = math.inf
             reservoir.offer(part.batch.only([judge.side]), priorities, ranks)
-        self._lines, priorities, words, self._ranks = reservoir.drawn()
+        self._lines, priorities, words, self._ranks = reservoir.drain()
         self._lots = priorities / (self._ranks + 1)
         fitting = int(np.searchsorted(np.cumsum(words[np.argsort(self._ranks)]), _MODEL_WORDS))
         self.exact_up_to = max(1, int(min(fitting, reservoir.bar)))
-        self._measure = cache(self._sampled)
+        self._measured: dict[tuple[int, float], float] = {}
 
     def __call__(self, count: int) -> float:
         estimate = self._measure(min(count, self.exact_up_to), 1.0)
         start, density = self.exact_up_to, 0.5
         while start < count:
-            estimate *= self._measure(min(count, 2 * start), density) / self._measure(start, density)
+            estimate *= self._measure(min(count, 2 * start), density) / self._measure(
+                start, density
+            )
             start, density = 2 * start, density / 2
         return estimate
 
-    def _sampled(self, count: int, density: float) -> float:
-        chosen = (self._ranks < count) & (self._lots < density)
-        return self._judge.perplexity(self._lines.where(chosen))
+    def _measure(self, count: int, density: float) -> float:
+        if (count, density) not in self._measured:
+            chosen = (self._ranks < count) & (self._lots < density)
+            self._measured[count, density] = self._judge.perplexity(self._lines.where(chosen))
+        return self._measured[count, density]
 
 
 class EqualSamples:
     """Compares the pool and the selection on as many words of each, which is far quicker."""
 
-    def __init__(self, judge: Judge) -> None:
-        self._judge = judge
+    def __init__(self, judge: Judge, ranking: Ranking) -> None:
+        self._judge, self._ranking = judge, ranking
         self._random = np.random.default_rng(judge.seed)
-        self._reservoirs = [Reservoir(_COMPARED_WORDS, word_counts) for _ in range(2)]
+        self._reservoirs = [Reservoir(_COMPARED_WORDS) for _ in range(2)]
 
-    def offer(self, batch: Batch, ranked: NDArray[np.bool_], kept: NDArray[np.bool_]) -> None:
-        side, lots = batch.only([self._judge.side]), self._random.random(len(batch))
+    def see(self, part: Part, kept: NDArray[np.bool_]) -> None:
+        side, lots = part.batch.only([self._judge.side]), self._random.random(len(kept))
+        ranked = np.isfinite(self._ranking.scores[part.rows])
         for reservoir, members in zip(self._reservoirs, (ranked, kept), strict=True):
-            reservoir.offer(side, np.where(members, lots, math.inf), np.zeros(len(lots), np.int64))
+            reservoir.offer(side, np.where(members, lots, math.inf))
 
     def perplexities(self) -> tuple[float, float]:
         """Of the pool, and of the selection."""
-        samples = [reservoir.drawn() for reservoir in self._reservoirs]
-        words = min(int(sample.weights.sum()) for sample in samples)
-        before, after = (
-            self._judge.perplexity(batch.where(np.cumsum(weights) - weights < words))
-            for batch, _, weights, _ in samples
-        )
+        samples = [reservoir.drain() for reservoir in self._reservoirs]
+        words = min(int(sample.words.sum()) for sample in samples)
+        before, after = (self._judge.perplexity(first_words(s.batch, words)) for s in samples)
         return before, after

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +13,7 @@ from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch, files_of, read_batches
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.progress import progress
-from hybrid_mt.selection.reservoir import Reservoir
-from hybrid_mt.selection.usable import usable
+from hybrid_mt.selection.usable import TooFewLinesError, usable
 
 MAX_LINES = 1 << 32  # A ranking keeps the row in 32 bits.
 
@@ -49,18 +48,16 @@ class Pool:
     def unit(self) -> str:
         return "pairs" if len(self.languages) == 2 else "lines"
 
-    def survey(self, sample: Reservoir | None, sides: Sequence[int], seed: int) -> None:
-        """Checks and counts every line, and offers the scored sides to `sample`."""
+    def survey(self, see_usable: Callable[[Batch], None] | None = None) -> None:
+        """Checks and counts every line."""
         marks = bytearray()
         with progress("Reading the pool", known_length=False) as report:
             for name in self.names:
                 start = len(marks)
                 for batch in read_batches(name, self.languages, self._encoding):
                     good = usable(batch, self.skipped)
-                    if sample:
-                        scored = batch.only(sides).where(good)
-                        rows = len(marks) + np.flatnonzero(good)
-                        sample.offer(scored, lots(scored, seed), rows)
+                    if see_usable:
+                        see_usable(batch.where(good))
                     marks += good.tobytes()
                     report(len(marks))
                     if len(marks) > MAX_LINES:
@@ -68,7 +65,7 @@ class Pool:
                 self.sizes.append(len(marks) - start)
         self.usable = np.frombuffer(marks, np.bool_)
         if not self.usable.any():
-            raise InputError.at(", ".join(self.names), None, f"the pool has no usable {self.unit}")
+            raise TooFewLinesError(self.names, f"the pool has no usable {self.unit}")
 
     def parts(self, activity: str) -> Iterator[Part]:
         done = 0

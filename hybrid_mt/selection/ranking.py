@@ -1,5 +1,7 @@
 """The pool's order by score, in 8 bytes a line."""
 
+from bisect import bisect_left
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,6 +30,9 @@ class Ranking:
     def among_best(self, count: int, rows: slice) -> NDArray[np.bool_]:
         return np.asarray(self._keys(rows) <= self._sorted[count - 1])
 
+    def count_below(self, score: float) -> int:
+        return bisect_left(range(len(self)), score, key=self.score_at)
+
     def row_at(self, rank: int) -> int:
         return int(self._sorted[rank]) & 0xFFFFFFFF
 
@@ -38,4 +43,5 @@ class Ranking:
         """The score's bits, flipped so that they sort as the number does, and then the row."""
         bits = (self.scores[rows] + np.float32(0)).view(np.uint32)  # Adding 0 turns -0 into 0.
         ordered = np.where(bits >> 31, ~bits, bits | np.uint32(1 << 31)).astype(np.uint64)
-        return ordered << np.uint64(32) | np.arange(rows.start, rows.stop, dtype=np.uint64)
+        numbers = np.arange(rows.start, rows.stop, dtype=np.uint64)
+        return np.asarray(ordered << np.uint64(32) | numbers)

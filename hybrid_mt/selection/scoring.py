@@ -3,33 +3,71 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt.corpus.batches import Batch
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import StrPath
 from hybrid_mt.selection.method import Method, Scorer
+from hybrid_mt.selection.methods import METHODS
+from hybrid_mt.selection.own_models import OwnModels
+from hybrid_mt.selection.plan import Plan
 from hybrid_mt.selection.pool import Part, Pool, lots
 from hybrid_mt.selection.reservoir import Reservoir
-from hybrid_mt.selection.words import word_counts
+from hybrid_mt.selection.score_file import read_scores
+from hybrid_mt.selection.usable import TooFewLinesError
+
+# Each of these three surveys the pool at once, and gives a function for the rest of the work.
+Scoring = Callable[[], NDArray[np.float32]]
 
 
-def cross_scorer(method: Method, pool: Pool, sides: Sequence[int]) -> Scorer:
+def learned_scores(pool: Pool, plan: Plan, sample: Batch, seed: int, threads: int) -> Scoring:
+    assert plan.method
+    method = METHODS[plan.method].learn(sample, seed, threads)
+    scorers = [_cross_scorer(method, pool, plan.sides)] * len(pool.names)
+    return partial(_score_pool, pool, plan.sides, scorers, threads, method.pairs_at_once)
+
+
+def own_scores(
+    pool: Pool, plan: Plan, tokenised: Sequence[bool], lowercase: bool, threads: int
+) -> Scoring:
+    models = OwnModels([pool.languages[side] for side in plan.sides], plan.models, lowercase)
+    pool.survey()
+    return partial(_score_pool, pool, plan.sides, list(map(models.scorer, tokenised)), threads)
+
+
+def saved_scores(pool: Pool, path: StrPath) -> Scoring:
+    def read() -> NDArray[np.float32]:
+        scores = read_scores(path, len(pool))
+        scores[~pool.usable] = np.inf
+        return scores
+
+    pool.survey()
+    return read
+
+
+def _cross_scorer(method: Method, pool: Pool, sides: Sequence[int]) -> Scorer:
     """Surveys the pool, and gives a scorer that judges no pair by a model that has seen it.
 
     Two disjoint samples are drawn. The first one's model scores everything but that sample and its
     copies, which the second one's model scores beforehand.
     """
-    reservoir = Reservoir(2 * method.general_words, word_counts)
-    pool.survey(reservoir, sides, method.seed)
-    both, drawn_lots, _, _ = reservoir.drawn()
+    reservoir = Reservoir(2 * method.general_words)
+
+    def offer(batch: Batch) -> None:
+        scored = batch.only(sides)
+        reservoir.offer(scored, lots(scored, method.seed))
+
+    pool.survey(offer)
+    both, drawn_lots, _, _ = reservoir.drain()
     if len(both) < 2:
         cause = f"the pool needs at least 2 distinct usable {pool.unit}"
-        raise InputError.at(", ".join(pool.names), None, cause)
+        raise TooFewLinesError(pool.names, cause)
     first, second = (both.take(np.arange(start, len(both), 2)) for start in (0, 1))
-    del reservoir, both
+    del both
     seen_lots = np.ascontiguousarray(drawn_lots[::2])
     seen_scores = method.against(second, first)(first)
     scorer = method.against(first, second)
@@ -45,8 +83,12 @@ def cross_scorer(method: Method, pool: Pool, sides: Sequence[int]) -> Scorer:
     return score
 
 
-def score_pool(
-    pool: Pool, sides: Sequence[int], scorers: Sequence[Scorer], threads: int, pairs_at_once: int = 1
+def _score_pool(
+    pool: Pool,
+    sides: Sequence[int],
+    scorers: Sequence[Scorer],
+    threads: int,
+    pairs_at_once: int = 1,
 ) -> NDArray[np.float32]:
     """Takes a scorer for each corpus. A line that is not usable scores infinity."""
     scores = np.full(len(pool), np.inf, np.float32)

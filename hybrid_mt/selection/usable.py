@@ -1,14 +1,27 @@
 """Which pairs can be scored."""
 
+import os
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt.corpus.batches import Batch
+from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.selection.words import splitter
 
 MAX_LINE_BYTES = 16_384
+
+
+class TooFewLinesError(InputError):
+    def __init__(self, corpora: Sequence[StrPath], cause: str) -> None:
+        super().__init__(f"{names(corpora)}: {cause}")
+        self.cause = cause
+
+
+def names(corpora: Sequence[StrPath]) -> str:
+    return ", ".join(os.fspath(corpus) for corpus in corpora)
 
 
 def usable(batch: Batch, skipped: Counter[str]) -> NDArray[np.bool_]:

@@ -47,7 +47,7 @@ def splitter() -> _native.Splitter:
 
 def word_counts(batch: Batch) -> NDArray[np.int64]:
     """Each pair's words, on all its sides."""
-    return np.add.reduce([splitter().word_counts(side) for side in batch.sides])
+    return np.asarray(sum(splitter().word_counts(side) for side in batch.sides))
 
 
 def first_words(batch: Batch, count: int) -> Batch:

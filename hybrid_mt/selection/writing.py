@@ -1,8 +1,8 @@
 """The last pass over the pool, which deals its lines out."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
 from typing import BinaryIO
 
 import numpy as np
@@ -10,16 +10,43 @@ from numpy.typing import NDArray
 
 from hybrid_mt.corpus.batches import Batch
 from hybrid_mt.errors import InputError
+from hybrid_mt.selection.outputs import Streams
+from hybrid_mt.selection.pool import Part, Pool
+from hybrid_mt.selection.ranking import Ranking
 
 _ROWS_AT_ONCE = 1024
 
 
-def write_batch(batch: Batch, streams: Sequence[BinaryIO]) -> None:
+def deal(
+    pool: Pool,
+    ranking: Ranking,
+    count: int,
+    dropped: NDArray[np.bool_] | None,
+    streams: Streams,
+    sort: bool,
+    watchers: Sequence[Callable[[Part, NDArray[np.bool_]], None]],
+) -> None:
+    """Keeps the `count` best. Each watcher sees every part, and which of its lines were kept."""
+    with _sorted_writer(streams.kept) if sort and streams.kept else nullcontext() as sorter:
+        for part in pool.parts("Writing the selection"):
+            kept = ranking.among_best(count, part.rows)
+            if sorter:
+                sorter.add(part.batch.where(kept), ranking.ranks(part.rows)[kept])
+            elif streams.kept:
+                _write(part.batch.where(kept), streams.kept)
+            if streams.rest:
+                gone = kept if dropped is None else kept | dropped[part.rows]
+                _write(part.batch.where(~gone), streams.rest)
+            for see in watchers:
+                see(part, kept)
+
+
+def _write(batch: Batch, streams: Sequence[BinaryIO]) -> None:
     for stream, side in zip(streams, batch.sides, strict=True):
         stream.write(bytes(side))
 
 
-class SortedWriter:
+class _SortedWriter:
     """Takes pairs in any order. SQLite sorts them in temporary files, in bounded memory."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
@@ -39,10 +66,10 @@ class SortedWriter:
 
 
 @contextmanager
-def sorted_writer(streams: Sequence[BinaryIO]) -> Iterator[SortedWriter]:
+def _sorted_writer(streams: Sequence[BinaryIO]) -> Iterator[_SortedWriter]:
     try:
         with closing(sqlite3.connect("")) as database:
-            writer = SortedWriter(database)
+            writer = _SortedWriter(database)
             yield writer
             writer.write(streams)
     except sqlite3.OperationalError as error:

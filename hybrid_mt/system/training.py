@@ -11,15 +11,18 @@ from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choic
 from hybrid_mt.nnjm import JointModelSettings
 from hybrid_mt.nnjm.settings import Device
 from hybrid_mt.resources import thread_count
+from hybrid_mt.selection.settings import Keep
 from hybrid_mt.system.folder import System, require_free, write_system
 from hybrid_mt.system.methods import (
     DEFAULT_TUNING_ITERATIONS,
     JointModelMethod,
     LanguageModelMethod,
+    SelectionMethod,
     TableMethod,
 )
 from hybrid_mt.system.preparation import prepare
 from hybrid_mt.system.reading import Reading
+from hybrid_mt.system.selecting import selected
 from hybrid_mt.system.stages import Stages
 from hybrid_mt.system.tuning import check_tuning_settings, tuning_record
 from hybrid_mt.system.work import WorkFolder
@@ -48,6 +51,8 @@ def train(
     nnjm: JointModelMethod = "concatenation",
     tables: TableMethod = "concatenation",
     lm: LanguageModelMethod = "concatenation",
+    select: SelectionMethod = "none",
+    keep: str | int = "auto",
     tokenizer: TokenizerName = "sacremoses",
     tokenised: Paths = (),
     lowercase: bool = False,
@@ -68,6 +73,8 @@ def train(
     require_choice("nnjm method", nnjm, get_args(JointModelMethod))
     require_choice("tables method", tables, get_args(TableMethod))
     require_choice("lm method", lm, get_args(LanguageModelMethod))
+    require_choice("select method", select, get_args(SelectionMethod))
+    amount = Keep.parse(keep)
     text_settings = TextSettings(tokenizer, lowercase)
     require_choice("device", device, get_args(Device))
     check_tuning_settings(tuning_iterations, seed)
@@ -79,6 +86,10 @@ def train(
     }
     if not corpora["in-domain"]:
         raise InputError("training needs at least one in-domain corpus")
+    if select != "none" and not corpora["out-domain"]:
+        raise InputError("--select chooses from --out-domain, and none is given")
+    if select == "none" and not amount.is_auto:
+        raise InputError("--keep needs a --select method")
     if source == target:
         raise InputError(f"the source and target languages are both '{source}'")
     given = [corpus for part in corpora.values() for corpus in part]
@@ -88,6 +99,8 @@ def train(
 
     with WorkFolder.for_output(out, work_dir) as work:
         text = prepare(work, corpora, reading, text_settings)
+        if select != "none":
+            text = selected(work, text, select, amount.text, seed, threads)
         pairs = text.pair_counts()
         stages = Stages(work, text, threads)
 
@@ -104,6 +117,8 @@ def train(
             "lowercase": lowercase,
             "seed": seed,
         }
+        if select != "none":
+            made["selection"] = {"method": select, "keep": amount.text}
         alignment = stages.alignment()
         table = stages.table(alignment, parts(tables))
         features = [default_feature(kind) for kind in _MODEL_FREE_FEATURES]

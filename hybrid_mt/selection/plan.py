@@ -1,0 +1,81 @@
+"""Which method scores which sides, from options that may leave either open."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self, get_args
+
+from hybrid_mt.corpus.formats import holds_both_sides
+from hybrid_mt.corpus.plain import side_candidates, uncompressed_name
+from hybrid_mt.errors import InputError, StrPath, require_choice
+from hybrid_mt.selection.methods import METHODS
+from hybrid_mt.selection.settings import MethodName, Side
+
+ModelPair = tuple[StrPath, StrPath]
+
+_SIDES: dict[Side, tuple[int, ...]] = {"both": (0, 1), "source": (0,), "target": (1,)}
+
+
+@dataclass(frozen=True)
+class Plan:
+    method: MethodName | None  # None if the scores are reused.
+    sides: tuple[int, ...]
+    models: tuple[ModelPair, ...]  # The user's own, for each of those sides; or none.
+
+    @classmethod
+    def of(
+        cls,
+        languages: Sequence[str],
+        samples: Sequence[StrPath],
+        method: MethodName | None,
+        side: Side | None,
+        models: Sequence[ModelPair | None],
+        reusing: bool,
+    ) -> Self:
+        if method is not None:
+            require_choice("method", method, METHODS)
+        if side is not None:
+            require_choice("side", side, get_args(Side))
+        modelled = tuple(index for index, pair in enumerate(models) if pair)
+        if reusing and (method or modelled):
+            raise InputError("--reuse-scores scores nothing, so it takes no --method or models")
+        if modelled:
+            if side and _SIDES[side] != modelled:
+                raise InputError(f"--side {side} does not match the sides that have models")
+            sides = modelled
+            method = method or ("mml" if len(sides) == 2 else "moore-lewis")
+            if not METHODS[method].takes_models:
+                raise InputError(f"your own models work with mml and moore-lewis, not {method}")
+        else:
+            method = None if reusing else method or "combined"
+            one_side = method is None or 2 not in METHODS[method].side_counts
+            sides = _SIDES[side] if side else _usual_sides(languages, samples, one_side)
+        if sides[-1] >= len(languages):
+            raise InputError("scoring the target side needs --target")
+        if method and len(sides) not in METHODS[method].side_counts:
+            needs = "both sides of a parallel pool" if len(sides) == 1 else "one side, not both"
+            other = "moore-lewis" if len(sides) == 1 else "mml"
+            raise InputError(f"{method} scores {needs}; did you mean --method {other}?")
+        # Reused scores need the sample only to judge the cut-off, which takes one side.
+        return cls(method, sides if method else sides[:1], tuple(filter(None, models)))
+
+
+def sides_present(corpus: StrPath, languages: Sequence[str]) -> tuple[int, ...]:
+    """As far as file names tell: both sample.de.gz and its prefix may have just one."""
+    if holds_both_sides(corpus):
+        return tuple(range(len(languages)))
+    path = Path(corpus)
+    suffix = uncompressed_name(path).suffix if path.is_file() else None
+    return tuple(
+        side
+        for side, language in enumerate(languages)
+        if suffix == f".{language}" or side_candidates(corpus, language)
+    )
+
+
+def _usual_sides(
+    languages: Sequence[str], samples: Sequence[StrPath], one_side: bool
+) -> tuple[int, ...]:
+    if not one_side:
+        return tuple(range(len(languages)))
+    return (1,) if samples and sides_present(samples[0], languages) == (1,) else (0,)

@@ -1,0 +1,56 @@
+"""What a run found, and the words that the terminal and the report both use for it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hybrid_mt.selection.settings import Keep
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Counts are of pairs, or of lines if the pool has one language."""
+
+    read: int
+    skipped: dict[str, int]
+    """Those that could not be selected, by reason."""
+    kept: int
+    cut_off: float
+    """The worst score that was kept."""
+    perplexity_before: float | None
+    perplexity_after: float | None
+    """Of the dev text, under models of the pool and of the selection; None without a sample."""
+    signature: str
+    """The settings and the release."""
+
+
+class Fact(NamedTuple):
+    name: str
+    text: str
+
+
+def summary(result: Selection, keep: Keep, unit: str, dev: str) -> list[Fact]:
+    """`dev` describes the text whose perplexity was measured."""
+    skipped = sum(result.skipped.values())
+    reasons = "; ".join(f"{reason}: {count:,}" for reason, count in result.skipped.items())
+    ranked = result.read - skipped
+    if not keep.is_auto:
+        why = f"as --keep {keep.text} asks"
+        if keep.count and keep.count > ranked:
+            why = f"since the pool has fewer usable {unit} than --keep {keep.text}"
+    elif result.kept == ranked:
+        why = "since no smaller share gave a lower dev perplexity"
+    else:
+        why = "where the dev perplexity is lowest"
+    facts = [
+        Fact("Read", f"{result.read:,} {unit}"),
+        Fact("Skipped", f"{skipped:,} ({reasons})" if skipped else "0"),
+        Fact("Kept", f"{result.kept:,} ({100 * result.kept / ranked:.3g}% of those not skipped)"),
+        Fact("Cut-off", f"score {result.cut_off:.4g}, {why}"),
+    ]
+    if result.perplexity_before is None:
+        facts.append(Fact("Perplexity", "not measured without --in-domain"))
+    else:
+        change = f"{result.perplexity_before:.1f} before, {result.perplexity_after:.1f} after"
+        basis = "" if keep.is_auto else "; models of as many words each"
+        facts.append(Fact("Perplexity", f"{change} ({dev}{basis})"))
+    return [*facts, Fact("Signature", result.signature)]

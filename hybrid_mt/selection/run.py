@@ -1,0 +1,161 @@
+"""From a sample and a pool to the selection."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hybrid_mt import __version__
+from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
+from hybrid_mt.resources import thread_count
+from hybrid_mt.selection.cutoff import choose_cut
+from hybrid_mt.selection.domain import DomainReader
+from hybrid_mt.selection.outputs import Outputs, plain_output
+from hybrid_mt.selection.perplexity import EqualSamples, Judge
+from hybrid_mt.selection.plan import ModelPair, Plan
+from hybrid_mt.selection.pool import Pool
+from hybrid_mt.selection.ranking import Ranking
+from hybrid_mt.selection.report import Report
+from hybrid_mt.selection.result import Selection, summary
+from hybrid_mt.selection.score_file import write_scores
+from hybrid_mt.selection.scoring import learned_scores, own_scores, saved_scores
+from hybrid_mt.selection.settings import Keep, MethodName, Side
+from hybrid_mt.selection.usable import TooFewLinesError
+from hybrid_mt.selection.writing import deal
+
+log = logging.getLogger(__name__)
+
+
+def select_data(
+    source: str,
+    target: str | None = None,
+    *,
+    pool: Paths,
+    in_domain: Paths = (),
+    out: StrPath | None = None,
+    dev: Paths = (),
+    method: MethodName | None = None,
+    side: Side | None = None,
+    keep: str | int = "auto",
+    sort: bool = False,
+    drop_duplicates: bool = False,
+    rest: StrPath | None = None,
+    scores: StrPath | None = None,
+    reuse_scores: StrPath | None = None,
+    report: StrPath | None = None,
+    source_models: ModelPair | None = None,
+    target_models: ModelPair | None = None,
+    tokenised: Paths = (),
+    lowercase: bool = False,
+    encoding: str = "utf-8",
+    seed: int = 1,
+    threads: int | None = None,
+    overwrite: bool = False,
+) -> Selection:
+    """Writes to `out` the part of `pool` that is most like `in_domain`.
+
+    The arguments are the options of `hybrid-mt select-data`. With no `target`, the pool has one
+    language. `keep` is "auto", a number of pairs, or a share such as "10%".
+    """
+    languages = [source] if target is None else [source, target]
+    corpora, samples, devs = as_paths(pool), as_paths(in_domain), as_paths(dev)
+    amount, threads = Keep.parse(keep), thread_count(threads)
+    require_within("the seed", seed, 0, 2**32 - 1)
+    reusing = reuse_scores is not None
+    plan = Plan.of(languages, samples, method, side, [source_models, target_models], reusing)
+    if not corpora:
+        raise InputError("selection needs at least one pool corpus")
+    if not samples and (devs or amount.is_auto or not (reusing or plan.models)):
+        advice = "only a fixed --keep with your own models or --reuse-scores works without one"
+        raise InputError(f"give a sample of the domain with --in-domain; {advice}")
+    marked = _marked(corpora, as_paths(tokenised), samples + devs)
+
+    text = Pool(corpora, languages, encoding)
+    reader = DomainReader(languages, plan.sides, encoding)
+    inputs: list[StrPath] = [*text.files, *reader.files(samples, devs)]
+    inputs += [path for pair in plan.models for path in pair]
+    inputs += [] if reuse_scores is None else [reuse_scores]
+    is_prefix = target is not None or text.files[0] != Path(corpora[0])
+    kept_files, rest_files = (plain_output(name, languages, is_prefix) for name in (out, rest))
+    outputs = Outputs(kept_files, rest_files, scores, report, overwrite)
+    outputs.check(inputs)
+
+    with outputs.opened() as streams:
+        domain = reader.read(samples, devs) if samples else None
+        if reuse_scores is not None:
+            score = saved_scores(text, reuse_scores)
+        elif plan.models:
+            score = own_scores(text, plan, marked, lowercase, threads)
+        else:
+            assert domain
+            score = learned_scores(text, plan, domain.sample, seed, threads)
+        dropped = text.duplicates() if drop_duplicates else None
+        numbers = score()
+        del score  # It holds the models.
+        if streams.scores:
+            write_scores(numbers, streams.scores)
+        ranking = _ranking(text, numbers, dropped)
+
+        judge = Judge(domain, plan.sides[0], seed, threads) if domain else None
+        cut = choose_cut(text, ranking, amount, judge, with_curve=report is not None)
+        compared = EqualSamples(judge, ranking) if judge and not amount.is_auto else None
+        page = Report(text, ranking, cut) if report is not None else None
+        watchers = [watcher.see for watcher in (compared, page) if watcher]
+        deal(text, ranking, cut.count, dropped, streams, sort, watchers)
+
+        before, after = compared.perplexities() if compared else cut.perplexities()
+        result = Selection(
+            read=len(text),
+            skipped=dict(text.skipped),
+            kept=cut.count,
+            cut_off=ranking.score_at(cut.count - 1),
+            perplexity_before=before,
+            perplexity_after=after,
+            signature=_signature(plan, languages, amount, drop_duplicates, seed),
+        )
+        facts = summary(result, amount, text.unit, domain.dev_description if domain else "")
+        if page and streams.report:
+            page.write(facts, streams.report)
+    for fact in facts:
+        log.info("%-12s%s", f"{fact.name}:", fact.text)
+    return result
+
+
+def _marked(
+    corpora: Sequence[StrPath], tokenised: Sequence[StrPath], others: Sequence[StrPath]
+) -> list[bool]:
+    """Whether each pool corpus is tokenised already."""
+    given = {Path(corpus).resolve() for corpus in (*corpora, *others)}
+    for corpus in tokenised:
+        if Path(corpus).resolve() not in given:
+            raise InputError.at(corpus, None, "--tokenised must name one of the given corpora")
+    marked = {Path(corpus).resolve() for corpus in tokenised}
+    return [Path(corpus).resolve() in marked for corpus in corpora]
+
+
+def _ranking(pool: Pool, scores: NDArray[np.float32], dropped: NDArray[np.bool_] | None) -> Ranking:
+    """Counts what it leaves out in `pool.skipped`."""
+    if dropped is not None:
+        scores[dropped] = np.inf
+        pool.skipped += Counter(duplicate=int(np.count_nonzero(dropped)))
+    ranking = Ranking(scores)
+    pool.skipped += Counter({"scored inf": len(pool) - pool.skipped.total() - len(ranking)})
+    if len(ranking) == 0:
+        raise TooFewLinesError(pool.names, "no line of the pool has a finite score")
+    return ranking
+
+
+def _signature(plan: Plan, languages: Sequence[str], keep: Keep, distinct: bool, seed: int) -> str:
+    fields = {
+        "method": plan.method or "reused",
+        "sides": "+".join(languages[side] for side in plan.sides),
+        "models": "own" if plan.models else None,
+        "keep": keep.text,
+        "duplicates": "dropped" if distinct else None,
+        "seed": seed,
+        "version": __version__,
+    }
+    return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)
