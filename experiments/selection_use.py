@@ -16,10 +16,9 @@ from processes import HYBRID_MT, measure
 from ted_quality import SEEDS, bleu
 from xopen import xopen
 
-import hybrid_mt
 
-
-def study(name: str, extra: Sequence[object], data: Path, folder: Path) -> dict[str, object]:
+def study(name: str, extra: Sequence[object], data: Path, folder: Path) -> int:
+    """Prints one system's result, and returns its number of out-of-domain pairs."""
     corpus, dev = data / "ted-tok-lc/train", data / "ted/dev"
     train = [*HYBRID_MT, "train", "-s", "de", "-t", "en", "--in-domain", corpus, "--dev", dev]
     train += ["--tokenised", corpus, "--lowercase", "--nnjm", "none", *extra]
@@ -27,21 +26,38 @@ def study(name: str, extra: Sequence[object], data: Path, folder: Path) -> dict[
     for seed, system in zip(SEEDS, systems, strict=True):
         if not system.exists():
             measure([*train, "--work-dir", folder / "work", "--seed", seed, "--out", system])
-    result: dict[str, object] = {"system": name}
+    pairs = json.loads((systems[0] / "system.json").read_text())["made"]["pairs"]["out-domain"]
+    result: dict[str, object] = {"system": name, "out_of_domain_pairs": pairs}
     for split in ("dev", "test"):
         scores = [bleu(system, data, split) for system in systems]
         result[split] = {"tuned": scores, "mean": round(mean(scores), 2)}
-    return result
+    print(json.dumps(result), flush=True)
+    return int(pairs)
 
 
-def write_random(pool: Sequence[Path], size: int, prefix: Path) -> None:
+def write_random(pool: Sequence[Path], size: int, folder: Path) -> list[Path]:
+    """A corpus for each of the pool's, so that a tokenised one can still be marked."""
+    folder.mkdir(exist_ok=True)
+    sampled = [folder / corpus.parent.name for corpus in pool]
     for language in ("de", "en"):
-        lines: list[bytes] = []
+        texts = []
         for corpus in pool:
             with xopen(f"{corpus}.{language}.gz", "rb") as file:
-                lines += file
-        rows = sorted(random.Random(1).sample(range(len(lines)), size))
-        Path(f"{prefix}.{language}").write_bytes(b"".join(lines[row] for row in rows))
+                texts.append(list(file))
+        rows = [(part, row) for part, text in enumerate(texts) for row in range(len(text))]
+        chosen = sorted(random.Random(1).sample(rows, size))
+        for index, prefix in enumerate(sampled):
+            lines = (texts[part][row] for part, row in chosen if part == index)
+            Path(f"{prefix}.{language}").write_bytes(b"".join(lines))
+    return sampled
+
+
+def out_domain(corpora: Sequence[Path], originals: Sequence[Path]) -> list[object]:
+    options: list[object] = []
+    for corpus, original in zip(corpora, originals, strict=True):
+        options += ["--out-domain", corpus]
+        options += ["--tokenised", corpus] if "-tok" in original.parent.name else []
+    return options
 
 
 def main() -> None:
@@ -53,23 +69,10 @@ def main() -> None:
     domains = sorted(path.parent for path in data.glob("*/train.de.gz"))
     pool = [domain / "train" for domain in domains if not domain.name.startswith("ted")]
 
-    selection = hybrid_mt.select_data(
-        "de",
-        "en",
-        in_domain=data / "ted-tok-lc/train",
-        dev=data / "ted/dev",
-        pool=pool,
-        out=folder / "auto",
-        overwrite=True,
-    )
-    write_random(pool, selection.kept, folder / "random")
-    print(json.dumps({"pool": selection.read, "selected": selection.kept}), flush=True)
-    systems = {"all": pool, "auto": [folder / "auto"], "random": [folder / "random"], "alone": []}
-    for name, corpora in systems.items():
-        options = [word for corpus in corpora for word in ("--out-domain", corpus)]
-        if name == "all":
-            options += ["--tokenised", data / "wmt-mix-tok/train"]
-        print(json.dumps(study(name, options, data, folder)), flush=True)
+    study("alone", [], data, folder)
+    study("all", out_domain(pool, pool), data, folder)
+    size = study("auto", [*out_domain(pool, pool), "--select", "combined"], data, folder)
+    study("random", out_domain(write_random(pool, size, folder / "random"), pool), data, folder)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@
 #include "selection/cross_entropy.h"
 #include "selection/fingerprint.h"
 #include "selection/hashed_ngrams.h"
+#include "selection/support_vectors.h"
 
 namespace hybrid_mt {
 namespace {
@@ -88,12 +89,21 @@ void bind_features(nb::module_& module) {
       "splitter"_a, "sides"_a, "All the pairs' features, and where each pair's start and end.");
   module.def(
       "weigh_ngrams",
-      [](const Splitter& splitter, const SideList& sides, const ArrayIn<float, 1>& weights) {
-        if (weights.size() != kFeatureCount) throw std::invalid_argument("one weight per feature");
-        const auto all = span_of(weights).first<kFeatureCount>();
+      [](const Splitter& splitter, const SideList& sides, const ArrayIn<float, 2>& table) {
+        if (table.size() != 2 * kFeatureCount) throw std::invalid_argument("one row per feature");
+        const auto all = span_of(table).first<2 * kFeatureCount>();
         return computed_array([&] { return weigh_ngrams(splitter, checked(sides), all); });
       },
-      "splitter"_a, "sides"_a, "weights"_a);
+      "splitter"_a, "sides"_a, "table"_a);
+  module.def(
+      "fit_support_vectors",
+      [](const ArrayIn<int32_t, 1>& features, const ArrayIn<int64_t, 1>& starts,
+         const ArrayIn<float, 1>& scales, size_t negatives, double cost, uint64_t seed) {
+        const SparseExamples examples{span_of(features), span_of(starts), span_of(scales)};
+        return computed_array([&] { return fit_support_vectors(examples, negatives, cost, seed); });
+      },
+      "features"_a, "starts"_a, "scales"_a, "negatives"_a, "cost"_a, "seed"_a,
+      "The features and starts must come from hashed_ngrams, with a scale for every feature.");
 }
 
 }  // namespace

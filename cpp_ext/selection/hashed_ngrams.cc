@@ -73,14 +73,18 @@ Ragged<int32_t> hashed_ngrams(const Splitter& splitter, Sides sides) {
 }
 
 std::vector<double> weigh_ngrams(const Splitter& splitter, Sides sides,
-                                 std::span<const float, kFeatureCount> weights) {
+                                 std::span<const float, 2 * kFeatureCount> table) {
   FeatureSet features(splitter);
   std::vector<double> products(sides[0]->size());
   for (size_t row = 0; row < products.size(); ++row) {
     const auto present = features.of(sides, row);
-    double sum = 0;
-    for (const int32_t feature : present) sum += weights[feature];
-    products[row] = sum / std::sqrt(present.size());
+    float product = 0, squares = 0;
+    for (const int32_t feature : present) {
+      const float weight = table[2 * feature], scale = table[2 * feature + 1];
+      product += weight * scale;
+      squares += scale * scale;
+    }
+    products[row] = product / std::sqrt(squares);
   }
   return products;
 }

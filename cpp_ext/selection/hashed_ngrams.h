@@ -19,8 +19,9 @@ using Sides = std::span<const Lines* const>;
 // Each pair's distinct features.
 Ragged<int32_t> hashed_ngrams(const Splitter& splitter, Sides sides);
 
-// The product of the weights with each pair's features, as a vector of length 1.
+// The table has a weight and a scale for each feature. Gives the product of the weights with each
+// pair's scaled features, as a vector of length 1.
 std::vector<double> weigh_ngrams(const Splitter& splitter, Sides sides,
-                                 std::span<const float, kFeatureCount> weights);
+                                 std::span<const float, 2 * kFeatureCount> table);
 
 }  // namespace hybrid_mt::selection

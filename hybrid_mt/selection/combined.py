@@ -4,26 +4,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt.corpus.batches import Batch
-from hybrid_mt.selection.classifier import Classifier
+from hybrid_mt.selection.classifier import SupportVectorClassifier
 from hybrid_mt.selection.cross_entropy import CrossEntropyDifference
 from hybrid_mt.selection.method import Method, Scorer
-from hybrid_mt.selection.words import first_words
+from hybrid_mt.selection.words import first_words, word_counts
 
 _ORDER = 2
 _SHRINKAGE = 20
 _GENERAL_TIMES_DOMAIN = 8
 _MOST_GENERAL_WORDS = 3_000_000
 _CALIBRATION_WORDS = 100_000
+_LEAST_DEVIATION = 1e-6
 
 
 class Combined(Method):
-    """Adds their scores, each in standard deviations from the pool's mean."""
+    """Adds their scores, each shrunk for a short pair and in standard deviations of the pool."""
 
     def __init__(self, domain: Batch, seed: int, threads: int) -> None:
         super().__init__(domain, seed, threads)
         self._parts = (
-            CrossEntropyDifference(domain, seed, threads, order=_ORDER, shrinkage=_SHRINKAGE),
-            Classifier(domain, seed, threads),
+            CrossEntropyDifference(domain, seed, threads, order=_ORDER),
+            SupportVectorClassifier(domain, seed, threads),
         )
 
     @property
@@ -32,16 +33,13 @@ class Combined(Method):
         return max(wanted, *(part.general_words for part in self._parts))
 
     def against(self, general: Batch, unseen: Batch) -> Scorer:
-        typical = first_words(unseen, _CALIBRATION_WORDS)
-        scorers = [_standardised(part.against(general, unseen), typical) for part in self._parts]
+        scorers = [part.against(general, unseen) for part in self._parts]
 
-        def score(batch: Batch) -> NDArray[np.float64]:
-            return np.asarray(sum(scorer(batch) for scorer in scorers))
+        def shrunk(batch: Batch) -> NDArray[np.float64]:
+            words = word_counts(batch)
+            return np.array([scorer(batch) for scorer in scorers]) * (words / (words + _SHRINKAGE))
 
-        return score
-
-
-def _standardised(scorer: Scorer, typical: Batch) -> Scorer:
-    scores = scorer(typical)
-    mean, deviation = scores.mean(), scores.std() or 1.0
-    return lambda batch: (scorer(batch) - mean) / deviation
+        typical = shrunk(first_words(unseen, _CALIBRATION_WORDS))
+        means, deviations = typical.mean(1, keepdims=True), typical.std(1, keepdims=True)
+        deviations[deviations < _LEAST_DEVIATION] = 1
+        return lambda batch: ((shrunk(batch) - means) / deviations).sum(0)

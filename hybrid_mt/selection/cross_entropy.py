@@ -15,13 +15,9 @@ _MIN_COUNT = 2  # The domain's singletons stand for all unknown words.
 
 
 class CrossEntropyDifference(Method):
-    """`shrinkage` draws the score of a pair of n words towards 0, by n / (n + shrinkage)."""
-
-    def __init__(
-        self, domain: Batch, seed: int, threads: int, *, order: int = 4, shrinkage: float = 0
-    ) -> None:
+    def __init__(self, domain: Batch, seed: int, threads: int, *, order: int = 4) -> None:
         super().__init__(domain, seed, threads)
-        self._order, self._shrinkage = order, shrinkage
+        self._order = order
         self._vocabularies = [
             _native.DomainVocabulary(splitter(), side, _MIN_COUNT) for side in domain.sides
         ]
@@ -31,15 +27,13 @@ class CrossEntropyDifference(Method):
         outside = self._models(general)
 
         def score(batch: Batch) -> NDArray[np.float64]:
-            total, words = np.zeros(len(batch)), np.zeros(len(batch))
+            total = np.zeros(len(batch))
             for side, lines in enumerate(batch.sides):
                 sentences = self._vocabularies[side].index(lines)
-                lengths = sentences.lengths()
                 gap = _native.log_probabilities(outside[side], sentences)
                 gap -= _native.log_probabilities(self._inside[side], sentences)
-                total += gap / (lengths + 1)
-                words += lengths
-            return total * words / (words + self._shrinkage) if self._shrinkage else total
+                total += gap / (sentences.lengths() + 1)
+            return total
 
         return score
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hybrid_mt.corpus.batches import Batch
-from hybrid_mt.selection.classifier import Classifier
+from hybrid_mt.selection.classifier import LogisticClassifier
 from hybrid_mt.selection.combined import Combined
 from hybrid_mt.selection.cross_entropy import CrossEntropyDifference
 from hybrid_mt.selection.method import Method
@@ -30,5 +30,5 @@ METHODS: dict[MethodName, Entry] = {
     "mml": Entry(CrossEntropyDifference, (2,), takes_models=True),
     "moore-lewis": Entry(CrossEntropyDifference, (1,), takes_models=True),
     "nnjm": Entry(_joint_difference, (2,)),
-    "classifier": Entry(Classifier, (1, 2)),
+    "classifier": Entry(LogisticClassifier, (1, 2)),
 }
