@@ -11,6 +11,7 @@ import numpy as np
 from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch, files_of, read_batches
 from hybrid_mt.corpus.formats import holds_both_sides
+from hybrid_mt.corpus.plain import side_candidates
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.selection.plan import sides_present
 from hybrid_mt.selection.usable import TooFewLinesError, names, usable
@@ -40,15 +41,14 @@ class DomainReader:
     encoding: str
 
     def files(self, samples: Sequence[StrPath], devs: Sequence[StrPath]) -> list[Path]:
-        wanted = [(corpus, self.sides) for corpus in samples]
-        wanted += [(corpus, self.sides[:1]) for corpus in devs]
-        for corpus, sides in wanted:
-            self._require_sides(corpus, sides)
-        return [
-            path
-            for corpus, sides in wanted
-            for path in files_of(corpus, self._languages(corpus, sides))
-        ]
+        """Checks that the scored sides exist, and lists the files of every side."""
+        files = []
+        for corpora, sides in ((samples, self.sides), (devs, self.sides[:1])):
+            for corpus in corpora:
+                self._require_sides(corpus, sides)
+                files += files_of(corpus, self._languages(corpus, sides))
+                files += [path for code in self.languages for path in side_candidates(corpus, code)]
+        return files
 
     def read(self, samples: Sequence[StrPath], devs: Sequence[StrPath]) -> Domain:
         """With no dev text, some of the sample is held out, whatever `--keep` is."""

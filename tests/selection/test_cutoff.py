@@ -1,0 +1,96 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hybrid_mt import _native
+from hybrid_mt.corpus.batches import Batch
+from hybrid_mt.lm import train_lm
+from hybrid_mt.selection import perplexity
+from hybrid_mt.selection.cutoff import search
+from hybrid_mt.selection.ranking import Ranking
+from hybrid_mt.selection.reservoir import Reservoir
+
+
+@given(st.integers(1, 100))
+def test_the_search_finds_any_whole_percentage(best):
+    curve = search(lambda count: abs(count - 1000 * best), 100_000)
+    assert min(curve, key=curve.get) == 1000 * best
+    assert 100_000 in curve and len(curve) < 24
+
+
+def test_the_search_goes_below_one_percent_in_a_large_pool():
+    curve = search(lambda count: abs(math.log(count / 12_000)), 10_000_000)
+    assert min(curve, key=curve.get) == 12_500
+
+
+def test_auto_keeps_about_the_domain(task, select):
+    run = select()
+    assert 140 <= run.result.kept == len(run.pairs) <= 260  # The curve is flat around 200.
+    assert run.result.perplexity_after < run.result.perplexity_before
+
+
+def test_auto_keeps_nearly_all_of_a_pool_from_the_domain(select, corpora, tmp_path):
+    pool = corpora.write(tmp_path / "pool", corpora.pairs("arzt", 1000, 3))
+    assert select(pool=pool).result.kept > 800
+
+
+def test_perplexities_are_those_of_kenlm(task, select, corpora, tmp_path):
+    kenlm = pytest.importorskip("kenlm")
+    dev = corpora.pairs("arzt", 50, 9)
+    # So that the pool and the selection have all of the sample's words, as the oracle needs.
+    sample = corpora.write(tmp_path / "sample", sorted(task.needles)[:100])
+    known = {word for source, _ in corpora.read(sample) for word in source.split()}
+    run = select(in_domain=sample, dev=corpora.write(tmp_path / "dev", dev))
+
+    def mapped(line):
+        return " ".join(word if word in known else "OTHER" for word in line.split())
+
+    figures = run.result.perplexity_before, run.result.perplexity_after
+    for pairs, figure in zip((task.pairs, run.pairs), figures, strict=True):
+        (tmp_path / "text").write_text("".join(mapped(source) + "\n" for source, _ in pairs))
+        train_lm(tmp_path / "text", tmp_path / "lm.arpa", order=4, overwrite=True)
+        model = kenlm.Model(str(tmp_path / "lm.arpa"))
+        scores = [
+            score
+            for line in (mapped(source) for source, _ in dev)
+            for word, (score, _, _) in zip(
+                [*line.split(), ""], model.full_scores(line), strict=True
+            )
+            if word != "OTHER"
+        ]
+        assert figure == pytest.approx(10 ** -np.mean(scores), rel=1e-4)
+
+
+def test_a_sampled_curve_cuts_near_the_exact_one(select, corpora, tmp_path, monkeypatch):
+    pairs = corpora.pairs("arzt", 3000, 1) + corpora.pairs("sport", 9000, 1)
+    pool = corpora.write(tmp_path / "pool", pairs)
+    exact = select(pool=pool).result
+    monkeypatch.setattr(perplexity, "_MODEL_WORDS", 15_000)
+    monkeypatch.setattr(perplexity, "_HELD_WORDS", 36_000)
+    sampled = select(pool=pool).result
+    assert sampled.kept == pytest.approx(exact.kept, rel=0.15)
+    assert sampled.perplexity_after != exact.perplexity_after
+    assert sampled.perplexity_after == pytest.approx(exact.perplexity_after, rel=0.25)
+
+
+@given(st.lists(st.floats(width=32, min_value=-1e9 // 64 * 64) | st.just(0.0), min_size=1))
+def test_ranks_are_those_of_a_stable_sort(values):
+    scores, rows = np.array(values, np.float32), slice(0, len(values))
+    ranking, order = Ranking(scores), np.argsort(scores, kind="stable")
+    assert ranking.ranks(rows)[order].tolist() == list(range(len(values)))
+    assert len(ranking) == np.isfinite(scores).sum()
+    half = len(values) // 2 + 1
+    assert set(np.flatnonzero(ranking.among_best(half, rows))) == set(order[:half])
+
+
+@given(st.permutations(range(40)), st.integers(1, 9), st.integers(2, 50))
+def test_a_reservoir_keeps_the_lowest_however_the_stream_is_cut(priorities, step, budget):
+    reservoir = Reservoir(budget)
+    for start in range(0, 40, step):
+        some = priorities[start : start + step]
+        lines = _native.Lines("".join(f"w{priority}\n" for priority in some))
+        reservoir.offer(Batch((lines,)), np.array(some, float))
+    assert reservoir.drain().batch.sides[0].strings() == [f"w{i}" for i in range(min(budget, 40))]
