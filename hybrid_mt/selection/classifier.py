@@ -75,7 +75,7 @@ class LogisticClassifier(_Classifier):
 
 
 class SupportVectorClassifier(_Classifier):
-    """Our own solver, since importing scikit-learn takes longer than selecting from a small pool."""
+    """Our own solver: importing scikit-learn takes longer than selecting from a small pool."""
 
     COST = 0.5
 
