@@ -17,7 +17,7 @@ class Cost(NamedTuple):
 
 
 def measure(
-    command: Sequence[object], stdin: bytes = b"", *, one_core: bool = False
+    command: Sequence[object], stdin: bytes = b"", *, one_core: bool = False, quiet: bool = False
 ) -> tuple[Cost, str]:
     """Runs a command to its end, and returns its cost and its standard output. Linux only."""
     with TemporaryFile() as given, TemporaryFile() as printed:
@@ -28,6 +28,7 @@ def measure(
             list(map(str, command)),
             stdin=given,
             stdout=printed,
+            stderr=subprocess.DEVNULL if quiet else None,
             preexec_fn=_pin if one_core else None,
         )
         _, status, usage = os.wait4(process.pid, 0)

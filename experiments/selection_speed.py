@@ -47,7 +47,8 @@ def opusfilter_seconds(program: Path, sample: Path, pool: Path, size: int) -> fl
         config = pool.with_name("opusfilter.yaml")  # JSON is YAML too.
         common = {"output_directory": str(pool.parent)}
         config.write_text(json.dumps({"common": common, "steps": listed}))
-        return measure([program, config], one_core=True)[0].seconds
+        # It reports every unknown character, and should not have to wait for a terminal.
+        return measure([program, config], one_core=True, quiet=True)[0].seconds
 
     models: dict[str, list[dict[str, str]]] = {"id_lm_params": [], "nd_lm_params": []}
     step = size // SAMPLE_PAIRS
