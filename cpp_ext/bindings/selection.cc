@@ -2,6 +2,7 @@
 #include <nanobind/stl/pair.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "bindings/arrays.h"
 #include "bindings/bindings.h"
@@ -34,6 +35,20 @@ ArrayOut<T> per_line(const Lines& lines, Measure measure) {
   });
 }
 
+// A fingerprint of each pair, made of bytes_of(line) for each of its sides.
+template <class BytesOf>
+ArrayOut<uint64_t> fingerprints(const SideList& sides, uint64_t seed, BytesOf bytes_of) {
+  return computed_array([&] {
+    std::vector<uint64_t> values(checked(sides)[0]->size(), seed);
+    for (const Lines* side : sides) {
+      for (size_t row = 0; row < values.size(); ++row) {
+        values[row] = fingerprint(bytes_of((*side)[row]), values[row]);
+      }
+    }
+    return values;
+  });
+}
+
 void bind_words(nb::module_& module) {
   nb::class_<Splitter>(module, "Splitter")
       .def(nb::init<const std::map<std::string, std::string>&, std::string_view>(), "folds"_a,
@@ -58,7 +73,18 @@ void bind_words(nb::module_& module) {
             return per_line<int64_t>(
                 lines, [&](auto line) { return splitter.words(line, buffer).size(); });
           },
-          "lines"_a);
+          "lines"_a)
+      .def(
+          "fingerprints",
+          [](const Splitter& splitter, const SideList& sides, uint64_t seed) {
+            SplitBuffer buffer;
+            return fingerprints(sides, seed, [&](std::string_view line) {
+              const text::TextView words = splitter.split(line, buffer);
+              return std::string_view(reinterpret_cast<const char*>(words.data()),
+                                      words.size() * sizeof(words[0]));
+            });
+          },
+          "sides"_a, "seed"_a, "Equal for pairs that have the same words.");
 
   nb::class_<Sentences>(module, "Sentences").def("lengths", [](const Sentences& sentences) {
     std::vector<int64_t> lengths(sentences.size());
@@ -120,19 +146,8 @@ void bind_selection(nb::module_& module) {
   module.def("known_word_perplexity", &known_word_perplexity, "model"_a, "sentences"_a,
              WithoutGil());
   module.def(
-      "fingerprints",
-      [](const SideList& sides, uint64_t seed) {
-        return computed_array([&] {
-          std::vector<uint64_t> values(checked(sides)[0]->size(), seed);
-          for (const Lines* side : sides) {
-            for (size_t row = 0; row < values.size(); ++row) {
-              values[row] = fingerprint((*side)[row], values[row]);
-            }
-          }
-          return values;
-        });
-      },
-      "sides"_a, "seed"_a);
+      "exact_fingerprints",
+      [](const SideList& sides) { return fingerprints(sides, 0, std::identity()); }, "sides"_a);
 }
 
 }  // namespace hybrid_mt

@@ -15,6 +15,7 @@ from hybrid_mt.corpus.plain import side_candidates
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.selection.plan import sides_present
 from hybrid_mt.selection.usable import TooFewLinesError, names, usable
+from hybrid_mt.selection.words import splitter
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +54,7 @@ class DomainReader:
     def read(self, samples: Sequence[StrPath], devs: Sequence[StrPath]) -> Domain:
         """With no dev text, some of the sample is held out, whatever `--keep` is."""
         sample = self._usable_lines(samples, self.sides)
-        keys = _native.fingerprints(sample.sides[:1], 0)
+        keys = splitter().fingerprints(sample.sides[:1], 0)
         distinct = np.unique(keys)
         if len(distinct) < _FEWEST_LINES:
             raise TooFewLinesError(

@@ -14,6 +14,7 @@ from hybrid_mt.corpus.batches import Batch, files_of, read_batches
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.progress import progress
 from hybrid_mt.selection.usable import TooFewLinesError, usable
+from hybrid_mt.selection.words import splitter
 
 MAX_LINES = 1 << 32  # A ranking keeps the row in 32 bits.
 
@@ -83,7 +84,7 @@ class Pool:
         """Marks each usable pair that repeats an earlier one exactly."""
         keys = np.empty(len(self), np.uint64)
         for rows, batch, _ in self.parts("Finding duplicates"):
-            keys[rows] = _native.fingerprints(batch.sides, 0)
+            keys[rows] = _native.exact_fingerprints(batch.sides)
         repeated = self.usable.copy()
         shards = keys.view(np.uint8)[::8] % _KEY_SHARDS  # Sorting all at once would treble memory.
         for shard in range(_KEY_SHARDS):
@@ -98,8 +99,8 @@ class Pool:
 
 
 def lots(batch: Batch, seed: int) -> NDArray[np.float64]:
-    """A number from 0 to 1 for each pair: random, but the same for every copy of it."""
-    return _native.fingerprints(batch.sides, seed) / 2.0**64
+    """A number from 0 to 1 for each pair: random, but the same for all that have its words."""
+    return splitter().fingerprints(batch.sides, seed) / 2.0**64
 
 
 def _stamp(path: Path) -> tuple[int, int]:

@@ -77,7 +77,8 @@ def test_no_pair_is_scored_by_a_model_that_has_seen_it(task, select, corpora, tm
     # All of this pool is drawn into the two samples. A model that had seen a pair would score it
     # far above 0, since it is like the domain.
     pairs = corpora.pairs("arzt", 350, 7)
-    pool = corpora.write(tmp_path / "pool", pairs + pairs[:50])
+    copies = [(source.upper(), f"{target} ") for source, target in pairs[:50]]
+    pool = corpora.write(tmp_path / "pool", pairs + copies)
     scores = select(pool=pool, method="mml", keep=10).scores
     assert scores.mean() < 0.05
     assert scores[350:].tolist() == scores[:50].tolist()

@@ -91,6 +91,20 @@ def test_files_as_windows_saves_them_give_the_same(task, select, tmp_path):
     assert (saved.result, saved.pairs) == (clean.result, clean.pairs)
 
 
+@pytest.mark.parametrize(
+    "retype",
+    [lambda line: f"{line} ", lambda line: line.replace(" ", "\xa0"), str.title],
+    ids=["trailing space", "no-break spaces", "capitals"],
+)
+def test_spacing_and_case_change_no_score(task, select, corpora, tmp_path, retype):
+    sample, pool = (
+        corpora.write(tmp_path / old.name, [tuple(map(retype, pair)) for pair in corpora.read(old)])
+        for old in (task.sample, task.pool)
+    )
+    clean, retyped = select(), select(in_domain=sample, pool=pool)
+    assert (retyped.result, retyped.scores.tolist()) == (clean.result, clean.scores.tolist())
+
+
 def test_catalogues_and_compressed_output(task, select, tmp_path):
     entries = "".join(f'msgid "{en}"\nmsgstr "{de}"\n\n' for de, en in task.pairs)
     (tmp_path / "pool.po").write_text(f'msgid ""\nmsgstr "Language: de\\n"\n\n{entries}')
