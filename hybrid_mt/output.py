@@ -2,6 +2,7 @@
 
 import fcntl
 import glob
+import io
 import os
 import shutil
 import sys
@@ -9,7 +10,7 @@ import tempfile
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from xopen import xopen
 
@@ -87,11 +88,32 @@ def open_output(path: StrPath, overwrite: bool = False) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     elif _is_stream(Path(path)):
-        with Path(path).open("wb") as stream:
+        with io.BufferedWriter(_NamedFile(path)) as stream:
             yield stream
     else:
-        with new_file(path, overwrite) as staged, xopen(staged, "wb", threads=0) as stream:
+        with new_file(path, overwrite) as staged, open_staged(staged) as stream:
             yield stream
+
+
+@contextmanager
+def open_staged(staged: Path) -> Iterator[BinaryIO]:
+    """Opens a path that `new_file` gave, compressed as its suffix says."""
+    with io.BufferedWriter(_NamedFile(staged)) as file, xopen(file, "wb", threads=0) as stream:
+        yield stream
+
+
+class _NamedFile(io.FileIO):
+    """A failed write names its file, so that it is not blamed on another open output."""
+
+    def __init__(self, path: StrPath) -> None:
+        super().__init__(os.fspath(path), "w")  # xopen finds the suffix only in a str.
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            error.filename = self.name
+            raise
 
 
 @contextmanager

@@ -27,7 +27,9 @@ def select_data(
     ] = None,
     out: Annotated[
         Path | None,
-        Option(metavar="CORPUS", help="The prefix of the selection; add .gz to compress it."),
+        Option(
+            metavar="CORPUS", help="The selection: a prefix, or a file with no -t; .gz compresses."
+        ),
     ] = None,
     method: Annotated[
         MethodName | None, Option(show_default="combined", help="How pairs are scored.")

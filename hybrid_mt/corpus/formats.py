@@ -19,6 +19,7 @@ Pairs = Iterator[tuple[str, str]]
 Reader = Callable[[Path, str, str, str, Counter[str]], Pairs]
 
 _READERS: dict[str, Reader] = {".po": read_po}
+_WITHOUT_READER = (".tsv", ".csv", ".tmx", ".xlf", ".xliff")
 
 
 def corpus_files(corpus: StrPath, source: str, target: str) -> list[Path]:
@@ -45,7 +46,13 @@ def single_side_file(corpus: StrPath, language: str) -> Path:
         return side_file(corpus, language)
     if holds_both_sides(path):
         raise InputError.at(path, None, "holds two languages, so it needs --source and --target")
+    if not is_plain_name(path):
+        raise InputError.at(path, None, "this kind of file cannot be read; give plain text")
     return path
+
+
+def is_plain_name(path: Path) -> bool:
+    return _suffix(path) not in (*_READERS, *_WITHOUT_READER)
 
 
 def holds_both_sides(corpus: StrPath) -> bool:

@@ -14,7 +14,7 @@ from hybrid_mt.corpus.formats import holds_both_sides
 from hybrid_mt.corpus.plain import side_candidates
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.selection.plan import sides_present
-from hybrid_mt.selection.usable import TooFewLinesError, names, usable
+from hybrid_mt.selection.usable import TooFewLinesError, names, reasons, usable
 from hybrid_mt.selection.words import splitter
 
 log = logging.getLogger(__name__)
@@ -28,23 +28,25 @@ _MOST_HELD_OUT = 1000
 
 @dataclass(frozen=True)
 class Domain:
-    sample: Batch  # The scored sides.
-    dev: _native.Lines  # The first of them.
+    sample: Batch
+    judged_sample: _native.Lines  # The side that the dev text has.
+    dev: _native.Lines
     dev_description: str
 
 
 @dataclass(frozen=True)
 class DomainReader:
-    """Reads only the scored sides, so that the others need not exist."""
+    """Reads only the given sides, so that the others need not exist."""
 
     languages: Sequence[str]
-    sides: Sequence[int]
+    sides: Sequence[int]  # Of the sample.
+    judged: int  # One of those, for the dev text.
     encoding: str
 
     def files(self, samples: Sequence[StrPath], devs: Sequence[StrPath]) -> list[Path]:
-        """Checks that the scored sides exist, and lists the files of every side."""
+        """Checks that those sides exist, and lists the files of every side."""
         files = []
-        for corpora, sides in ((samples, self.sides), (devs, self.sides[:1])):
+        for corpora, sides in ((samples, self.sides), (devs, [self.judged])):
             for corpus in corpora:
                 self._require_sides(corpus, sides)
                 files += files_of(corpus, self._languages(corpus, sides))
@@ -54,7 +56,8 @@ class DomainReader:
     def read(self, samples: Sequence[StrPath], devs: Sequence[StrPath]) -> Domain:
         """With no dev text, some of the sample is held out, whatever `--keep` is."""
         sample = self._usable_lines(samples, self.sides)
-        keys = splitter().fingerprints(sample.sides[:1], 0)
+        judged = sample.sides[self.sides.index(self.judged)]
+        keys = splitter().fingerprints([judged], 0)
         distinct = np.unique(keys)
         if len(distinct) < _FEWEST_LINES:
             raise TooFewLinesError(
@@ -64,16 +67,17 @@ class DomainReader:
             )
         if len(distinct) < _FEWEST_GOOD_LINES:
             log.warning("the sample has only %d distinct lines; expect rough scores", len(distinct))
-        language = self.languages[self.sides[0]]
+        language = self.languages[self.judged]
         if devs:
-            dev = self._usable_lines(devs, self.sides[:1])
+            dev = self._usable_lines(devs, [self.judged])
             if not dev:
                 raise TooFewLinesError(devs, "the dev text has no usable lines")
-            return Domain(sample, dev.sides[0], f"{len(dev):,} {language} dev lines")
+            return Domain(sample, judged, dev.sides[0], f"{len(dev):,} {language} dev lines")
         size = np.clip(int(_HELD_OUT_SHARE * len(distinct)), _FEWEST_HELD_OUT, _MOST_HELD_OUT)
         held = keys < distinct[size]  # Every copy of a line goes with it.
         description = f"{np.count_nonzero(held):,} {language} lines held out of the sample"
-        return Domain(sample.where(~held), sample.where(held).sides[0], description)
+        learned, dev_lines = (judged.take(np.flatnonzero(rows)) for rows in (~held, held))
+        return Domain(sample.where(~held), learned, dev_lines, description)
 
     def _require_sides(self, corpus: StrPath, sides: Sequence[int]) -> None:
         present = sides_present(corpus, self.languages)
@@ -92,8 +96,10 @@ class DomainReader:
             for batch in read_batches(corpus, self._languages(corpus, sides), self.encoding)
         )
         lines = Batch.join((batch.where(usable(batch, skipped)) for batch in batches), len(sides))
-        for reason, count in skipped.items():
-            log.info("%s: skipped %s (%s)", names(corpora), f"{count:,}", reason)
+        if skipped:
+            log.info(
+                "%s: skipped %s (%s)", names(corpora), f"{skipped.total():,}", reasons(skipped)
+            )
         return lines
 
     def _languages(self, corpus: StrPath, sides: Sequence[int]) -> Sequence[str]:

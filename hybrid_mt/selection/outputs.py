@@ -7,13 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from xopen import xopen
-
+from hybrid_mt.corpus.formats import is_plain_name
 from hybrid_mt.corpus.plain import side_candidates, uncompressed_name
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.output import new_file, open_output, require_new
-
-_TWO_SIDED_FORMATS = (".po", ".tsv", ".csv", ".tmx", ".xlf", ".xliff")
+from hybrid_mt.output import new_file, open_output, open_staged, require_new
 
 
 class Streams(NamedTuple):
@@ -51,7 +48,7 @@ class Outputs:
 
             def side(path: Path) -> BinaryIO:
                 staged = naming.enter_context(new_file(path, self.overwrite))
-                return writing.enter_context(xopen(staged, "wb", threads=0))
+                return writing.enter_context(open_staged(staged))
 
             def single(path: StrPath | None) -> BinaryIO | None:
                 if path is None:
@@ -62,19 +59,22 @@ class Outputs:
             yield Streams(kept, rest, single(self.scores), single(self.report))
 
 
-def plain_output(corpus: StrPath | None, languages: Sequence[str], is_prefix: bool) -> list[Path]:
-    """`best` stands for best.de and best.en, and `best.gz` for best.de.gz and best.en.gz."""
+def plain_output(corpus: StrPath | None, languages: Sequence[str]) -> list[Path]:
+    """With two languages, `best` is best.de and best.en, and `best.gz` compresses them."""
     if corpus is None:
         return []
     path = Path(corpus)
     prefix = uncompressed_name(path) if path.name else path
     if os.fspath(corpus) == "-" or prefix.name in ("", ".."):
         raise InputError.at(corpus, None, "give a name for the corpus files, such as selected")
-    if prefix.suffix.lower() in _TWO_SIDED_FORMATS:
-        cause = f"only plain text is written; give a prefix, such as {prefix.with_suffix('')}"
+    if not is_plain_name(path):
+        cause = f"only plain text is written; give a name such as {prefix.with_suffix('')}"
         raise InputError.at(path, None, cause)
-    if not is_prefix:
+    if len(languages) == 1:
         return [path]
+    if prefix.suffix[1:] in languages:
+        cause = f"names one side; give the prefix of both files, {prefix.with_suffix('')}"
+        raise InputError.at(path, None, cause)
     compression = "" if prefix == path else path.suffix
     files = [Path(f"{prefix}.{language}{compression}") for language in languages]
     for language, file in zip(languages, files, strict=True):

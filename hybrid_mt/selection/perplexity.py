@@ -24,10 +24,16 @@ class Judge:
 
     def __init__(self, domain: Domain, side: int, seed: int, threads: int) -> None:
         self.side, self.seed, self._threads = side, seed, threads
-        self._vocabulary = _native.DomainVocabulary(splitter(), domain.sample.sides[0], 1)
+        self._vocabulary = _native.DomainVocabulary(splitter(), domain.judged_sample, 1)
         self._dev = self._vocabulary.index(domain.dev)
+        self._dev_keys = splitter().fingerprints([domain.dev], 0)
 
     def perplexity(self, training: Batch) -> float:
+        # Samples are often cut from the pool. The share with the most dev lines would then win.
+        keys = splitter().fingerprints(training.sides, 0)
+        training = training.where(~np.isin(keys, self._dev_keys))
+        if not training:
+            return float(len(self._vocabulary))  # With nothing learned, all words are as likely.
         model = self._vocabulary.estimate(training.sides[0], _ORDER, self._threads)
         return _native.known_word_perplexity(model, self._dev)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, get_args
 
-from hybrid_mt.corpus.formats import holds_both_sides
+from hybrid_mt.corpus.formats import holds_both_sides, is_plain_name
 from hybrid_mt.corpus.plain import side_candidates, uncompressed_name
 from hybrid_mt.errors import InputError, StrPath, require_choice
 from hybrid_mt.selection.methods import METHODS
@@ -21,12 +21,14 @@ class Plan:
     method: MethodName | None  # None if the scores are reused.
     sides: tuple[int, ...]
     models: tuple[ModelPair, ...]  # The user's own, for each of those sides; or none.
+    judged: int  # The side whose perplexity judges a cut-off.
 
     @classmethod
     def of(
         cls,
         languages: Sequence[str],
         samples: Sequence[StrPath],
+        devs: Sequence[StrPath],
         method: MethodName | None,
         side: Side | None,
         models: Sequence[ModelPair | None],
@@ -37,6 +39,8 @@ class Plan:
         if side is not None:
             require_choice("side", side, get_args(Side))
         modelled = tuple(index for index, pair in enumerate(models) if pair)
+        if any(len(pair) != 2 for pair in filter(None, models)):
+            raise InputError("a side's models are two files: the in-domain one and the general one")
         if reusing and (method or modelled):
             raise InputError("--reuse-scores scores nothing, so it takes no --method or models")
         if modelled:
@@ -48,16 +52,25 @@ class Plan:
                 raise InputError(f"your own models work with mml and moore-lewis, not {method}")
         else:
             method = None if reusing else method or "combined"
-            one_side = method is None or 2 not in METHODS[method].side_counts
-            sides = _SIDES[side] if side else _usual_sides(languages, samples, one_side)
+            sides = _SIDES[side] if side else tuple(range(len(languages)))
+            if not side and method and 2 not in METHODS[method].side_counts:
+                sides = (_first_present(samples, languages, sides),)
         if sides[-1] >= len(languages):
             raise InputError("scoring the target side needs --target")
         if method and len(sides) not in METHODS[method].side_counts:
             needs = "both sides of a parallel pool" if len(sides) == 1 else "one side, not both"
             other = "moore-lewis" if len(sides) == 1 else "mml"
             raise InputError(f"{method} scores {needs}; did you mean --method {other}?")
-        # Reused scores need the sample only to judge the cut-off, which takes one side.
-        return cls(method, sides if method else sides[:1], tuple(filter(None, models)))
+        if len(languages) == 2 and not side and len(modelled) != 1:
+            for corpus in (*samples, *devs):
+                _require_named_language(corpus, languages)
+        judged = _first_present(devs or samples, languages, sides)
+        return cls(method, sides, tuple(filter(None, models)), judged)
+
+    @property
+    def sample_sides(self) -> tuple[int, ...]:
+        """Where no model is learned, the sample serves only to judge the cut-off."""
+        return self.sides if self.method and not self.models else (self.judged,)
 
 
 def sides_present(corpus: StrPath, languages: Sequence[str]) -> tuple[int, ...]:
@@ -73,9 +86,16 @@ def sides_present(corpus: StrPath, languages: Sequence[str]) -> tuple[int, ...]:
     )
 
 
-def _usual_sides(
-    languages: Sequence[str], samples: Sequence[StrPath], one_side: bool
-) -> tuple[int, ...]:
-    if not one_side:
-        return tuple(range(len(languages)))
-    return (1,) if samples and sides_present(samples[0], languages) == (1,) else (0,)
+def _first_present(
+    corpora: Sequence[StrPath], languages: Sequence[str], sides: Sequence[int]
+) -> int:
+    present = sides_present(corpora[0], languages) if corpora else ()
+    return next((side for side in sides if side in present), sides[0])
+
+
+def _require_named_language(corpus: StrPath, languages: Sequence[str]) -> None:
+    path = Path(corpus)
+    if path.is_file() and is_plain_name(path) and not sides_present(corpus, languages):
+        endings = " or ".join(f".{language}" for language in languages)
+        cause = f"its language is unclear; end its name with {endings}, or pass --side"
+        raise InputError.at(path, None, cause)

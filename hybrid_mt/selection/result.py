@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hybrid_mt.selection.settings import Keep
+from hybrid_mt.selection.usable import reasons
+
+_MANY_REPEATS = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,13 +15,16 @@ class Selection:
 
     read: int
     skipped: dict[str, int]
-    """Those that could not be selected, by reason."""
+    """Those that could not be selected, by reason: empty, too_long, duplicate, infinite_score."""
     kept: int
     cut_off: float
     """The worst score that was kept."""
     perplexity_before: float | None
     perplexity_after: float | None
-    """Of the dev text, under models of the pool and of the selection; None without a sample."""
+    """Of the dev text, under models of the pool and of the selection; None without a sample.
+
+    With a fixed `keep`, both models have as many words, so the figures compare only to each other.
+    """
     signature: str
     """The settings and the release."""
 
@@ -28,10 +34,9 @@ class Fact(NamedTuple):
     text: str
 
 
-def summary(result: Selection, keep: Keep, unit: str, dev: str) -> list[Fact]:
-    """`dev` describes the text whose perplexity was measured."""
+def summary(result: Selection, keep: Keep, unit: str, dev: str, repeats: float) -> list[Fact]:
+    """`dev` describes the text whose perplexity was measured. `repeats` is a share of the kept."""
     skipped = sum(result.skipped.values())
-    reasons = "; ".join(f"{reason}: {count:,}" for reason, count in result.skipped.items())
     ranked = result.read - skipped
     if not keep.is_auto:
         why = f"as --keep {keep.text} asks"
@@ -43,10 +48,13 @@ def summary(result: Selection, keep: Keep, unit: str, dev: str) -> list[Fact]:
         why = "where the dev perplexity is lowest"
     facts = [
         Fact("Read", f"{result.read:,} {unit}"),
-        Fact("Skipped", f"{skipped:,} ({reasons})" if skipped else "0"),
+        Fact("Skipped", f"{skipped:,} ({reasons(result.skipped)})" if skipped else "0"),
         Fact("Kept", f"{result.kept:,} ({100 * result.kept / ranked:.3g}% of those not skipped)"),
         Fact("Cut-off", f"score {result.cut_off:.4g}, {why}"),
     ]
+    if repeats >= _MANY_REPEATS:
+        advice = "select-data --drop-duplicates leaves them out"
+        facts.append(Fact("Repeats", f"{repeats:.0%} of the kept {unit}; {advice}"))
     if result.perplexity_before is None:
         facts.append(Fact("Perplexity", "not measured without --in-domain"))
     else:

@@ -18,6 +18,7 @@ from hybrid_mt.selection.perplexity import EqualSamples, Judge
 from hybrid_mt.selection.plan import ModelPair, Plan
 from hybrid_mt.selection.pool import Pool
 from hybrid_mt.selection.ranking import Ranking
+from hybrid_mt.selection.repeats import Repeats
 from hybrid_mt.selection.report import Report
 from hybrid_mt.selection.result import Selection, summary
 from hybrid_mt.selection.score_file import write_scores
@@ -27,6 +28,8 @@ from hybrid_mt.selection.usable import TooFewLinesError
 from hybrid_mt.selection.writing import deal
 
 log = logging.getLogger(__name__)
+
+_CLEARLY_WORSE = 1.1  # Perplexities of small samples are noisy.
 
 
 def select_data(
@@ -65,7 +68,7 @@ def select_data(
     amount, threads = Keep.parse(keep), thread_count(threads)
     require_within("the seed", seed, 0, 2**32 - 1)
     reusing = reuse_scores is not None
-    plan = Plan.of(languages, samples, method, side, [source_models, target_models], reusing)
+    plan = Plan.of(languages, samples, devs, method, side, [source_models, target_models], reusing)
     if not corpora:
         raise InputError("selection needs at least one pool corpus")
     if not samples and (devs or amount.is_auto or not (reusing or plan.models)):
@@ -74,12 +77,11 @@ def select_data(
     marked = _marked(corpora, as_paths(tokenised), samples + devs)
 
     text = Pool(corpora, languages, encoding)
-    reader = DomainReader(languages, plan.sides, encoding)
+    reader = DomainReader(languages, plan.sample_sides, plan.judged, encoding)
     inputs: list[StrPath] = [*text.files, *reader.files(samples, devs)]
     inputs += [path for pair in plan.models for path in pair]
     inputs += [] if reuse_scores is None else [reuse_scores]
-    is_prefix = target is not None or text.files[0] != Path(corpora[0])
-    kept_files, rest_files = (plain_output(name, languages, is_prefix) for name in (out, rest))
+    kept_files, rest_files = (plain_output(name, languages) for name in (out, rest))
     outputs = Outputs(kept_files, rest_files, scores, report, overwrite)
     outputs.check(inputs)
 
@@ -99,11 +101,12 @@ def select_data(
             write_scores(numbers, streams.scores)
         ranking = _ranking(text, numbers, dropped)
 
-        judge = Judge(domain, plan.sides[0], seed, threads) if domain else None
+        judge = Judge(domain, plan.judged, seed, threads) if domain else None
         cut = choose_cut(text, ranking, amount, judge, with_curve=report is not None)
         compared = EqualSamples(judge, ranking) if judge and not amount.is_auto else None
         page = Report(text, ranking, cut) if report is not None else None
-        watchers = [watcher.see for watcher in (compared, page) if watcher]
+        repeats = Repeats()
+        watchers = [watcher.see for watcher in (compared, page, repeats) if watcher]
         deal(text, ranking, cut.count, dropped, streams, sort, watchers)
 
         before, after = compared.perplexities() if compared else cut.perplexities()
@@ -116,11 +119,14 @@ def select_data(
             perplexity_after=after,
             signature=_signature(plan, languages, amount, drop_duplicates, seed),
         )
-        facts = summary(result, amount, text.unit, domain.dev_description if domain else "")
+        described = domain.dev_description if domain else ""
+        facts = summary(result, amount, text.unit, described, repeats.share())
         if page and streams.report:
             page.write(facts, streams.report)
     for fact in facts:
         log.info("%-12s%s", f"{fact.name}:", fact.text)
+    if before and after and after > _CLEARLY_WORSE * before:
+        log.warning("the selection fits the dev text worse than the whole pool does")
     return result
 
 
@@ -142,7 +148,7 @@ def _ranking(pool: Pool, scores: NDArray[np.float32], dropped: NDArray[np.bool_]
         scores[dropped] = np.inf
         pool.skipped += Counter(duplicate=int(np.count_nonzero(dropped)))
     ranking = Ranking(scores)
-    pool.skipped += Counter({"scored inf": len(pool) - pool.skipped.total() - len(ranking)})
+    pool.skipped += Counter(infinite_score=len(pool) - pool.skipped.total() - len(ranking))
     if len(ranking) == 0:
         raise TooFewLinesError(pool.names, "no line of the pool has a finite score")
     return ranking
@@ -151,7 +157,7 @@ def _ranking(pool: Pool, scores: NDArray[np.float32], dropped: NDArray[np.bool_]
 def _signature(plan: Plan, languages: Sequence[str], keep: Keep, distinct: bool, seed: int) -> str:
     fields = {
         "method": plan.method or "reused",
-        "sides": "+".join(languages[side] for side in plan.sides),
+        "sides": "+".join(languages[side] for side in plan.sides) if plan.method else None,
         "models": "own" if plan.models else None,
         "keep": keep.text,
         "duplicates": "dropped" if distinct else None,

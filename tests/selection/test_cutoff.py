@@ -32,6 +32,21 @@ def test_auto_keeps_about_the_domain(task, select):
     assert run.result.perplexity_after < run.result.perplexity_before
 
 
+def test_a_sample_that_was_cut_from_the_pool_does_not_inflate_it(task, select):
+    run = select(pool=[task.pool, task.sample])
+    assert 450 <= run.result.kept <= 700  # The domain has 600 of the 1,400.
+
+
+def test_dev_lines_in_the_pool_teach_the_models_nothing(task, select, corpora, tmp_path):
+    dev = corpora.write(tmp_path / "dev", corpora.pairs("arzt", 50, 9))
+    clean, mixed = select(dev=dev), select(dev=dev, pool=[task.pool, dev])
+    assert mixed.result.perplexity_before == pytest.approx(clean.result.perplexity_before)
+
+
+def test_a_pool_of_nothing_but_the_dev_text(task, select):
+    assert select(dev=task.pool).result.kept >= 1
+
+
 def test_auto_keeps_nearly_all_of_a_pool_from_the_domain(select, corpora, tmp_path):
     pool = corpora.write(tmp_path / "pool", corpora.pairs("arzt", 1000, 3))
     assert select(pool=pool).result.kept > 800

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from itertools import islice
 
+import kenlm
 import numpy as np
 import pytest
 from hypothesis import given
@@ -23,8 +24,6 @@ from hybrid_mt.selection import joint
 from hybrid_mt.selection.cross_entropy import CrossEntropyDifference
 from hybrid_mt.selection.methods import METHODS
 from hybrid_mt.selection.words import splitter
-
-kenlm = pytest.importorskip("kenlm")
 
 
 def batch(pairs):
@@ -53,6 +52,10 @@ def test_each_method_finds_the_domain_whatever_the_threads_and_batches(
     second = select(method=method, keep=200, threads=3)
     assert second.scores.tolist() == first.scores.tolist()
     assert second.result == first.result
+
+
+def test_the_seed_chooses_the_pool_samples(select):
+    assert select(keep=1, seed=2).scores.tolist() != select(keep=1).scores.tolist()
 
 
 def test_mml_is_the_formula_under_kenlm(corpora, tmp_path):
@@ -129,7 +132,10 @@ def test_a_tokenised_corpus_reaches_own_models_as_it_is(select, corpora, own, tm
     raw = corpora.write(tmp_path / "raw", [("x", "it's a doctor, sir.")])
     split = corpora.write(tmp_path / "split", [("x", "it &apos;s a doctor , sir .")])
     scores = select(pool=[raw, split], tokenised=split, target_models=own[1], keep=1).scores
-    assert scores[0] == scores[1]
+    models = [kenlm.Model(str(path)) for path in own[1]]
+    assert scores == pytest.approx(
+        [difference(*models, "it &apos;s a doctor , sir .")] * 2, abs=1e-5
+    )
 
 
 def test_kenlm_binaries_score_as_their_arpa_files(select, own, tmp_path):

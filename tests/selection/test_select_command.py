@@ -42,7 +42,7 @@ def test_the_selection_and_the_rest_are_the_pool_untouched(task, select, corpora
     assert run.pairs == [pairs[row] for row in (order if sort else np.sort(order))]
     assert corpora.read(rest) == unusable
     assert (tmp_path / "out.scores").read_text().split("\n")[99:102] == ["inf"] * 3
-    assert run.result.skipped == {"empty": 2, "over 16,384 bytes": 1}
+    assert run.result.skipped == {"empty": 2, "too_long": 1}
 
 
 def test_duplicates_are_dropped_before_counting(task, select, corpora, tmp_path):
@@ -68,7 +68,7 @@ def test_any_scores_can_be_reused_without_a_sample(task, select, tmp_path):
     (tmp_path / "saved").write_text("inf\r\n" + "".join(f"{-i}\r\n" for i in range(999)))
     run = select(in_domain=(), keep=5000, reuse_scores=tmp_path / "saved", sort=True)
     assert run.pairs == task.pairs[:0:-1]
-    assert run.result.skipped == {"scored inf": 1}
+    assert run.result.skipped == {"infinite_score": 1}
 
 
 @pytest.mark.parametrize(
@@ -126,8 +126,56 @@ def test_a_monolingual_sample(task, select, tmp_path, name):
         select(in_domain=tmp_path / name)
 
 
+def test_a_sample_must_say_its_language(task, select, tmp_path):
+    sample = shutil.copy(f"{task.sample}.en", tmp_path / "leaflets.txt")
+    for method in ("moore-lewis", "combined"):
+        with pytest.raises(InputError, match=r"leaflets\.txt: its language is unclear"):
+            select(in_domain=sample, method=method)
+    assert task.needles.issuperset(select(in_domain=sample, side="target", keep=100).pairs)
+
+
+def test_a_dev_text_of_one_side_judges_that_side(cli, task, corpora, tmp_path):
+    dev = corpora.write(tmp_path / "dev", corpora.pairs("arzt", 50, 9))
+    options = "--pool", task.pool, "--dev", f"{dev}.en", "--out", tmp_path / "out"
+    summary = cli("select-data", *task.options, *options).stderr
+    assert "50 en dev lines" in summary and "sides:de+en" in summary
+    assert len(task.needles.intersection(corpora.read(tmp_path / "out"))) > 130
+
+
+@pytest.mark.parametrize("name", ["memory.tmx", "table.TSV.gz"])
+def test_a_file_of_two_languages_is_not_read_as_one(task, tmp_path, name):
+    path, text = shutil.copy(f"{task.pool}.en", tmp_path / name), f"{task.sample}.en"
+    for sample, pool in ((path, text), (text, path)):
+        with pytest.raises(InputError, match=f"{name}: this kind of file cannot be read"):
+            hybrid_mt.select_data("en", in_domain=sample, pool=pool)
+
+
+def test_many_repeats_are_pointed_out(cli, task, corpora, tmp_path):
+    again = corpora.write(tmp_path / "again", task.pairs[:1] * 1000)
+    options = "--pool", task.pool, "--keep", "100%", "--scores", "-"
+    assert "Repeats" not in cli("select-data", *task.options, *options).stderr
+    summary = cli("select-data", *task.options, *options, "--pool", again).stderr
+    assert "50% of the kept pairs" in summary
+
+
+def test_scores_of_the_wrong_sign_get_a_warning(cli, task, select, tmp_path):
+    scores = select().scores
+    for sign in (1, -1):
+        np.savetxt(tmp_path / "saved", sign * scores)
+        options = "--pool", task.pool, "--reuse-scores", tmp_path / "saved", "--keep", 200
+        summary = cli("select-data", *task.options, *options, "--scores", "-").stderr
+        assert ("worse than the whole pool" in summary) == (sign < 0)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+def test_a_failed_write_names_its_own_file(cli_error, task, tmp_path):
+    options = "--pool", task.pool, "--out", tmp_path / "out", "--scores", "/dev/full"
+    assert "/dev/full: No space left" in cli_error("select-data", *task.options, *options)
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_monolingual_pool(cli, task, tmp_path):
-    options = "--in-domain", f"{task.sample}.en", "--pool", f"{task.pool}.en", "--keep", 100
+    options = "--in-domain", f"{task.sample}.en", "--pool", task.pool, "--keep", 100
     done = cli("select-data", "-s", "en", *options, "--out", tmp_path / "best.txt", "--scores", "-")
     lines = (tmp_path / "best.txt").read_text().splitlines()
     assert len(lines) == 100 and {en for _, en in task.needles}.issuperset(lines)
@@ -206,6 +254,8 @@ def test_no_output_replaces_an_input(task, corpora, tmp_path, monkeypatch, outpu
         ({"method": "nnjm", "source_models": ("a", "b")}, "own models work with"),
         ({"in_domain": ()}, "--in-domain"),
         ({"out": "best.tmx"}, "only plain text"),
+        ({"out": "best.de.gz"}, "give the prefix of both files, best$"),
+        ({"source_models": "one.arpa"}, "two files"),
         ({"tokenised": "other"}, "must name one of"),
     ],
 )
