@@ -29,7 +29,7 @@ _MOST_HELD_OUT = 1000
 @dataclass(frozen=True)
 class Domain:
     sample: Batch
-    judged_sample: _native.Lines  # The side that the dev text has.
+    judged_column: int  # Where `sample.sides` has the dev text's language.
     dev: _native.Lines
     dev_description: str
 
@@ -56,8 +56,8 @@ class DomainReader:
     def read(self, samples: Sequence[StrPath], devs: Sequence[StrPath]) -> Domain:
         """With no dev text, some of the sample is held out, whatever `--keep` is."""
         sample = self._usable_lines(samples, self.sides)
-        judged = sample.sides[self.sides.index(self.judged)]
-        keys = splitter().fingerprints([judged], 0)
+        column = self.sides.index(self.judged)
+        keys = splitter().fingerprints([sample.sides[column]], 0)
         distinct = np.unique(keys)
         if len(distinct) < _FEWEST_LINES:
             raise TooFewLinesError(
@@ -72,12 +72,11 @@ class DomainReader:
             dev = self._usable_lines(devs, [self.judged])
             if not dev:
                 raise TooFewLinesError(devs, "the dev text has no usable lines")
-            return Domain(sample, judged, dev.sides[0], f"{len(dev):,} {language} dev lines")
+            return Domain(sample, column, dev.sides[0], f"{len(dev):,} {language} dev lines")
         size = np.clip(int(_HELD_OUT_SHARE * len(distinct)), _FEWEST_HELD_OUT, _MOST_HELD_OUT)
         held = keys < distinct[size]  # Every copy of a line goes with it.
         description = f"{np.count_nonzero(held):,} {language} lines held out of the sample"
-        learned, dev_lines = (judged.take(np.flatnonzero(rows)) for rows in (~held, held))
-        return Domain(sample.where(~held), learned, dev_lines, description)
+        return Domain(sample.where(~held), column, sample.where(held).sides[column], description)
 
     def _require_sides(self, corpus: StrPath, sides: Sequence[int]) -> None:
         present = sides_present(corpus, self.languages)

@@ -24,7 +24,8 @@ class Judge:
 
     def __init__(self, domain: Domain, side: int, seed: int, threads: int) -> None:
         self.side, self.seed, self._threads = side, seed, threads
-        self._vocabulary = _native.DomainVocabulary(splitter(), domain.judged_sample, 1)
+        sample = domain.sample.sides[domain.judged_column]
+        self._vocabulary = _native.DomainVocabulary(splitter(), sample, 1)
         self._dev = self._vocabulary.index(domain.dev)
         self._dev_keys = splitter().fingerprints([domain.dev], 0)
 
