@@ -1,8 +1,10 @@
 #include <nanobind/stl/tuple.h>
 
+#include "bindings/arrays.h"
 #include "bindings/bindings.h"
 #include "lm/arpa.h"
 #include "lm/kneser_ney.h"
+#include "lm/merge.h"
 #include "lm/ngram_model.h"
 #include "lm/sentence_score.h"
 #include "lm/store.h"
@@ -56,6 +58,23 @@ void bind_lm(nb::module_& module) {
             return std::tuple(score.log10_probability, score.tokens, score.unknown);
           },
           "sentence"_a, "The log10 probability, the tokens scored and the unknown words.");
+
+  using Models = std::vector<const NgramModel*>;
+  module.def(
+      "score_known_tokens",
+      [](const Models& models, const IndexedText& text) {
+        std::vector<double> scores = score_known_tokens(Components(models), text);
+        const size_t tokens = models.empty() ? 0 : scores.size() / models.size();
+        return to_numpy(std::move(scores), {tokens, models.size()});
+      },
+      "models"_a, "text"_a, "Natural logs, a row per token that some model knows.");
+  module.def(
+      "merge_ngram_models",
+      [](const Models& models, const std::vector<double>& weights, size_t threads,
+         const Progress& progress) {
+        return merge_components(Components(models), weights, threads, progress);
+      },
+      "models"_a, "weights"_a, "threads"_a, "progress"_a, WithoutGil());
 }
 
 }  // namespace hybrid_mt

@@ -7,10 +7,11 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from hybrid_mt.cli.options import Encoding, Overwrite, Threads
+from hybrid_mt.errors import InputError
 
 log = logging.getLogger(__name__)
 
-app = Typer(help="Train, convert and query n-gram language models.", no_args_is_help=True)
+app = Typer(help="Train, mix, convert and query n-gram language models.", no_args_is_help=True)
 
 
 @app.command()
@@ -26,6 +27,36 @@ def train(
     from hybrid_mt.lm import train_lm
 
     train_lm(text, out, order=order, encoding=encoding, threads=threads, overwrite=overwrite)
+
+
+@app.command()
+def interpolate(
+    models: Annotated[list[Path], Argument(help="ARPA files in UTF-8, or stored models.")],
+    out: Annotated[Path, Option(help="An ARPA file, or the stored form if it ends in .bin.")],
+    dev: Annotated[Path | None, Option(help="Tokenised text to fit the weights on.")] = None,
+    weights: Annotated[
+        str | None, Option(help="One weight per model, such as 0.7,0.3, in place of --dev.")
+    ] = None,
+    encoding: Encoding = "utf-8",
+    threads: Threads = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Mix models linearly into one model."""
+    from hybrid_mt.lm import interpolate_lms
+
+    try:
+        numbers = None if weights is None else [float(weight) for weight in weights.split(",")]
+    except ValueError:
+        raise InputError(f"--weights takes numbers between commas, not '{weights}'") from None
+    interpolate_lms(
+        models,
+        out,
+        dev=dev,
+        weights=numbers,
+        encoding=encoding,
+        threads=threads,
+        overwrite=overwrite,
+    )
 
 
 @app.command()

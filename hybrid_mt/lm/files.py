@@ -44,13 +44,15 @@ def export_lm(
     write_arpa(_native.NgramModel(Path(model)).ngrams(), out, thread_count(threads), overwrite)
 
 
-def load_native(path: StrPath, encoding: str = "utf-8") -> _native.NgramModel:
+def load_native(
+    path: StrPath, encoding: str = "utf-8", threads: int | None = None
+) -> _native.NgramModel:
     """Opens either form. ARPA text is compiled to a temporary file, which the mapping outlives."""
     if is_stored(path):
         return _native.NgramModel(Path(path))
     with tempfile.TemporaryDirectory() as folder:
         stored = Path(folder, "model.bin")
-        compile_lm(path, stored, encoding=encoding)
+        compile_lm(path, stored, encoding=encoding, threads=threads)
         return _native.NgramModel(stored)
 
 
@@ -60,6 +62,11 @@ def is_stored(path: StrPath) -> bool:
 
 def is_kenlm_binary(path: StrPath) -> bool:
     return _starts_with(path, _KENLM_MAGIC)
+
+
+def write_model(ngrams: _native.NgramList, out: StrPath, threads: int, overwrite: bool) -> None:
+    write = write_stored if Path(out).suffix == ".bin" else write_arpa
+    write(ngrams, out, threads, overwrite)
 
 
 def write_stored(ngrams: _native.NgramList, out: StrPath, threads: int, overwrite: bool) -> None:

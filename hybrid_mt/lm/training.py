@@ -1,12 +1,11 @@
 """Estimating a model from text."""
 
 import logging
-from pathlib import Path
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_indexed
 from hybrid_mt.errors import StrPath, require_within
-from hybrid_mt.lm.files import write_arpa, write_stored
+from hybrid_mt.lm.files import write_model
 from hybrid_mt.output import require_new
 from hybrid_mt.progress import progress
 from hybrid_mt.resources import thread_count
@@ -39,8 +38,7 @@ def train_lm(
             "using the fallback discounts 0.5, 1 and 1.5",
             ", ".join(f"{length}-grams" for length in estimate.fallback_orders),
         )
-    write = write_stored if Path(out).suffix == ".bin" else write_arpa
-    write(estimate.ngrams, out, threads, overwrite)
+    write_model(estimate.ngrams, out, threads, overwrite)
     log.info(
         f"Language model of order {order}: "
         f"{sum(estimate.ngrams.counts):,} n-grams from {sentences.token_count:,} tokens"

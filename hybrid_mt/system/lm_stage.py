@@ -1,0 +1,81 @@
+"""A system's language model, by each method of `train --lm`."""
+
+import json
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hybrid_mt.errors import require_choice
+from hybrid_mt.lm import interpolate_lms, train_lm
+from hybrid_mt.system.preparation import concatenate
+from hybrid_mt.system.work import WorkFolder
+
+log = logging.getLogger(__name__)
+
+_IN_DOMAIN_WEIGHT_WITHOUT_DEV = 0.75
+
+
+class BuiltLanguageModel(NamedTuple):
+    path: Path
+    report: dict[str, Any]
+    """JSON data: for an interpolation, the `weights`, in the order of the texts."""
+
+
+def language_model(
+    work: WorkFolder, method: str, texts: Sequence[Path], dev: Path | None, threads: int
+) -> BuiltLanguageModel:
+    """`texts` are the in-domain target text, then each out-of-domain one, all within `work`."""
+    require_choice("language model method", method, ("in-domain", "concatenation", "interpolation"))
+    if method == "interpolation":
+        return _interpolated(work, texts, dev, threads)
+    chosen = texts[:1] if method == "in-domain" else texts
+    return BuiltLanguageModel(_estimated(work, chosen, threads), {})
+
+
+def _estimated(
+    work: WorkFolder,
+    texts: Sequence[Path],
+    threads: int,
+    title: str = "Estimating the language model",
+) -> Path:
+    def make(folder: Path) -> None:
+        text = concatenate(texts, folder / "text")
+        train_lm(text, folder / "lm.bin", threads=threads)
+        text.unlink()
+
+    return work.stage("lm", title, list(texts), make) / "lm.bin"
+
+
+def _interpolated(
+    work: WorkFolder, texts: Sequence[Path], dev: Path | None, threads: int
+) -> BuiltLanguageModel:
+    models = [
+        _estimated(work, [text], threads, f"Estimating language model {number} of {len(texts)}")
+        for number, text in enumerate(texts, 1)
+    ]
+    if len(models) == 1:
+        return BuiltLanguageModel(models[0], {"weights": [1.0]})
+    fixed = None
+    if dev is None:
+        fixed = _fixed_weights(texts)
+        log.warning(
+            "without a dev set, the language models' weights cannot be fitted; "
+            "the in-domain model gets %s, and the others share the rest by size",
+            _IN_DOMAIN_WEIGHT_WITHOUT_DEV,
+        )
+
+    def make(folder: Path) -> None:
+        out = folder / "lm.bin"
+        weights = interpolate_lms(models, out, dev=dev, weights=fixed, threads=threads)
+        (folder / "report.json").write_text(json.dumps({"weights": weights}))
+
+    title = "Interpolating the language models"
+    folder = work.stage("lm-mixture", title, [models, dev, fixed], make)
+    return BuiltLanguageModel(folder / "lm.bin", json.loads((folder / "report.json").read_text()))
+
+
+def _fixed_weights(texts: Sequence[Path]) -> list[float]:
+    sizes = [text.stat().st_size for text in texts[1:]]
+    rest = 1 - _IN_DOMAIN_WEIGHT_WITHOUT_DEV
+    return [_IN_DOMAIN_WEIGHT_WITHOUT_DEV, *(rest * size / sum(sizes) for size in sizes)]
