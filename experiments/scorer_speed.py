@@ -24,7 +24,8 @@ import torch
 from numpy.typing import NDArray
 
 from hybrid_mt.nnjm import JointScorer
-from hybrid_mt.nnjm.network import JointNetwork
+from hybrid_mt.nnjm.model import Model
+from hybrid_mt.nnjm.network import Network
 
 SENTENCES = 10
 SENTENCE_LENGTH = 25
@@ -85,7 +86,7 @@ def report(name: str, lookups: int, run: Callable[[], object]) -> None:
     print(f"{name:18} {statistics.median(rates):7.3f} million lookups/s {spread}", flush=True)
 
 
-def measure(pattern: str, model: Path, network: JointNetwork, sentences: list[Sentence]) -> None:
+def measure(pattern: str, model: Path, network: Network, sentences: list[Sentence]) -> None:
     # Torch is so much slower that a sample must do.
     sample = Sentence(sentences[0].words, sentences[0].lookups[:TORCH_BATCH])
     ngrams = as_ngrams(JointScorer(model), sample)
@@ -110,7 +111,7 @@ def main() -> None:
     parser.add_argument("model", type=Path, help="a stored joint model")
     model = parser.parse_args().model
     torch.set_num_threads(1)
-    network = JointNetwork.load(model).requires_grad_(False)
+    network = Model.load(model).first.requires_grad_(False)
     shape, words = network.shape, len(network.target)
     print(f"{shape.hidden_size} hidden units, {words} target words, float32")
     random = np.random.default_rng(1)

@@ -6,6 +6,7 @@
 #include "nnjm/batch_scoring.h"
 #include "nnjm/kernel_choice.h"
 #include "nnjm/nplm_reader.h"
+#include "nnjm/nplm_writer.h"
 
 namespace hybrid_mt {
 namespace {
@@ -25,26 +26,33 @@ ArrayOut<T> filled_array(std::initializer_list<size_t> shape, Fill fill) {
   return to_numpy(std::move(values), shape);
 }
 
+Vocabulary listed(const std::vector<std::string>& words) {
+  Vocabulary vocabulary;
+  for (const std::string& word : words) vocabulary.add(word);
+  if (vocabulary.size() != words.size()) throw InputError("a vocabulary lists a word twice");
+  return vocabulary;
+}
+
+std::vector<std::string_view> words_of(const Vocabulary& vocabulary) {
+  std::vector<std::string_view> words(vocabulary.size());
+  for (WordId id = 0; id < words.size(); ++id) words[id] = vocabulary.word(id);
+  return words;
+}
+
 void bind_vocabulary(nb::module_& module) {
   nb::class_<JointVocabulary>(module, "JointVocabulary")
       .def(
           "__init__",
-          [](JointVocabulary* self, const std::vector<std::string>& words) {
-            Vocabulary vocabulary;
-            for (const std::string& word : words) vocabulary.add(word);
-            if (words.empty() || vocabulary.size() != words.size()) {
-              throw InputError("a vocabulary needs at least one word, and each only once");
-            }
-            new (self) JointVocabulary(std::move(vocabulary));
+          [](JointVocabulary* self, const std::vector<std::string>& words,
+             const std::vector<std::string>& rare) {
+            if (words.empty()) throw InputError("a vocabulary needs at least one word");
+            new (self) JointVocabulary(listed(words), listed(rare));
           },
-          "words"_a)
+          "words"_a, "rare"_a = std::vector<std::string>())
       .def("__len__", &JointVocabulary::size)
       .def("symbol_id", &JointVocabulary::symbol_id, "symbol"_a)
-      .def("words", [](const JointVocabulary& vocabulary) {
-        std::vector<std::string_view> words(vocabulary.size());
-        for (WordId id = 0; id < words.size(); ++id) words[id] = vocabulary.words().word(id);
-        return words;
-      });
+      .def("words", [](const JointVocabulary& self) { return words_of(self.words()); })
+      .def("rare_words", [](const JointVocabulary& self) { return words_of(self.rare()); });
 }
 
 void bind_parameters(nb::module_& module) {
@@ -84,9 +92,7 @@ void bind_parameters(nb::module_& module) {
             self->target = target;
           },
           "shape"_a, "source"_a, "target"_a)
-      .def(
-          "write", [](const JointParameters& self, Path path) { write_joint_model(self, path); },
-          "path"_a, WithoutGil(), nb::sig("def write(self, path: str | os.PathLike[str]) -> None"));
+      .def_ro("shape", &JointParameters::shape);
   for (const auto& [name, member] : {std::pair{"embeddings", &JointParameters::embeddings},
                                      {"hidden_weights", &JointParameters::hidden_weights},
                                      {"hidden_biases", &JointParameters::hidden_biases},
@@ -105,11 +111,26 @@ void bind_parameters(nb::module_& module) {
         nb::rv_policy::move);
   }
 
+  module.def(
+      "write_joint_model",
+      [](const std::vector<Component>& components, const std::vector<double>& weights, Path path) {
+        write_joint_model(components, weights, path);
+      },
+      "components"_a, "weights"_a, "path"_a, WithoutGil(),
+      nb::sig("def write_joint_model(components: Sequence[Sequence[JointParameters]], "
+              "weights: Sequence[float], path: str | os.PathLike[str]) -> None"));
+  module.def(
+      "write_nplm",
+      [](const JointModel& model, TextWriter& out, TextWriter& source, TextWriter& target) {
+        write_nplm(model.stored(), out.sink, source.sink, target.sink);
+      },
+      "model"_a, "out"_a, "source_words"_a, "target_words"_a, WithoutGil());
   module.def("read_nplm", &read_nplm, "model"_a, "source_words"_a, "target_words"_a,
              "source_radius"_a, "history_length"_a, WithoutGil());
   module.attr("MAX_SOURCE_RADIUS") = kMaxSourceRadius;
   module.attr("MAX_HISTORY_LENGTH") = kMaxHistoryLength;
   module.attr("MAX_LAYER_SIZE") = kMaxLayerSize;
+  module.attr("MAX_NETWORKS") = kMaxNetworks;
 }
 
 void bind_examples(nb::module_& module) {
@@ -117,6 +138,7 @@ void bind_examples(nb::module_& module) {
       .def(nb::init<const AlignedCorpus&, const JointVocabulary&, const JointVocabulary&, size_t,
                     size_t>(),
            "corpus"_a, "source"_a, "target"_a, "source_radius"_a, "history_length"_a, WithoutGil())
+      .def("append", &Examples::append, "corpus"_a, "source"_a, "target"_a, WithoutGil())
       .def("__len__", &Examples::size)
       .def("pair_starts",
            [](const Examples& self) {
@@ -167,12 +189,19 @@ void bind_scorer(nb::module_& module) {
   nb::class_<JointModel>(module, "JointModel")
       .def(nb::init<Path>(), "path"_a, WithoutGil(),
            nb::sig("def __init__(self, path: str | os.PathLike[str]) -> None"))
-      .def_prop_ro("shape", [](Model self) -> auto& { return self.stored().shape; })
+      .def_prop_ro("shape", [](Model self) -> auto& { return self.shape(); })
       .def_prop_ro("source", [](Model self) -> auto& { return self.stored().source; })
       .def_prop_ro("target", [](Model self) -> auto& { return self.stored().target; })
       .def_prop_ro("kernel", [](Model self) { return self.kernel().name; })
+      .def_prop_ro("component_sizes", [](Model self) { return self.stored().component_sizes; })
+      .def_prop_ro("weights", [](Model self) { return self.stored().weights; })
       .def(
-          "parameters", [](Model self) { return self.stored().parameters(); }, WithoutGil())
+          "parameters",
+          [](Model self, size_t network) {
+            const JointModelFile& stored = self.stored();
+            return stored.networks.at(network).parameters(stored.source, stored.target);
+          },
+          "network"_a, WithoutGil())
       .def(
           "score_ngrams",
           [](Model self, ArrayIn<int64_t, 2> ngrams, bool normalise) {

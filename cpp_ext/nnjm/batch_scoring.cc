@@ -1,17 +1,16 @@
 #include "nnjm/batch_scoring.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "common/error.h"
+#include "nnjm/block_scorer.h"
 
 namespace hybrid_mt {
 namespace {
 
-// A block's hidden layers make one panel, so the output weights are read once for all of them.
-constexpr size_t kBlockSize = kPanelWidth;
+constexpr size_t kBlockSize = BlockScorer::kSize;
 
-size_t ngram_size(const JointModel& model) { return model.stored().shape.context_size() + 1; }
+size_t ngram_size(const JointModel& model) { return model.shape().context_size() + 1; }
 
 [[noreturn]] void out_of_range(int64_t value, size_t limit, const char* what) {
   throw InputError(std::string(what) + " " + std::to_string(value) + " is outside 0 to " +
@@ -32,73 +31,11 @@ void check_target_ids(const JointModel& model, const int64_t* given, WordId* ids
   }
 }
 
-class BlockScorer {
- public:
-  explicit BlockScorer(const JointModel& model)
-      : model_(model), order_(ngram_size(model)), window_(model.stored().shape.window_size()) {}
-
-  // At most kBlockSize n-grams. `log_partitions` may be null.
-  void score(const WordId* ngrams, size_t count, float* scores, float* log_partitions) {
-    model_.window_rows(ngrams, count, order_, source_rows_);
-    for (size_t i = 0; i < count; ++i) {
-      const WordId* ngram = ngrams + i * order_;
-      scores[i] = model_.score(source_row(i), ngram + window_, ngram[order_ - 1]);
-    }
-    if (log_partitions == nullptr) return;
-    score_every_word(ngrams, count);
-    log_sum_columns(count, log_partitions);
-  }
-
- private:
-  const float* source_row(size_t i) const { return &source_rows_[i * model_.row_size()]; }
-
-  void score_every_word(const WordId* ngrams, size_t count) {
-    const JointModelFile& stored = model_.stored();
-    const size_t depth = stored.shape.last_hidden_size();
-    hidden_.resize(padded(depth));
-    panel_.resize(depth * kBlockSize);
-    for (size_t i = 0; i < count; ++i) {
-      model_.last_hidden_layer(source_row(i), ngrams + i * order_ + window_, hidden_.data());
-      for (size_t k = 0; k < depth; ++k) panel_[k * kBlockSize + i] = hidden_[k];
-    }
-    products_.resize(stored.target.size() * kBlockSize);
-    model_.kernel().multiply({.input = stored.output_weights.data(),
-                              .input_stride = padded(depth),
-                              .count = stored.target.size(),
-                              .depth = depth,
-                              .panels = panel_.data(),
-                              .width = kBlockSize,
-                              .bias = nullptr,
-                              .output = products_.data(),
-                              .output_stride = kBlockSize});
-  }
-
-  void log_sum_columns(size_t count, float* log_sums) const {
-    const auto biases = model_.stored().output_biases;
-    const auto for_each_score = [&](auto visit) {
-      for (size_t word = 0; word < biases.size(); ++word) {
-        for (size_t i = 0; i < count; ++i)
-          visit(i, products_[word * kBlockSize + i] + biases[word]);
-      }
-    };
-    std::vector<float> largest(count, -INFINITY);
-    for_each_score([&](size_t i, float score) { largest[i] = std::max(largest[i], score); });
-    std::vector<double> sums(count);
-    for_each_score([&](size_t i, float score) { sums[i] += std::exp(score - largest[i]); });
-    for (size_t i = 0; i < count; ++i) log_sums[i] = largest[i] + std::log(sums[i]);
-  }
-
-  const JointModel& model_;
-  size_t order_;
-  size_t window_;
-  AlignedFloats source_rows_, hidden_, panel_, products_;
-};
-
 }  // namespace
 
 void score_ngrams(const JointModel& model, std::span<const int64_t> ngrams, bool normalise,
                   std::span<float> scores) {
-  const size_t order = ngram_size(model), window = model.stored().shape.window_size();
+  const size_t order = ngram_size(model), window = model.shape().window_size();
   if (ngrams.size() != scores.size() * order) {
     throw InputError("this model's n-grams have " + std::to_string(order) + " ids");
   }
@@ -135,7 +72,7 @@ std::vector<float> score_ngram_lines(const JointModel& model, std::string_view l
                        std::to_string(words.size()));
     }
     for (size_t slot = 0; slot < order; ++slot) {
-      const auto& side = slot < stored.shape.window_size() ? stored.source : stored.target;
+      const auto& side = slot < model.shape().window_size() ? stored.source : stored.target;
       ngrams.push_back(side.symbol_id(words[slot]));
     }
   }

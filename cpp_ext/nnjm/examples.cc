@@ -17,7 +17,8 @@ class PaddedText {
         before_(before, vocabulary.symbol_id(kSentenceStart)),
         after_(after, vocabulary.symbol_id(kSentenceEnd)),
         ids_(ids) {
-    const size_t size = text.sentences.values().size() + text.sentences.size() * (before + after);
+    const size_t size =
+        ids.size() + text.sentences.values().size() + text.sentences.size() * (before + after);
     if (size > UINT32_MAX) throw InputError(text.name + ": too many words for a joint model");
     ids_.reserve(size);
     for (WordId id = 0; id < text.vocabulary.size(); ++id) {
@@ -57,9 +58,15 @@ JointVocabulary with_padding_words(Vocabulary words) {
 Examples::Examples(const AlignedCorpus& corpus, const JointVocabulary& source,
                    const JointVocabulary& target, size_t source_radius, size_t history_length)
     : window_size_(2 * source_radius + 1), history_length_(history_length) {
+  append(corpus, source, target);
+}
+
+void Examples::append(const AlignedCorpus& corpus, const JointVocabulary& source,
+                      const JointVocabulary& target) {
+  const size_t source_radius = window_size_ / 2;
   PaddedText source_text(corpus.source, source, source_radius, source_radius + 1, source_ids_);
-  PaddedText target_text(corpus.target, target, history_length, 1, target_ids_);
-  places_.reserve(corpus.target.sentences.values().size() + corpus.size());
+  PaddedText target_text(corpus.target, target, history_length_, 1, target_ids_);
+  places_.reserve(size() + corpus.target.sentences.values().size() + corpus.size());
   std::vector<Link> links;
   std::vector<uint16_t> positions;
   for (size_t pair = 0; pair < corpus.size(); ++pair) {

@@ -16,6 +16,10 @@ class Examples {
   Examples(const AlignedCorpus& corpus, const JointVocabulary& source,
            const JointVocabulary& target, size_t source_radius, size_t history_length);
 
+  // Adds further pairs. The vocabularies must be the same.
+  void append(const AlignedCorpus& corpus, const JointVocabulary& source,
+              const JointVocabulary& target);
+
   size_t size() const { return places_.size(); }
   size_t ngram_size() const { return window_size_ + history_length_ + 1; }
 

@@ -15,13 +15,13 @@ constexpr size_t kDenselyUsedBytes = size_t{128} << 20;
 
 }  // namespace
 
-HistoryTable::HistoryTable(const JointModelFile& model, const Kernel& kernel)
-    : model_(model),
+HistoryTable::HistoryTable(const StoredNetwork& network, const Kernel& kernel)
+    : network_(network),
       kernel_(kernel),
-      row_size_(padded(model.shape.hidden_size)),
-      word_size_(model.shape.history_length * row_size_),
-      ready_(model.target.size() / kWordsPerBlock + 1) {
-  const size_t bytes = model.target.size() * word_size_ * sizeof(float);
+      row_size_(padded(network.shape.hidden_size)),
+      word_size_(network.shape.history_length * row_size_),
+      ready_(network.target_size() / kWordsPerBlock + 1) {
+  const size_t bytes = network.target_size() * word_size_ * sizeof(float);
   mapped_bytes_ = bytes + kHugePageBytes;
   mapping_ = mmap(nullptr, mapped_bytes_, PROT_READ | PROT_WRITE,
                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -39,12 +39,12 @@ void HistoryTable::fill(size_t block) const {
   const std::lock_guard lock(filling_);
   if (ready_[block].load(std::memory_order_relaxed)) return;
   const size_t first = block * kWordsPerBlock;
-  const size_t embedding = model_.shape.embedding_size;
-  kernel_.multiply({.input = model_.target_embeddings.data() + first * embedding,
+  const size_t embedding = network_.shape.embedding_size;
+  kernel_.multiply({.input = network_.target_embeddings.data() + first * embedding,
                     .input_stride = embedding,
-                    .count = std::min(kWordsPerBlock, model_.target.size() - first),
+                    .count = std::min(kWordsPerBlock, network_.target_size() - first),
                     .depth = embedding,
-                    .panels = model_.history_weights.data(),
+                    .panels = network_.history_weights.data(),
                     .width = word_size_,
                     .bias = nullptr,
                     .output = rows_ + first * word_size_,

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "nnjm/model_file.h"
+#include "nnjm/stored_network.h"
 
 namespace hybrid_mt {
 
@@ -12,7 +12,7 @@ namespace hybrid_mt {
 // larger than the model, so rows are computed, and their memory committed, on first use.
 class HistoryTable {
  public:
-  HistoryTable(const JointModelFile& model, const Kernel& kernel);
+  HistoryTable(const StoredNetwork& network, const Kernel& kernel);
   HistoryTable(const HistoryTable&) = delete;
   HistoryTable& operator=(const HistoryTable&) = delete;
   ~HistoryTable();
@@ -32,7 +32,7 @@ class HistoryTable {
 
   void fill(size_t block) const;
 
-  const JointModelFile& model_;
+  const StoredNetwork& network_;
   const Kernel& kernel_;
   size_t row_size_;
   size_t word_size_;

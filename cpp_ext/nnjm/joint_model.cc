@@ -1,6 +1,7 @@
 #include "nnjm/joint_model.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "nnjm/kernel_choice.h"
 
@@ -9,11 +10,19 @@ namespace hybrid_mt {
 JointModel::JointModel(const std::string& path)
     : kernel_(choose_kernel()),
       stored_(path),
-      history_table_(stored_, kernel_),
-      row_size_(padded(stored_.shape.hidden_size)),
       target_start_(stored_.target.symbol_id(kSentenceStart)),
-      target_end_(stored_.target.symbol_id(kSentenceEnd)),
-      target_null_(stored_.target.symbol_id(kNullWord)) {}
+      target_end_(stored_.target.symbol_id(kSentenceEnd)) {
+  const WordId null = stored_.target.symbol_id(kNullWord);
+  auto next = stored_.networks.begin();
+  for (size_t i = 0; i < stored_.weights.size(); ++i) {
+    components_.push_back({static_cast<float>(std::log(stored_.weights[i])), {}});
+    for (size_t count = 0; count < stored_.component_sizes[i]; ++count) {
+      auto network = std::make_unique<NetworkScorer>(*next++, kernel_, row_size_, null);
+      row_size_ += network->row_size();
+      components_[i].networks.push_back(std::move(network));
+    }
+  }
+}
 
 void JointModel::source_rows(std::span<const WordId> sentence, AlignedFloats& rows) const {
   std::vector<WordId> ids(source_radius(), stored_.source.symbol_id(kSentenceStart));
@@ -26,79 +35,19 @@ void JointModel::window_rows(const WordId* windows, size_t count, size_t stride,
                              AlignedFloats& rows) const {
   rows.resize(count * row_size_);
   if (count == 0) return;
-  const size_t embedding = stored_.shape.embedding_size, window = stored_.shape.window_size();
-  // Overlapping windows share their embeddings; ids between separate ones are passed over.
-  const size_t step = std::min(stride, window);
-  std::vector<float> input(((count - 1) * step + window) * embedding);
-  for (size_t i = 0; i < count; ++i) {
-    for (size_t slot = i == 0 ? 0 : window - step; slot < window; ++slot) {
-      std::copy_n(&stored_.source_embeddings[windows[i * stride + slot] * embedding], embedding,
-                  &input[(i * step + slot) * embedding]);
+  for (const ComponentScorer& component : components_) {
+    for (const auto& network : component.networks) {
+      network->window_rows(windows, count, stride, rows.data(), row_size_);
     }
-  }
-  kernel_.multiply({.input = input.data(),
-                    .input_stride = step * embedding,
-                    .count = count,
-                    .depth = window * embedding,
-                    .panels = stored_.window_weights.data(),
-                    .width = row_size_,
-                    .bias = stored_.hidden_biases.data(),
-                    .output = rows.data(),
-                    .output_stride = row_size_});
-}
-
-inline void JointModel::gather_rows(const float* source_row, const WordId* history,
-                                    const float** rows) const {
-  rows[0] = source_row;
-  for (size_t slot = 0, length = history_length(); slot < length; ++slot) {
-    rows[slot + 1] =
-        history_table_.row(history[slot] == kNoWord ? target_null_ : history[slot], slot);
   }
 }
 
 float JointModel::score(const float* source_row, const WordId* history, WordId word) const {
-  if (stored_.shape.second_hidden_size > 0) return score_two_layers(source_row, history, word);
-  const float* rows[kMaxHistoryLength + 1];
-  gather_rows(source_row, history, rows);
-  return stored_.output_biases[word] + kernel_.score(stored_.shape.activation, rows,
-                                                     history_length() + 1, row_size_,
-                                                     &stored_.output_weights[word * row_size_]);
-}
-
-float JointModel::score_two_layers(const float* source_row, const WordId* history,
-                                   WordId word) const {
-  const size_t width = stored_.second_biases.size();
-  thread_local AlignedFloats hidden;
-  hidden.resize(width);
-  last_hidden_layer(source_row, history, hidden.data());
-  const float* row = hidden.data();
-  return stored_.output_biases[word] + kernel_.score(Activation::kIdentity, &row, 1, width,
-                                                     &stored_.output_weights[word * width]);
-}
-
-void JointModel::last_hidden_layer(const float* source_row, const WordId* history,
-                                   float* output) const {
-  const JointShape& shape = stored_.shape;
-  const float* rows[kMaxHistoryLength + 1];
-  gather_rows(source_row, history, rows);
-  if (shape.second_hidden_size == 0) {
-    kernel_.activate(shape.activation, rows, history_length() + 1, row_size_, output);
-    return;
+  float total = components_[0].score(source_row, history, word);
+  for (size_t i = 1; i < components_.size(); ++i) {
+    total = log_add(total, components_[i].score(source_row, history, word));
   }
-  thread_local AlignedFloats first;
-  first.resize(row_size_);
-  kernel_.activate(shape.activation, rows, history_length() + 1, row_size_, first.data());
-  const size_t width = stored_.second_biases.size();
-  kernel_.multiply({.input = first.data(),
-                    .input_stride = row_size_,
-                    .count = 1,
-                    .depth = shape.hidden_size,
-                    .panels = stored_.second_weights.data(),
-                    .width = width,
-                    .bias = stored_.second_biases.data(),
-                    .output = output,
-                    .output_stride = width});
-  kernel_.activate(shape.activation, &output, 1, width, output);
+  return total;
 }
 
 }  // namespace hybrid_mt

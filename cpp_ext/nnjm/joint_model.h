@@ -1,23 +1,45 @@
-// The joint-model scorer, with its first layer precomputed.
+// The joint-model scorer, for plain, fused and interpolated models alike.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "nnjm/aligned_floats.h"
-#include "nnjm/history_table.h"
 #include "nnjm/model_file.h"
+#include "nnjm/network_scorer.h"
 
 namespace hybrid_mt {
+
+inline float log_add(float one, float other) {
+  return std::max(one, other) + std::log1p(std::exp(-std::abs(one - other)));
+}
+
+// A fused model's networks are kept apart, so the zero blocks between them cost nothing.
+struct ComponentScorer {
+  // With the component's share of the mixture.
+  float score(const float* source_row, const WordId* history, WordId word) const {
+    float total = log_weight;
+    for (const auto& network : networks) total += network->score(source_row, history, word);
+    return total;
+  }
+
+  float log_weight;
+  std::vector<std::unique_ptr<NetworkScorer>> networks;
+};
 
 // Thread-safe when const. Ids are not checked here: they must come from this model.
 class JointModel {
  public:
   explicit JointModel(const std::string& path);
 
-  size_t source_radius() const { return stored_.shape.source_radius; }
-  size_t history_length() const { return stored_.shape.history_length; }
+  // The first network's. The others have the same context.
+  const JointShape& shape() const { return stored_.networks[0].shape; }
+  size_t source_radius() const { return shape().source_radius; }
+  size_t history_length() const { return shape().history_length; }
   size_t row_size() const { return row_size_; }
 
   // For text: unknown words, and words spelled like markers, get the unknown class.
@@ -37,23 +59,17 @@ class JointModel {
   // kNoWord means "not known yet", and contributes <null>'s row for that slot.
   float score(const float* source_row, const WordId* history, WordId word) const;
 
-  // The activations that the output layer reads: padded(last_hidden_size()) floats.
-  void last_hidden_layer(const float* source_row, const WordId* history, float* output) const;
-
+  const std::vector<ComponentScorer>& components() const { return components_; }
   const JointModelFile& stored() const { return stored_; }
   const Kernel& kernel() const { return kernel_; }
 
  private:
-  void gather_rows(const float* source_row, const WordId* history, const float** rows) const;
-  float score_two_layers(const float* source_row, const WordId* history, WordId word) const;
-
   const Kernel& kernel_;
   JointModelFile stored_;
-  HistoryTable history_table_;
-  size_t row_size_;
+  std::vector<ComponentScorer> components_;
+  size_t row_size_ = 0;
   WordId target_start_;
   WordId target_end_;
-  WordId target_null_;
 };
 
 }  // namespace hybrid_mt

@@ -1,4 +1,4 @@
-// A joint model as plain matrices: what training produces and what NPLM files hold.
+// A network as plain matrices: what training produces and what NPLM files hold.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +13,7 @@ namespace hybrid_mt {
 inline constexpr size_t kMaxSourceRadius = 32;
 inline constexpr size_t kMaxHistoryLength = 32;
 inline constexpr size_t kMaxLayerSize = 1 << 16;
+inline constexpr size_t kMaxNetworks = 64;
 
 // By the value of Activation, as NPLM spells them.
 inline constexpr std::string_view kActivationNames[] = {"rectifier", "tanh", "hardtanh",

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from hybrid_mt.cli.options import Encoding, Overwrite, Threads
-from hybrid_mt.errors import InputError
+from hybrid_mt.cli.options import Encoding, Overwrite, Threads, parse_weights
 
 log = logging.getLogger(__name__)
 
@@ -44,15 +43,11 @@ def interpolate(
     """Mix models linearly into one model."""
     from hybrid_mt.lm import interpolate_lms
 
-    try:
-        numbers = None if weights is None else [float(weight) for weight in weights.split(",")]
-    except ValueError:
-        raise InputError(f"--weights takes numbers between commas, not '{weights}'") from None
     interpolate_lms(
         models,
         out,
         dev=dev,
-        weights=numbers,
+        weights=parse_weights(weights),
         encoding=encoding,
         threads=threads,
         overwrite=overwrite,

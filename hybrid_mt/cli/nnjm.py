@@ -8,104 +8,32 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from hybrid_mt.cli.options import Encoding, Overwrite, Seed, SourceLanguage, TargetLanguage, Threads
-from hybrid_mt.corpus.plain import side_file
+from hybrid_mt.cli import nnjm_training
+from hybrid_mt.cli.nnjm_options import (
+    ALIGNMENT_HELP,
+    Alignment,
+    Corpus,
+    HistoryLength,
+    Model,
+    SourceRadius,
+    aligned,
+)
+from hybrid_mt.cli.options import Encoding, Overwrite, SourceLanguage, TargetLanguage, Threads
 from hybrid_mt.errors import InputError
 from hybrid_mt.nnjm import (
-    AlignedFiles,
     JointModelSettings,
     JointScorer,
     compile_nplm,
-    train_joint_model,
+    export_nplm,
     write_examples,
 )
-from hybrid_mt.nnjm.settings import Device, Noise
 
 log = logging.getLogger(__name__)
-app = typer.Typer(help="Train and query joint models.", no_args_is_help=True)
+app = typer.Typer(help="Train, adapt and query joint models.", no_args_is_help=True)
+app.command()(nnjm_training.train)
+app.command()(nnjm_training.adapt)
 
 _DEFAULT = JointModelSettings()
-_ALIGNMENT_HELP = "The corpus's links, as source-target."
-
-Corpus = Annotated[str, Argument(metavar="CORPUS", help="Prefix of the tokenised files.")]
-Alignment = Annotated[Path, Option(metavar="FILE", help=_ALIGNMENT_HELP)]
-Model = Annotated[Path, Option("--out", metavar="MODEL", help="The model to write.")]
-SourceRadius = Annotated[int, Option(help="Source words on each side of the window's centre.")]
-HistoryLength = Annotated[int, Option(help="Target words before the predicted one.")]
-
-
-@app.command()
-def train(
-    corpus: Corpus,
-    source: SourceLanguage,
-    target: TargetLanguage,
-    alignment: Alignment,
-    out: Model,
-    dev: Annotated[
-        str | None, Option(metavar="CORPUS", show_default="held out", help="For early stopping.")
-    ] = None,
-    dev_alignment: Annotated[Path | None, Option(metavar="FILE", help="Its links.")] = None,
-    source_vocabulary: Annotated[
-        int, Option("--source-vocab-size", help="Most words.")
-    ] = _DEFAULT.source_vocabulary,
-    target_vocabulary: Annotated[
-        int, Option("--target-vocab-size", help="Most words.")
-    ] = _DEFAULT.target_vocabulary,
-    min_count: Annotated[int, Option(help="Rarer words become <unk>.")] = _DEFAULT.min_count,
-    source_radius: SourceRadius = _DEFAULT.source_radius,
-    history_length: HistoryLength = _DEFAULT.history_length,
-    embedding: Annotated[int, Option(help="Size of a word's embedding.")] = _DEFAULT.embedding,
-    hidden: Annotated[int, Option(help="Hidden units.")] = _DEFAULT.hidden,
-    epochs: Annotated[int, Option(help="Most passes over the corpus.")] = _DEFAULT.epochs,
-    patience: Annotated[int, Option(help="Epochs to wait for a gain.")] = _DEFAULT.patience,
-    batch: Annotated[int, Option(help="Examples per step.")] = _DEFAULT.batch,
-    noise: Annotated[Noise, Option(help="Distribution of the noise words.")] = _DEFAULT.noise,
-    noise_samples: Annotated[int, Option(help="Noise words per step.")] = _DEFAULT.noise_samples,
-    learning_rate: Annotated[float, Option(help="The peak rate.")] = _DEFAULT.learning_rate,
-    dropout: Annotated[float, Option(help="Share of units dropped.")] = _DEFAULT.dropout,
-    max_gradient_norm: Annotated[float, Option(help="Clip to this.")] = _DEFAULT.max_gradient_norm,
-    checkpoint: Annotated[
-        Path | None, Option(metavar="FILE", help="Save here after each epoch; resume from here.")
-    ] = None,
-    device: Annotated[Device, Option(help="auto takes CUDA where there is one.")] = "auto",
-    seed: Seed = 1,
-    threads: Threads = None,
-    encoding: Encoding = "utf-8",
-    overwrite: Overwrite = False,
-) -> None:
-    """Train a joint model on a tokenised, word-aligned corpus."""
-    if (dev is None) != (dev_alignment is None):
-        raise InputError("--dev and --dev-alignment go together")
-    settings = JointModelSettings(
-        source_vocabulary=source_vocabulary,
-        target_vocabulary=target_vocabulary,
-        min_count=min_count,
-        source_radius=source_radius,
-        history_length=history_length,
-        embedding=embedding,
-        hidden=hidden,
-        epochs=epochs,
-        patience=patience,
-        batch=batch,
-        noise=noise,
-        noise_samples=noise_samples,
-        learning_rate=learning_rate,
-        dropout=dropout,
-        max_gradient_norm=max_gradient_norm,
-    )
-    report = train_joint_model(
-        _aligned(corpus, source, target, alignment),
-        _aligned(dev, source, target, dev_alignment) if dev is not None and dev_alignment else None,
-        out,
-        settings=settings,
-        seed=seed,
-        threads=threads,
-        device=device,
-        checkpoint=checkpoint,
-        encoding=encoding,
-        overwrite=overwrite,
-    )
-    log.info("%s: epoch %d, dev perplexity %.2f", out, report.best_epoch, report.perplexity)
 
 
 @app.command()
@@ -127,7 +55,7 @@ def score(
     target: Annotated[
         str | None, Option("--target", "-t", metavar="LANG", help="Its target language.")
     ] = None,
-    alignment: Annotated[Path | None, Option(metavar="FILE", help=_ALIGNMENT_HELP)] = None,
+    alignment: Annotated[Path | None, Option(metavar="FILE", help=ALIGNMENT_HELP)] = None,
     source_vocab: Annotated[Path | None, Option(metavar="FILE", help="For NPLM text.")] = None,
     target_vocab: Annotated[Path | None, Option(metavar="FILE", help="For NPLM text.")] = None,
     source_radius: Annotated[int, Option(help="For NPLM text.")] = _DEFAULT.source_radius,
@@ -138,7 +66,7 @@ def score(
     """Print the natural-log score of each n-gram, or the total of each pair of a corpus."""
     pairs = None
     if corpus and source and target and alignment and not ngrams:
-        pairs = _aligned(corpus, source, target, alignment)
+        pairs = aligned(corpus, source, target, alignment)
     elif corpus or source or target or alignment:
         raise InputError("--corpus, -s, -t and --alignment go together, and without --input")
     scorer = _load(model, source_vocab, target_vocab, source_radius, history_length)
@@ -172,7 +100,7 @@ def examples(
 ) -> None:
     """Write the n-grams of a tokenised, word-aligned corpus as text."""
     write_examples(
-        _aligned(corpus, source, target, alignment),
+        aligned(corpus, source, target, alignment),
         out,
         source_radius=source_radius,
         history_length=history_length,
@@ -203,8 +131,16 @@ def import_nplm(
     )
 
 
-def _aligned(prefix: str, source: str, target: str, links: Path) -> AlignedFiles:
-    return AlignedFiles(side_file(prefix, source), side_file(prefix, target), links)
+@app.command()
+def export(
+    model: Annotated[Path, Argument(metavar="MODEL", help="A plain or fused model.")],
+    out: Annotated[Path, Option(metavar="NPLM", help="The NPLM text model to write.")],
+    source_vocab: Annotated[Path, Option(metavar="FILE", help="Where its source words go.")],
+    target_vocab: Annotated[Path, Option(metavar="FILE", help="Where its target words go.")],
+    overwrite: Overwrite = False,
+) -> None:
+    """Write a model as NPLM text, for Moses's BilingualNPLM."""
+    export_nplm(model, out, source_vocab, target_vocab, overwrite=overwrite)
 
 
 def _load(

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from hybrid_mt.errors import InputError
+
 SourceLanguage = Annotated[str, Option("--source", "-s", metavar="LANG", help="Source language.")]
 TargetLanguage = Annotated[str, Option("--target", "-t", metavar="LANG", help="Target language.")]
 Threads = Annotated[int | None, Option(min=1, max=1024, show_default="all cores", help="Threads.")]
@@ -16,3 +18,13 @@ Tokenised = Annotated[
     list[Path] | None,
     Option(metavar="CORPUS", help="Marks one of the given corpora as tokenised already."),
 ]
+NdamLambda = Annotated[
+    float, Option(help="The part of an example's weight in NDAM that is fixed, from 0 to 1.")
+]
+
+
+def parse_weights(weights: str | None) -> list[float] | None:
+    try:
+        return None if weights is None else [float(weight) for weight in weights.split(",")]
+    except ValueError:
+        raise InputError(f"--weights takes numbers between commas, not '{weights}'") from None

@@ -1,5 +1,6 @@
 """The training loop: epochs of NCE, judged by dev perplexity."""
 
+import hashlib
 import logging
 import math
 from typing import Self
@@ -11,13 +12,15 @@ from hybrid_mt import _native
 from hybrid_mt.nnjm.checkpoint import Checkpoint
 from hybrid_mt.nnjm.dataset import TrainingData
 from hybrid_mt.nnjm.hardware import has_bfloat16
+from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.nce import NoiseSampler, nce_losses
-from hybrid_mt.nnjm.network import JointNetwork
+from hybrid_mt.nnjm.network import JointNetwork, Network
 from hybrid_mt.nnjm.optimiser import Optimiser
 from hybrid_mt.nnjm.perplexity import Evaluation, evaluate
-from hybrid_mt.nnjm.regularisation import Dropout, blank_oldest
+from hybrid_mt.nnjm.regularisation import Dropout, blank_oldest, disguise
+from hybrid_mt.nnjm.report import is_self_normalised
 from hybrid_mt.nnjm.settings import JointModelSettings
-from hybrid_mt.nnjm.vocabulary import NULL
+from hybrid_mt.nnjm.vocabulary import NULL, RARE, has_two_classes
 from hybrid_mt.progress import progress
 
 log = logging.getLogger(__name__)
@@ -28,23 +31,30 @@ _BLANKED_SHARE = 0.05
 
 class Trainer:
     def __init__(
-        self, network: JointNetwork, data: TrainingData, settings: JointModelSettings, seed: int
+        self, network: Network, data: TrainingData, settings: JointModelSettings, seed: int
     ) -> None:
-        self.network, self._data, self._settings, self._seed = network, data, settings, seed
-        self._device = network.embeddings.device
+        self.network, self.data, self.settings, self._seed = network, data, settings, seed
+        self._device = network.device
         noise = data.unigrams
         if settings.noise == "uniform":
             noise = torch.full_like(noise, 1 / len(noise))
         self._noise = NoiseSampler(noise.to(self._device), settings.noise_samples)
         self._optimiser = Optimiser(network, settings.max_gradient_norm)
         self._best = {name: value.clone() for name, value in network.state_dict().items()}
+        self._planned = settings.epochs_over(len(data.train))
         self.epochs: list[Evaluation] = []
+        self.start: Evaluation | None = None  # Of a trained network, which an epoch must beat.
 
     @classmethod
     def from_scratch(
-        cls, data: TrainingData, settings: JointModelSettings, seed: int, device: torch.device
+        cls,
+        data: TrainingData,
+        settings: JointModelSettings,
+        seed: int,
+        device: torch.device,
+        shape: _native.JointShape | None = None,
     ) -> Self:
-        shape = _native.JointShape(
+        shape = shape or _native.JointShape(
             settings.source_radius, settings.history_length, settings.embedding, settings.hidden
         )
         network = JointNetwork(shape, data.source, data.target)
@@ -53,9 +63,28 @@ class Trainer:
 
     @property
     def best_epoch(self) -> int:
-        """Counted from 1; 0 until one is finished."""
-        epochs = range(len(self.epochs))
-        return 1 + min(epochs, key=lambda i: self.epochs[i].perplexity, default=-1)
+        """Counted from 1; 0 is the start."""
+        first = self.start.perplexity if self.start else math.inf
+        return int(np.argmin([first, *(epoch.perplexity for epoch in self.epochs)]))
+
+    @property
+    def best(self) -> Evaluation | None:
+        return [self.start, *self.epochs][self.best_epoch]
+
+    def judge_start(self) -> None:
+        result = evaluate(Model([self.network]), self.data.dev)
+        log.info("Joint model, at the start: dev %s", result)
+        if is_self_normalised(result.log_z_mean, result.log_z_deviation):
+            self.start = result
+
+    def recipe(self) -> str:
+        """Identifies this run. Call it before fitting."""
+        start = hashlib.sha256()
+        for parameter in self.network.parameters():
+            start.update(parameter.detach().cpu().numpy().data)
+            start.update(bytes([parameter.requires_grad]))
+        sets = self.data.train.digest(), self.data.dev.digest()
+        return f"{self.settings} {self._seed} {start.hexdigest()} {sets}"
 
     def fit(self, checkpoint: Checkpoint | None) -> None:
         """Leaves the best epoch in the network, even when it raises FloatingPointError."""
@@ -74,23 +103,26 @@ class Trainer:
 
     def _finished(self) -> bool:
         done = len(self.epochs)
-        stalled = done > 0 and done - self.best_epoch >= self._settings.patience
-        return stalled or done >= self._settings.epochs
+        stalled = done > 0 and done - self.best_epoch >= self.settings.patience
+        return stalled or done >= self._planned
 
     def _train_epoch(self) -> None:
-        network, settings, epoch = self.network, self._settings, len(self.epochs)
-        train = self._data.train
+        network, settings, epoch = self.network, self.settings, len(self.epochs)
+        train = self.data.train
         # A stream per epoch, so that a resumed run draws what an unbroken one would.
         random = np.random.default_rng([self._seed, epoch + 1])
         bfloat16 = has_bfloat16(self._device)
         like = torch.empty(0, dtype=torch.bfloat16 if bfloat16 else None, device=self._device)
-        largest = min(settings.batch, len(train)) * max(network.hidden_weights.shape)
+        widest = max(
+            max(*part.hidden_weights.shape, part.shape.second_hidden_size)
+            for part in network.parts()
+        )
+        largest = min(settings.batch, len(train)) * widest
         dropout = Dropout(settings.dropout, largest, like, random)
-        null = network.target.symbol_id(NULL)
         steps = math.ceil(len(train) / settings.batch)
-        with progress(f"Joint model, epoch {epoch + 1} of {settings.epochs}") as report:
-            for step, batch in enumerate(train.batches(settings.batch, random)):
-                blank_oldest(batch[:, network.shape.window_size : -1], _BLANKED_SHARE, null, random)
+        with progress(f"Joint model, epoch {epoch + 1} of {self._planned}") as report:
+            for step, (batch, weights) in enumerate(train.shuffled(settings.batch, random)):
+                self._hide_words(batch, random)
                 ngrams = batch.to(self._device)
                 noise = self._noise.draw(random.random())
                 with torch.autocast(self._device.type, torch.bfloat16, enabled=bfloat16):
@@ -98,21 +130,26 @@ class Trainer:
                     losses = nce_losses(
                         network, hidden, ngrams[:, -1], noise, self._noise.log_expected_counts
                     )
-                done = (epoch + (step + 0.5) / steps) / settings.epochs
+                done = (epoch + (step + 0.5) / steps) / self._planned
                 rate = settings.learning_rate * min(done / _WARM_UP_SHARE, 1 - done)
-                self._optimiser.step(losses.mean(), rate)
+                self._optimiser.step((losses * weights.to(self._device)).mean(), rate)
                 report((step + 1) / steps)
 
+    def _hide_words(self, ngrams: torch.Tensor, random: np.random.Generator) -> None:
+        network = self.network
+        window_size = network.shape.window_size
+        window, history = ngrams[:, :window_size], ngrams[:, window_size:-1]
+        blank_oldest(history, _BLANKED_SHARE, network.target.symbol_id(NULL), random)
+        for words, vocabulary in (window, network.source), (history, network.target):
+            if has_two_classes(vocabulary):
+                disguise(words, vocabulary.symbol_id(RARE), random)
+
     def _judge_epoch(self) -> None:
-        result = evaluate(self.network, self._data.dev)
+        result = evaluate(Model([self.network]), self.data.dev)
         if not math.isfinite(result.perplexity):
             raise FloatingPointError(f"the dev perplexity became {result.perplexity}")
         self.epochs.append(result)
-        log.info(
-            "Joint model, epoch %d: dev perplexity %.2f (%.2f on known words), ln Z %.2f ± %.2f",
-            len(self.epochs),
-            *result,
-        )
+        log.info("Joint model, epoch %d: dev %s", len(self.epochs), result)
         if self.best_epoch == len(self.epochs):
             for name, value in self.network.state_dict().items():
                 self._best[name].copy_(value)

@@ -2,9 +2,9 @@
 
 import torch
 from torch import Tensor
-from torch.nn.functional import softplus
+from torch.nn.functional import linear, softplus
 
-from hybrid_mt.nnjm.network import JointNetwork
+from hybrid_mt.nnjm.network import Network
 
 
 class NoiseSampler:
@@ -25,12 +25,17 @@ class NoiseSampler:
 
 
 def nce_losses(
-    network: JointNetwork, hidden: Tensor, words: Tensor, noise: Tensor, log_expected_counts: Tensor
+    network: Network, hidden: Tensor, words: Tensor, noise: Tensor, log_expected_counts: Tensor
 ) -> Tensor:
     """Each example's loss. The normaliser is fixed at 1, so the model learns to make it so."""
+    noise, noise_counts = torch.unique(noise, return_counts=True)
     distinct, places = torch.unique(torch.cat([words, noise]), return_inverse=True)
-    word_places, noise_places = places.split([len(words), len(noise)])
-    noise_counts: Tensor = noise_places.bincount(minlength=len(distinct))
-    log_odds = network.scores(hidden, distinct) - log_expected_counts[distinct]
-    true_log_odds = log_odds.gather(1, word_places[:, None])[:, 0]
-    return softplus(-true_log_odds) + (softplus(log_odds) * noise_counts).sum(dim=1)
+    weights, biases = network.output_rows(distinct)
+    offsets = biases - log_expected_counts[distinct]
+    sizes = [len(words), len(noise)]
+    word_weights, noise_weights = weights.index_select(0, places).split(sizes)  # type: ignore[no-untyped-call]
+    word_offsets, noise_offsets = offsets.index_select(0, places).split(sizes)  # type: ignore[no-untyped-call]
+    word_log_odds = (hidden * word_weights).sum(dim=1) + word_offsets
+    noise_log_odds = linear(hidden, noise_weights) + noise_offsets
+    losses: Tensor = softplus(-word_log_odds) + (softplus(noise_log_odds) * noise_counts).sum(dim=1)
+    return losses

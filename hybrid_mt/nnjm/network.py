@@ -1,6 +1,7 @@
-"""The joint model in torch, and its passage to and from the stored form."""
+"""The joint model's networks in torch, and their passage to and from the stored form."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from typing import Self
 
 import torch
@@ -21,8 +22,13 @@ _ACTIVATIONS: dict[str, Transform] = {
 _EMBEDDING_SPREAD = 0.1
 
 
-class JointNetwork(nn.Module):
-    """Takes n-grams as the scorer does: source ids for the window, then target ids.
+def _unchanged(values: Tensor) -> Tensor:
+    return values
+
+
+class Network(nn.Module, ABC):
+    """Hidden units under one softmax. Takes n-grams as the scorer does: source ids for the window,
+    then target ids.
 
     The tables with a row per word get sparse gradients, so a step costs nothing for other words.
     """
@@ -35,6 +41,40 @@ class JointNetwork(nn.Module):
     ) -> None:
         super().__init__()
         self.shape, self.source, self.target = shape, source, target
+
+    @abstractmethod
+    def parts(self) -> "list[JointNetwork]":
+        """The plain networks whose scores add up to this one's."""
+
+    @abstractmethod
+    def hidden(self, contexts: Tensor, dropout: Transform = _unchanged) -> Tensor:
+        """The last hidden layer, for n-grams without their final word."""
+
+    @abstractmethod
+    def output_rows(self, words: Tensor) -> tuple[Tensor, Tensor]:
+        """The words' output weights and biases."""
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def forward(self, ngrams: Tensor) -> Tensor:
+        """The raw score of each n-gram."""
+        weights, biases = self.output_rows(ngrams[:, -1])
+        return (self.hidden(ngrams[:, :-1]) * weights).sum(dim=1) + biases
+
+    def save(self, path: StrPath) -> None:
+        _native.write_joint_model([[part.stored() for part in self.parts()]], [1], path)
+
+
+class JointNetwork(Network):
+    def __init__(
+        self,
+        shape: _native.JointShape,
+        source: _native.JointVocabulary,
+        target: _native.JointVocabulary,
+    ) -> None:
+        super().__init__(shape, source, target)
         embedding, hidden = shape.embedding_size, shape.hidden_size
         second = shape.second_hidden_size
         # Named as in the stored parameters.
@@ -48,19 +88,18 @@ class JointNetwork(nn.Module):
         self.output_biases = _zeros(len(target), 1)
 
     @classmethod
-    def load(cls, path: StrPath) -> Self:
-        model = _native.JointModel(path)
-        network = cls(model.shape, model.source, model.target)
-        stored = model.parameters()
+    def of(cls, model: _native.JointModel, index: int) -> Self:
+        stored = model.parameters(index)
+        network = cls(stored.shape, model.source, model.target)
         for name, parameter in network.named_parameters():
             parameter.data = torch.from_numpy(getattr(stored, name)).view_as(parameter)
         return network
 
-    def save(self, path: StrPath) -> None:
+    def stored(self) -> _native.JointParameters:
         stored = _native.JointParameters(self.shape, self.source, self.target)
         for name, parameter in self.named_parameters():
             setattr(stored, name, parameter.detach().cpu().flatten().numpy())
-        stored.write(path)
+        return stored
 
     @torch.no_grad()
     def initialise(self, word_probabilities: Tensor, generator: torch.Generator) -> None:
@@ -69,35 +108,54 @@ class JointNetwork(nn.Module):
         self.hidden_weights.normal_(std=self.hidden_weights.shape[1] ** -0.5, generator=generator)
         self.output_biases.copy_(word_probabilities.log()[:, None])
 
-    def hidden(self, contexts: Tensor, dropout: Transform = lambda values: values) -> Tensor:
-        """The last hidden layer, for n-grams without their final word."""
-        rows = contexts.clone()
-        rows[:, : self.shape.window_size] += len(self.target)
-        distinct, places = torch.unique(rows, return_inverse=True)
-        inputs = functional.embedding(distinct, self.embeddings, sparse=True)
-        inputs = inputs.index_select(0, places.flatten()).view(len(rows), -1)
+    def parts(self) -> "list[JointNetwork]":
+        return [self]
+
+    def hidden(self, contexts: Tensor, dropout: Transform = _unchanged) -> Tensor:
         activate = _ACTIVATIONS[self.shape.activation]
-        values = activate(
-            functional.linear(dropout(inputs), self.hidden_weights, self.hidden_biases)
-        )
+        values = activate(self._slot_sums(contexts, dropout) + self.hidden_biases)
         if self.shape.second_hidden_size:
             values = activate(functional.linear(values, self.second_weights, self.second_biases))
         return dropout(values)
 
-    def scores(self, hidden: Tensor, words: Tensor | None = None) -> Tensor:
-        """Each example's raw score for each of the words, or for the whole vocabulary."""
-        weights: Tensor = self.output_weights
-        biases: Tensor = self.output_biases
-        if words is not None:
-            weights = functional.embedding(words, weights, sparse=True)
-            biases = functional.embedding(words, biases, sparse=True)
-        return functional.linear(hidden, weights) + biases.T
+    def output_rows(self, words: Tensor) -> tuple[Tensor, Tensor]:
+        weights = functional.embedding(words, self.output_weights, sparse=True)
+        return weights, functional.embedding(words, self.output_biases, sparse=True)[:, 0]
 
-    def forward(self, ngrams: Tensor) -> Tensor:
-        """The raw score of each n-gram."""
-        words = ngrams[:, -1]
-        products = self.hidden(ngrams[:, :-1]) * self.output_weights[words]
-        return products.sum(dim=1) + self.output_biases[words, 0]
+    def _slot_sums(self, contexts: Tensor, dropout: Transform) -> Tensor:
+        """Most of a batch's words repeat in their slot, and each is multiplied only once there."""
+        size, slots = len(self.embeddings), self.shape.context_size
+        keys = contexts + size * torch.arange(slots, device=contexts.device)
+        keys[:, : self.shape.window_size] += len(self.target)
+        distinct, places = torch.unique(keys, return_inverse=True)
+        inputs = dropout(functional.embedding(distinct % size, self.embeddings, sparse=True))
+        by_slot = inputs.split((distinct // size).bincount(minlength=slots).tolist())  # type: ignore[no-untyped-call]
+        terms = map(functional.linear, by_slot, self.hidden_weights.chunk(slots, dim=1))
+        table = torch.cat(list(terms)).to(self.embeddings.dtype)  # bfloat16 is too coarse to add.
+        return functional.embedding_bag(places, table, mode="sum")
+
+
+class FusedNetwork(Network):
+    """Networks side by side. They must share their vocabularies and context."""
+
+    def __init__(self, parts: Sequence[JointNetwork]) -> None:
+        first = parts[0]
+        super().__init__(first.shape, first.source, first.target)
+        self._parts = list(parts)
+        self.registered = nn.ModuleList(parts)
+        for part in parts[1:]:  # A word has one bias, which the first part keeps.
+            first.output_biases.data += part.output_biases.data
+            part.output_biases.requires_grad_(False).zero_()
+
+    def parts(self) -> list[JointNetwork]:
+        return self._parts
+
+    def hidden(self, contexts: Tensor, dropout: Transform = _unchanged) -> Tensor:
+        return torch.cat([part.hidden(contexts, dropout) for part in self._parts], dim=1)
+
+    def output_rows(self, words: Tensor) -> tuple[Tensor, Tensor]:
+        weights, biases = zip(*(part.output_rows(words) for part in self._parts), strict=True)
+        return torch.cat(weights, dim=1), biases[0]
 
 
 def _zeros(*shape: int) -> nn.Parameter:

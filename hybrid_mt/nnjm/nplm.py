@@ -1,10 +1,13 @@
 """NPLM text models, as Moses's `BilingualNPLM` reads them."""
 
+from contextlib import ExitStack
+from pathlib import Path
+
 from hybrid_mt import _native
 from hybrid_mt.corpus.lines import native_lines
-from hybrid_mt.errors import StrPath
+from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.nnjm.settings import require_context
-from hybrid_mt.output import new_file, require_new
+from hybrid_mt.output import new_file, open_output, require_new
 
 
 def compile_nplm(
@@ -31,4 +34,24 @@ def compile_nplm(
         history_length,
     )
     with new_file(out, overwrite) as staged:
-        parameters.write(staged)
+        _native.write_joint_model([[parameters]], [1], staged)
+
+
+def export_nplm(
+    model: StrPath,
+    out: StrPath,
+    source_vocab: StrPath,
+    target_vocab: StrPath,
+    *,
+    overwrite: bool = False,
+) -> None:
+    """Writes a plain or fused model as one ordinary NPLM text model, with the same raw scores."""
+    paths = out, source_vocab, target_vocab
+    if len({Path(path).resolve() for path in paths}) < len(paths):
+        raise InputError("the NPLM model and its two vocabularies need three different names")
+    for path in paths:
+        require_new(path, overwrite, [model])
+    stored = _native.JointModel(model)
+    with ExitStack() as stack:
+        streams = [stack.enter_context(open_output(path, overwrite)) for path in paths]
+        _native.write_nplm(stored, *(_native.TextWriter(stream.write) for stream in streams))

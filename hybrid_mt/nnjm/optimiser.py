@@ -3,12 +3,13 @@
 import torch
 from torch import Tensor
 
-from hybrid_mt.nnjm.network import JointNetwork
+from hybrid_mt.nnjm.network import Network
 
 _BETAS = (0.9, 0.99)
 _WEIGHT_DECAY = 0.1
 _EPSILON = 1e-8
 _ROW_MEMORY = 0.99
+_ROW_RATE_FACTORS = {"embeddings": 40, "output_weights": 8, "output_biases": 5}
 
 
 class _RowOptimiser:
@@ -32,17 +33,28 @@ class _RowOptimiser:
 
 
 class Optimiser:
-    def __init__(self, network: JointNetwork, max_gradient_norm: float) -> None:
+    """Steps the parameters that require a gradient."""
+
+    def __init__(self, network: Network, max_gradient_norm: float) -> None:
         self._max_gradient_norm = max_gradient_norm
+        free = [
+            (name, parameter)
+            for part in network.parts()
+            for name, parameter in part.named_parameters()
+            if parameter.requires_grad
+        ]
+        factors = _ROW_RATE_FACTORS
         self._rows = [
-            _RowOptimiser(network.embeddings, rate_factor=40),
-            _RowOptimiser(network.output_weights, rate_factor=8),
-            _RowOptimiser(network.output_biases, rate_factor=5),
+            _RowOptimiser(table, factors[name]) for name, table in free if name in factors
         ]
         self._tables = [rows.table for rows in self._rows]
-        self._layers = [p for p in network.parameters() if all(p is not t for t in self._tables)]
+        self._layers = [layer for name, layer in free if name not in factors]
         self._adam = torch.optim.AdamW(
-            self._layers, betas=_BETAS, eps=_EPSILON, weight_decay=_WEIGHT_DECAY, fused=True
+            [{"params": self._layers}],
+            betas=_BETAS,
+            eps=_EPSILON,
+            weight_decay=_WEIGHT_DECAY,
+            fused=True,
         )
         for layer in self._layers:  # As its first step would, so that state() is always whole.
             self._adam.state[layer] = {

@@ -3,35 +3,58 @@
 from typing import NamedTuple
 
 import torch
+from torch import Tensor
 
 from hybrid_mt.nnjm.dataset import ExampleSet
-from hybrid_mt.nnjm.network import JointNetwork
+from hybrid_mt.nnjm.model import Model
+from hybrid_mt.nnjm.network import Network
+from hybrid_mt.nnjm.vocabulary import RARE
 
 _BATCH = 256
 
 
 class Evaluation(NamedTuple):
     perplexity: float
-    known_word_perplexity: float  # Without the examples that predict <unk>.
+    known_word_perplexity: float  # Without the examples that predict an unknown class.
     log_z_mean: float
     log_z_deviation: float
 
+    def __str__(self) -> str:
+        return "perplexity {:.2f} ({:.2f} on known words), ln Z {:.2f} ± {:.2f}".format(*self)
+
+
+class Scores(NamedTuple):
+    """Natural logarithms, one for each example."""
+
+    raw: Tensor
+    normalised: Tensor
+
 
 @torch.no_grad()
-def evaluate(network: JointNetwork, examples: ExampleSet) -> Evaluation:
+def network_scores(network: Network, examples: ExampleSet) -> Scores:
     raw, log_z = torch.empty(2, len(examples), dtype=torch.float64)
-    known = torch.empty(len(examples), dtype=torch.bool)
+    weights, biases = network.output_rows(torch.arange(len(network.target), device=network.device))
     for number, batch in enumerate(examples.batches(_BATCH)):
-        ngrams = batch.to(network.embeddings.device)
-        scores = network.scores(network.hidden(ngrams[:, :-1]))
+        ngrams = batch.to(network.device)
+        scores = torch.addmm(biases, network.hidden(ngrams[:, :-1]), weights.T)
         part = slice(number * _BATCH, (number + 1) * _BATCH)
         raw[part] = scores.gather(1, ngrams[:, -1:])[:, 0]
         log_z[part] = scores.logsumexp(dim=1)
-        known[part] = batch[:, -1] != network.target.symbol_id("<unk>")
-    losses = log_z - raw
+    return Scores(raw, raw - log_z)
+
+
+def summarise(model: Model, by_component: list[Scores], examples: ExampleSet) -> Evaluation:
+    raw, normalised = map(model.mix, zip(*by_component, strict=True))
+    words = examples.words()
+    known = (words != 0) & (words != model.first.target.symbol_id(RARE))
     return Evaluation(
-        perplexity=losses.mean().exp().item(),
-        known_word_perplexity=losses[known].mean().exp().item(),
-        log_z_mean=log_z.mean().item(),
-        log_z_deviation=log_z.std(correction=0).item(),
+        perplexity=(-normalised).mean().exp().item(),
+        known_word_perplexity=(-normalised[known]).mean().exp().item(),
+        log_z_mean=(raw - normalised).mean().item(),
+        log_z_deviation=(raw - normalised).std(correction=0).item(),
     )
+
+
+def evaluate(model: Model, examples: ExampleSet) -> Evaluation:
+    scores = [network_scores(network, examples) for network in model.components]
+    return summarise(model, scores, examples)

@@ -33,3 +33,12 @@ def blank_oldest(history: Tensor, share: float, null: int, random: np.random.Gen
     blanked = 1 + random.integers(length + 1, size=count)  # The whole history twice as often.
     blanked[random.random(count) >= share] = 0
     history.masked_fill_(torch.from_numpy(np.arange(length) < blanked[:, None]), null)
+
+
+def disguise(words: Tensor, rare: int, random: np.random.Generator) -> None:
+    """Shows half of the rare words as never seen, which is what they are to the rest of the text.
+
+    A domain's own text has no such word, so its model would not learn to read around one.
+    """
+    chosen = torch.from_numpy(random.random(words.shape, dtype=np.float32) < 0.5)
+    words.masked_fill_(chosen & (words == rare), 0)

@@ -66,7 +66,7 @@ class JointScorer:
         return self._model.shape.history_length
 
     def source_ids(self, words: Sequence[str]) -> list[int]:
-        """Markers such as <s> get their own ids, and unlisted words that of <unk>."""
+        """Markers such as <s> get their own ids, and unlisted words that of their class."""
         return list(map(self._model.source.symbol_id, words))
 
     def target_ids(self, words: Sequence[str]) -> list[int]:

@@ -1,7 +1,7 @@
 """What a joint model looks like and how it is trained."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from hybrid_mt import _native
@@ -9,6 +9,10 @@ from hybrid_mt.errors import InputError, require_choice, require_within
 
 Noise = Literal["unigram", "uniform"]
 Device = Literal["auto", "cpu", "cuda"]
+FusionStart = Literal["mean", "sum"]
+AdaptationMethod = Literal[
+    "fine-tune", "linear", "log-linear", "ndam-v1", "ndam-v2", "nfm-1", "nfm-2"
+]
 
 _MAX_COUNT = 10**8
 
@@ -25,6 +29,7 @@ class JointModelSettings:
     embedding: int = 150
     hidden: int = 750
     epochs: int = 6
+    max_examples: int | None = None  # Fewer epochs, if they would pass it; never less than one.
     patience: int = 3  # Stop after this many epochs without a better dev perplexity.
     batch: int = 1000
     noise: Noise = "unigram"
@@ -52,6 +57,32 @@ class JointModelSettings:
             _require(0 < value < math.inf, name, "a finite number above 0", value)
         _require(0 <= self.dropout < 1, "dropout", "at least 0 and below 1", self.dropout)
         require_choice("noise", self.noise, get_args(Noise))
+        if self.max_examples is not None:
+            _require_count("max_examples", self.max_examples, 1, _MAX_COUNT**2)
+
+    def epochs_over(self, examples: int) -> int:
+        if self.max_examples is None:
+            return self.epochs
+        return min(self.epochs, max(1, self.max_examples // examples))
+
+
+@dataclass(frozen=True, kw_only=True)
+class AdaptationSettings:
+    """NDAM trains a new network, so it takes its epochs and rate from JointModelSettings."""
+
+    ndam_lambda: float = 0.5  # 1 is plain training, and 0 trusts the given models alone.
+    # For fine-tuning and fusion, which go on from trained networks.
+    epochs: int = 2
+    learning_rate: float = 0.0005
+    fusion_start: FusionStart = "mean"  # The sum of the scores is far from normalised.
+
+    def __post_init__(self) -> None:
+        _require(0 <= self.ndam_lambda <= 1, "NDAM lambda", "from 0 to 1", self.ndam_lambda)
+        require_choice("fusion start", self.fusion_start, get_args(FusionStart))
+        self.applied_to(JointModelSettings())
+
+    def applied_to(self, settings: JointModelSettings) -> JointModelSettings:
+        return replace(settings, epochs=self.epochs, learning_rate=self.learning_rate)
 
 
 def require_context(source_radius: int, history_length: int) -> None:

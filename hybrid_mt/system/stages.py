@@ -18,8 +18,8 @@ from hybrid_mt.decoding.mira import TunedWeights, tune_weights
 from hybrid_mt.errors import InputError
 from hybrid_mt.lm import train_lm
 from hybrid_mt.nnjm import AlignedFiles, JointModelSettings, train_joint_model
+from hybrid_mt.nnjm.report import DivergenceError
 from hybrid_mt.nnjm.settings import Device
-from hybrid_mt.nnjm.training import DivergenceError
 from hybrid_mt.system.preparation import SIDES, Prepared, concatenate
 from hybrid_mt.system.work import WorkFolder
 from hybrid_mt.tables.building import build_binary_table

@@ -1,4 +1,5 @@
 import random
+import zlib
 
 import pytest
 import torch
@@ -18,19 +19,37 @@ def kernel(request, monkeypatch):
 def random_model(tmp_path):
     """Makes a network with random weights, and returns it with the path of its stored form."""
 
-    def make(radius=4, history=4, embedding=7, hidden=70, second=0, activation="rectifier"):
+    def make(
+        radius=4,
+        history=4,
+        embedding=7,
+        hidden=70,
+        second=0,
+        activation="rectifier",
+        *,
+        name="model",
+        words=range(25),
+        rare=None,
+    ):
+        """With `rare` words, even none, there are two unknown classes."""
+        classes = ["<unk>"] if rare is None else ["<unk_o>", "<unk>"]
+
+        def vocabulary(markers, letter, numbers):
+            listed = [*classes, *markers, *(f"{letter}{i}" for i in numbers)]
+            return _native.JointVocabulary(listed, [f"{letter}{i}" for i in rare or ()])
+
         network = JointNetwork(
             _native.JointShape(radius, history, embedding, hidden, second, activation),
-            _native.JointVocabulary(["<unk>", "<s>", "</s>", *(f"s{i}" for i in range(20))]),
-            _native.JointVocabulary(
-                ["<unk>", "<null>", "<s>", "</s>", *(f"t{i}" for i in range(25))]
-            ),
+            vocabulary(["<s>", "</s>"], "s", words[:-5]),
+            vocabulary(["<null>", "<s>", "</s>"], "t", words),
         ).requires_grad_(False)
-        generator = torch.Generator().manual_seed(1)
+        generator = torch.Generator().manual_seed(
+            1 if name == "model" else zlib.crc32(name.encode())
+        )
         for parameter in network.parameters():
             parameter.normal_(std=0.4, generator=generator)
-        network.save(tmp_path / "model")
-        return network, tmp_path / "model"
+        network.save(tmp_path / name)
+        return network, tmp_path / name
 
     return make
 
@@ -45,6 +64,27 @@ def random_ngrams():
         return torch.cat(ids, dim=1)
 
     return make
+
+
+@pytest.fixture(scope="session")
+def plain_scores():
+    """Every word's raw score after each n-gram's context, by the papers' formula."""
+    activations = {
+        "rectifier": torch.relu,
+        "tanh": torch.tanh,
+        "hardtanh": lambda x: x.clamp(-1, 1),
+        "identity": lambda x: x,
+    }
+
+    def of_part(part, ngrams):
+        window, activate = part.shape.window_size, activations[part.shape.activation]
+        rows = torch.cat([ngrams[:, :window] + len(part.target), ngrams[:, window:-1]], dim=1)
+        z = activate(part.embeddings[rows].flatten(1) @ part.hidden_weights.T + part.hidden_biases)
+        if part.shape.second_hidden_size:
+            z = activate(z @ part.second_weights.T + part.second_biases)
+        return z @ part.output_weights.T + part.output_biases.T
+
+    return lambda network, ngrams: sum(of_part(part, ngrams) for part in network.parts())
 
 
 @pytest.fixture

@@ -50,3 +50,27 @@ def test_scoring_answers_an_open_pipe_without_torch_or_numpy(random_model, pytes
 def test_options_that_go_together(cli_error, tmp_path):
     assert "go together" in cli_error("nnjm", "score", "model", "--corpus", "corpus")
     assert "needs both" in cli_error("nnjm", "score", "model", "--source-vocab", "words")
+
+
+def test_adapt_and_export_work_together(cli, cipher, random_model, tmp_path):
+    models = [random_model(hidden=8, name=name, rare=[30])[1] for name in ("in", "out")]
+    text = ["-s", "de", "-t", "en", "--in-domain", tmp_path / "corpus"]
+    text += ["--alignment", cipher(200).links, "--threads", 1]
+    fused = tmp_path / "fused"
+    options = ["--method", "nfm-1", "--epochs", 3, "--learning-rate", 0.01, "--out", fused]
+    assert "Joint model, epoch 3: dev" in cli("nnjm", "adapt", *models, *text, *options).stderr
+    words = ["--source-vocab", tmp_path / "source", "--target-vocab", tmp_path / "target"]
+    cli("nnjm", "export", fused, *words, "--out", tmp_path / "fused.nplm.gz")
+    ngrams = "".join(f"s1 s30 s99 s2 s3 s4 s5 s6 s7 <s> t1 t30 t99 t{n}\n" for n in (2, 30, 99))
+    ours, exported = (
+        np.array(cli("nnjm", "score", *model, stdin=ngrams).stdout.split(), dtype=float)
+        for model in ([fused], [tmp_path / "fused.nplm.gz", *words])
+    )
+    assert len(set(ours)) == 3
+    np.testing.assert_allclose(ours, exported, atol=1e-4)
+
+
+def test_adapts_options_that_go_together(cli_error):
+    adapt = ["nnjm", "adapt", "model", "-s", "de", "-t", "en", "--method", "ndam-v1", "--out", "x"]
+    assert "--in-domain and --alignment go" in cli_error(*adapt, "--in-domain", "corpus")
+    assert "one --out-domain-alignment" in cli_error(*adapt, "--out-domain", "corpus")

@@ -8,7 +8,7 @@ import torch
 
 from hybrid_mt.errors import InputError
 from hybrid_mt.nnjm import JointScorer, compile_nplm, write_examples
-from hybrid_mt.nnjm.network import JointNetwork
+from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.torch_ops import TorchJointScorer
 
 SHAPES = [
@@ -36,13 +36,13 @@ def test_golden_scores(golden, kernel, tmp_path):
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
-def test_every_kernel_agrees_with_torch(random_model, random_ngrams, kernel, shape):
+def test_every_kernel_agrees_with_torch(random_model, random_ngrams, plain_scores, kernel, shape):
     network, path = random_model(**shape)
     ngrams = random_ngrams(network)
     scorer = JointScorer(path)
     assert scorer.kernel == kernel
     raw = network.double()(ngrams)
-    log_z = network.scores(network.hidden(ngrams[:, :-1])).logsumexp(dim=1)
+    log_z = plain_scores(network, ngrams).logsumexp(dim=1)
     np.testing.assert_allclose(scorer.score_ngrams(ngrams.numpy()), raw, atol=1e-4)
     normalised = scorer.score_ngrams(ngrams.numpy(), normalise=True)
     np.testing.assert_allclose(normalised, raw - log_z, atol=1e-4)
@@ -87,7 +87,7 @@ def test_corpus_totals_are_sums_over_its_ngrams(random_model, cipher, tmp_path):
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
 def test_a_stored_model_loads_back_into_torch(random_model, shape):
     network, path = random_model(**shape)
-    loaded = JointNetwork.load(path)
+    loaded = Model.load(path).first
     torch.testing.assert_close(loaded.state_dict(), network.state_dict(), rtol=0, atol=0)
     assert loaded.source.words() == network.source.words()
     assert loaded.target.words() == network.target.words()

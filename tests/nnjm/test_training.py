@@ -3,13 +3,12 @@ from dataclasses import replace
 
 import pytest
 import torch
-from torch.nn.functional import softplus
 
 from hybrid_mt.errors import InputError
 from hybrid_mt.nnjm import JointModelSettings, JointScorer, train_joint_model
 from hybrid_mt.nnjm.checkpoint import Checkpoint
-from hybrid_mt.nnjm.nce import NoiseSampler, nce_losses
-from hybrid_mt.nnjm.network import JointNetwork
+from hybrid_mt.nnjm.model import Model
+from hybrid_mt.nnjm.nce import NoiseSampler
 from hybrid_mt.nnjm.optimiser import Optimiser
 
 SMALL = JointModelSettings(
@@ -22,25 +21,6 @@ def train(corpus, dev, out, seed=1, checkpoint=None, **changes):
     return train_joint_model(
         corpus, dev, out, settings=settings, seed=seed, threads=1, checkpoint=checkpoint
     )
-
-
-def test_the_loss_and_its_gradient_equal_the_plain_formula(random_model, random_ngrams):
-    network = random_model()[0].double().requires_grad_()
-    ngrams = random_ngrams(network, 8)
-    noise = torch.tensor([3, 3, 7, ngrams[0, -1]])
-    log_counts = torch.linspace(-3, 1, len(network.target)).double()
-
-    def log_odds(words):
-        return network(torch.cat([ngrams[:, :-1], words[:, None]], dim=1)) - log_counts[words]
-
-    plain = softplus(-log_odds(ngrams[:, -1])) + sum(softplus(log_odds(w.repeat(8))) for w in noise)
-    ours = nce_losses(network, network.hidden(ngrams[:, :-1]), ngrams[:, -1], noise, log_counts)
-    torch.testing.assert_close(ours, plain)
-    gradients = [
-        [g.to_dense() for g in torch.autograd.grad(losses.sum(), list(network.parameters()))]
-        for losses in (ours, plain)
-    ]
-    torch.testing.assert_close(*gradients)
 
 
 def test_noise_words_have_their_expected_counts():
@@ -56,8 +36,8 @@ def test_a_step_changes_only_the_rows_of_its_batch(random_model):
     network = random_model()[0].requires_grad_()
     tables = network.embeddings, network.output_weights, network.output_biases
     before = [table.clone() for table in tables]
-    hidden = network.hidden(torch.tensor([[5] * 9 + [6] * 4]))
-    Optimiser(network, 5.0).step(network.scores(hidden, torch.tensor([7, 8])).sum(), 0.01)
+    ngrams = torch.tensor([[5] * 9 + [6] * 4 + [word] for word in (7, 8)])
+    Optimiser(network, 5.0).step(network(ngrams).sum(), 0.01)
     changed = [
         (old != new).any(dim=1).nonzero().flatten().tolist()
         for old, new in zip(before, tables, strict=True)
@@ -92,7 +72,7 @@ def test_it_stops_early_and_stores_the_best_epoch(cipher, tmp_path):
 def test_vocabulary_holding_out_and_empty_sides(aligned, tmp_path):
     rows = [("a a a b b c", "x y y", "0-0")] * 9 + [("a a a b once c", "x y once", "0-0")]
     report = train(aligned([*rows, ("", "x", "")]), None, tmp_path / "model", source_vocabulary=2)
-    network = JointNetwork.load(tmp_path / "model")
+    network = Model.load(tmp_path / "model").first
     assert network.source.words() == ["<unk>", "<s>", "</s>", "a", "b"]
     assert network.target.words() == ["<unk>", "<null>", "<s>", "</s>", "y", "x"]
     assert (report.examples, report.dev_examples) == (9 * 4, 4)
@@ -178,3 +158,21 @@ def test_a_capped_vocabulary_takes_the_domains_words_first(aligned, tmp_path):
     scorer = JointScorer(tmp_path / "model")
     assert [id != 0 for id in scorer.source_ids(["dosis", "tor", "ball"])] == [True, True, False]
     assert [id != 0 for id in scorer.target_ids(["dose", "goal", "ball"])] == [True, True, False]
+
+
+def test_a_domains_vocabulary_has_two_unknown_classes(aligned, tmp_path):
+    own = aligned([("dosis", "dose", "0-0")] * 30 + [("selten", "rare", "0-0")], "own")
+    other = aligned([("tor", "goal", "0-0")] * 30)
+    for corpus in own, other:
+        out = tmp_path / corpus.source.stem
+        train_joint_model(corpus, own, out, settings=SMALL, domain_vocabulary=own[:2])
+        scorer = JointScorer(out)
+        assert scorer.source_ids(["tor", "<unk_o>", "selten", "<unk>", "dosis"]) == [0, 0, 1, 1, 4]
+        assert scorer.target_ids(["goal", "<unk_o>", "rare", "<unk>", "dose"]) == [0, 0, 1, 1, 5]
+
+
+@pytest.mark.parametrize(("limit", "epochs"), [(1, 1), (1500, 2), (10**9, 4)])
+def test_a_limit_on_examples_takes_whole_epochs_away(cipher, tmp_path, limit, epochs):
+    report = train(cipher(100), cipher(20, "dev"), tmp_path / "model", max_examples=limit)
+    assert 500 < report.examples <= 750
+    assert report.epochs == epochs

@@ -1,0 +1,68 @@
+"""What an adaptation method is given, and the ways in which it can finish."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hybrid_mt.errors import StrPath
+from hybrid_mt.nnjm.dataset import ExampleSet, TrainingData
+from hybrid_mt.nnjm.fitting import checked, fit_and_store
+from hybrid_mt.nnjm.loop import Trainer
+from hybrid_mt.nnjm.model import Model
+from hybrid_mt.nnjm.network import Network
+from hybrid_mt.nnjm.perplexity import Evaluation
+from hybrid_mt.nnjm.reading import Context, Text, training_data
+from hybrid_mt.nnjm.report import TrainingReport
+from hybrid_mt.nnjm.settings import AdaptationSettings, JointModelSettings
+from hybrid_mt.output import new_file
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    models: Sequence[Model]
+    texts: Sequence[Text]  # The in-domain one first.
+    dev: Text | None
+    weights: Sequence[float] | None
+    settings: JointModelSettings
+    adaptation: AdaptationSettings
+    seed: int
+    out: StrPath
+    checkpoint: StrPath | None
+    overwrite: bool
+
+    def data_for(self, network: Network) -> TrainingData:
+        words = network.source, network.target
+        return training_data(self.texts, self.dev, words, _context(network), self.seed)
+
+    def dev_for(self, network: Network) -> ExampleSet:
+        assert self.dev
+        return self.dev.examples((network.source, network.target), _context(network))
+
+    def train(self, trainer: Trainer) -> TrainingReport:
+        return fit_and_store(trainer, self.out, self.checkpoint, self.overwrite)
+
+    def continue_training(self, network: Network) -> TrainingReport:
+        settings = self.adaptation.applied_to(self.settings)
+        trainer = Trainer(network, self.data_for(network), settings, self.seed)
+        trainer.judge_start()
+        return self.train(trainer)
+
+    def store(
+        self, model: Model, weights: Sequence[float], dev: ExampleSet, result: Evaluation
+    ) -> TrainingReport:
+        with new_file(self.out, self.overwrite) as staged:
+            model.save(staged)
+        report = TrainingReport(
+            examples=0,
+            dev_examples=len(dev),
+            source_vocabulary=len(model.first.source),
+            target_vocabulary=len(model.first.target),
+            epochs=0,
+            best_epoch=0,
+            weights=tuple(weights),
+            **result._asdict(),
+        )
+        return checked(report)
+
+
+def _context(network: Network) -> Context:
+    return network.shape.source_radius, network.shape.history_length

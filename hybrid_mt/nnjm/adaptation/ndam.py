@@ -1,0 +1,42 @@
+"""NDAM (Joty et al. 2015): training on all the text, weighted by the domain's own model."""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from hybrid_mt.nnjm.adaptation.job import Job
+from hybrid_mt.nnjm.dataset import ExampleSet
+from hybrid_mt.nnjm.loop import Trainer
+from hybrid_mt.nnjm.model import Model
+from hybrid_mt.nnjm.report import TrainingReport
+from hybrid_mt.progress import progress
+
+_BATCH = 2048
+
+
+def ndam(job: Job) -> TrainingReport:
+    """Version 1 with one model and version 2 with two. The new network is shaped like the first."""
+    inside = job.models[0].first
+    data = job.data_for(inside)
+    probabilities = [_probabilities(model, job.data_for(model.first).train) for model in job.models]
+    weights = example_weights(job.adaptation.ndam_lambda, *probabilities)
+    data = replace(data, train=replace(data.train, weights=weights))
+    return job.train(
+        Trainer.from_scratch(data, job.settings, job.seed, inside.device, inside.shape)
+    )
+
+
+def example_weights(ndam_lambda: float, inside: Tensor, outside: Tensor | float = 0) -> Tensor:
+    return (ndam_lambda + (1 - ndam_lambda) * (inside - outside)).clamp(min=0)
+
+
+@torch.no_grad()
+def _probabilities(model: Model, examples: ExampleSet) -> Tensor:
+    """From raw scores, as a softmax over the whole corpus would cost more than training does."""
+    scores = torch.empty(len(examples))
+    with progress("Weighting the examples") as report:
+        for number, ngrams in enumerate(examples.batches(_BATCH)):
+            scores[number * _BATCH : (number + 1) * _BATCH] = model(ngrams.to(model.first.device))
+            report(number * _BATCH / len(examples))
+    return scores.clamp(max=0).exp()

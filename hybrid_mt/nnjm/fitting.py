@@ -1,0 +1,58 @@
+"""Running a trainer to its end, and storing the best network that it found."""
+
+import logging
+from pathlib import Path
+
+from hybrid_mt.errors import StrPath
+from hybrid_mt.nnjm.checkpoint import Checkpoint
+from hybrid_mt.nnjm.loop import Trainer
+from hybrid_mt.nnjm.report import DivergenceError, TrainingReport
+from hybrid_mt.output import new_file
+
+log = logging.getLogger(__name__)
+
+
+def fit_and_store(
+    trainer: Trainer, out: StrPath, checkpoint: StrPath | None, overwrite: bool
+) -> TrainingReport:
+    resumable = None if checkpoint is None else Checkpoint(Path(checkpoint), trainer.recipe())
+    # Opened first, so that a place that cannot be written fails before the work.
+    with new_file(out, overwrite) as staged:
+        divergence = None
+        try:
+            trainer.fit(resumable)
+        except FloatingPointError as error:
+            cause = f"joint-model training diverged in epoch {len(trainer.epochs) + 1}: {error}"
+            rate = trainer.settings.learning_rate
+            divergence = DivergenceError(cause, out, trainer.best_epoch, rate)
+            if not trainer.best_epoch:
+                raise divergence from None
+        trainer.network.save(staged)
+    if divergence:
+        raise divergence
+    if not trainer.best_epoch:
+        log.warning("no epoch lowered the dev perplexity, so the joint model stays as it started")
+    assert trainer.best
+    data = trainer.data
+    return checked(
+        TrainingReport(
+            examples=len(data.train),
+            dev_examples=len(data.dev),
+            source_vocabulary=len(data.source),
+            target_vocabulary=len(data.target),
+            epochs=len(trainer.epochs),
+            best_epoch=trainer.best_epoch,
+            **trainer.best._asdict(),
+        )
+    )
+
+
+def checked(report: TrainingReport) -> TrainingReport:
+    if not report.self_normalised:
+        log.warning(
+            "the joint model is not self-normalised (ln Z is %.2f ± %.2f on the dev set), so its "
+            "raw scores will mislead a decoder; more epochs or more text usually cure that",
+            report.log_z_mean,
+            report.log_z_deviation,
+        )
+    return report
