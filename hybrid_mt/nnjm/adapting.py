@@ -17,7 +17,7 @@ _ADAPTATION = AdaptationSettings()
 
 class _Needs(NamedTuple):
     models: str  # As a message says it.
-    count: range
+    counts: range
     in_domain: bool = True
     out_domain: bool = False
     takes_mixtures: bool = False
@@ -62,7 +62,7 @@ def adapt_joint_model(
     require_choice("adaptation method", method, _NEEDS)
     paths, needs = as_paths(models), _NEEDS[method]
     others = [out_domain] if isinstance(out_domain, AlignedFiles) else list(out_domain)
-    if len(paths) not in needs.count:
+    if len(paths) not in needs.counts:
         raise InputError(f"{method} takes {needs.models}, not {len(paths)}")
     for name, wanted, given in (
         ("in-domain text", needs.in_domain, in_domain),

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from hybrid_mt import Translator
+from hybrid_mt.nnjm import JointScorer
 from hybrid_mt.text import TextProcessor
 
 VERSION_1 = Path(__file__).with_name("stored") / "version-1"
@@ -32,3 +33,13 @@ def test_a_version_1_system_gets_the_tokens_that_it_was_trained_on():
     expected = json.loads(VERSION_1.with_name("version-1-tokens.json").read_bytes())
     processor = TextProcessor.load(VERSION_1 / "source-text")
     assert {line: processor.encode(line) for line in expected} == expected
+
+
+def test_a_version_2_joint_model_scores_as_its_torch_model_did(tmp_path):
+    """A fused and a plain network, interpolated, with listed, rare and unseen words."""
+    ngrams = tmp_path / "ngrams"
+    ngrams.write_text(
+        "<s> Haus </s> <s> house\n<s> selten Haus house rare\nneu selten neu rare new\n"
+    )
+    (scores,) = JointScorer(VERSION_1.with_name("joint-model-version-2.bin")).score_file(ngrams)
+    assert scores == pytest.approx([3.7613, -0.6879, 0.7172], abs=1e-4)

@@ -42,7 +42,7 @@ def _widened(
         parts.append(JointNetwork(part.shape, source, target).to(network.device))
         values = part.state_dict()
         parts[-1].load_state_dict(values | {name: values[name][ids] for name, ids in rows.items()})
-    parts[0].output_biases -= targets.bincount()[targets].log()[:, None]
+    parts[0].output_biases.data -= targets.bincount()[targets].log()[:, None]
     return FusedNetwork(parts) if parts[1:] else parts[0]
 
 
