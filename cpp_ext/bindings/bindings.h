@@ -26,6 +26,7 @@ void bind_text(nb::module_& module);
 void bind_alignment(nb::module_& module);
 void bind_lm(nb::module_& module);
 void bind_tables(nb::module_& module);
+void bind_table_combination(nb::module_& module);
 void bind_nnjm(nb::module_& module);
 void bind_search(nb::module_& module);
 void bind_selection(nb::module_& module);

@@ -33,6 +33,7 @@ NB_MODULE(_native, module) {
   bind_alignment(module);
   bind_lm(module);
   bind_tables(module);
+  bind_table_combination(module);
   bind_nnjm(module);
   bind_search(module);
   bind_selection(module);

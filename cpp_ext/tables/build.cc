@@ -57,8 +57,9 @@ size_t build_text_tables(const AlignedCorpus& corpus, const BuildOptions& option
       [&](size_t block) {
         TableText text(corpus.source.vocabulary, corpus.target.vocabulary);
         for (const ScoredPair& pair : scorer.score(counts.blocks[block])) {
-          text.add({pair.source, counts.targets[pair.target], pair.probabilities,
-                    counts.links.rows()[pair.links], pair.counts, pair.reordering});
+          text.add(
+              pair.source, counts.targets[pair.target],
+              {pair.probabilities, counts.links.rows()[pair.links], pair.counts, pair.reordering});
         }
         return text;
       },

@@ -1,58 +1,14 @@
 #include "tables/compile.h"
 
-#include <numeric>
+#include <tuple>
 
+#include "tables/phrase_pool.h"
 #include "tables/text_reader.h"
-#include "tables/word_order.h"
 
 namespace hybrid_mt {
 namespace {
 
-// One side's phrases, in order of arrival.
-class Phrases {
- public:
-  explicit Phrases(Vocabulary& vocabulary) : vocabulary_(vocabulary) {}
-
-  uint32_t add(std::span<const std::string_view> words) {
-    ids_.clear();
-    for (const auto word : words) ids_.push_back(vocabulary_.add(word));
-    return pool_.add(ids_);
-  }
-
-  // Writes the phrases out in sorted order, and notes the place of each.
-  void sort_into(Rows<WordId>& sorted) {
-    const Rows<WordId>& rows = pool_.rows();
-    const WordOrder order(vocabulary_);
-    std::vector<uint32_t> phrases(rows.size());
-    std::iota(phrases.begin(), phrases.end(), 0);
-    std::ranges::stable_sort(phrases, [&](uint32_t left, uint32_t right) {
-      return order.less(rows[left], rows[right]);
-    });
-    places_.resize(rows.size());
-    sorted.values.reserve(rows.values.size());
-    for (const uint32_t phrase : phrases) {
-      places_[phrase] = sorted.size();
-      sorted.push(rows[phrase]);
-    }
-  }
-
-  uint32_t place(uint32_t phrase) const { return places_[phrase]; }
-
-  uint32_t find_place(std::span<const std::string_view> words) {
-    ids_.clear();
-    for (const auto word : words) ids_.push_back(vocabulary_.find(word));
-    const uint32_t phrase = pool_.find(ids_);
-    return phrase == kNoRow ? kNoRow : place(phrase);
-  }
-
- private:
-  Vocabulary& vocabulary_;
-  RowPool<WordId> pool_;
-  std::vector<uint32_t> places_;
-  std::vector<WordId> ids_;
-};
-
-void read_pairs(LineReader& lines, Phrases& sources, Phrases& targets, TableContents& table) {
+void read_pairs(LineReader& lines, PhrasePool& sources, PhrasePool& targets, TableContents& table) {
   struct Read {
     uint32_t source;
     uint32_t index;
@@ -93,7 +49,8 @@ void read_pairs(LineReader& lines, Phrases& sources, Phrases& targets, TableCont
   }
 }
 
-void read_reordering(LineReader& lines, Phrases& sources, Phrases& targets, TableContents& table) {
+void read_reordering(LineReader& lines, PhrasePool& sources, PhrasePool& targets,
+                     TableContents& table) {
   table.has_reordering = true;
   TableReader reader(lines, TableReader::Kind::kReordering);
   for (TableLine line; reader.next(line);) {
@@ -114,8 +71,8 @@ void read_reordering(LineReader& lines, Phrases& sources, Phrases& targets, Tabl
 
 TableContents compile_table(LineReader& phrases, LineReader* reordering) {
   TableContents table;
-  Phrases sources(table.source_vocabulary);
-  Phrases targets(table.target_vocabulary);
+  PhrasePool sources(table.source_vocabulary);
+  PhrasePool targets(table.target_vocabulary);
   read_pairs(phrases, sources, targets, table);
   if (reordering) read_reordering(*reordering, sources, targets, table);
   return table;

@@ -5,11 +5,6 @@ namespace {
 
 constexpr size_t kPhrasesPerBlock = 2048;
 
-void to_probabilities(std::span<const float> scores, std::vector<double>& probabilities) {
-  probabilities.resize(scores.size());
-  std::ranges::transform(scores, probabilities.begin(), to_probability);
-}
-
 TableText block_text(const PhraseTable& table, size_t block, bool with_reordering) {
   TableText text(table.source_vocabulary(), table.target_vocabulary());
   std::vector<PhraseEntry> entries;
@@ -22,7 +17,7 @@ TableText block_text(const PhraseTable& table, size_t block, bool with_reorderin
     for (const PhraseEntry& entry : entries) {
       to_probabilities(entry.scores, probabilities);
       if (with_reordering) to_probabilities(entry.reordering, reordering);
-      text.add({source, entry.target, probabilities, entry.links, entry.counts, reordering});
+      text.add(source, entry.target, {probabilities, entry.links, entry.counts, reordering});
     }
   }
   return text;

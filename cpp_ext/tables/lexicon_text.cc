@@ -5,18 +5,11 @@
 namespace hybrid_mt {
 namespace {
 
-constexpr std::string_view kEmptyWord = "NULL";
-constexpr std::string_view kEscapedEmptyWord = "&#78;ULL";
 constexpr size_t kBlockBytes = 1 << 18;
 
-std::vector<std::string_view> spellings_of(const Vocabulary& vocabulary) {
-  auto words = words_and(vocabulary, kEmptyWord);
-  if (const WordId id = vocabulary.find(kEmptyWord); id != kNoWord) words[id] = kEscapedEmptyWord;
-  return words;
-}
-
 struct Side {
-  explicit Side(const Vocabulary& vocabulary) : words(spellings_of(vocabulary)), order(words) {}
+  explicit Side(const Vocabulary& vocabulary)
+      : words(lexicon_spellings(vocabulary)), order(words) {}
 
   std::vector<std::string_view> words;
   WordOrder order;
@@ -55,6 +48,12 @@ void write_lines(std::vector<Line>& lines, const Side& words, const Side& given,
 }
 
 }  // namespace
+
+std::vector<std::string_view> lexicon_spellings(const Vocabulary& vocabulary) {
+  auto words = words_and(vocabulary, kEmptyWord);
+  if (const WordId id = vocabulary.find(kEmptyWord); id != kNoWord) words[id] = kEscapedEmptyWord;
+  return words;
+}
 
 void write_lexicon(const AlignedCorpus& corpus, const Lexicon& lexicon, const LexiconSinks& sinks,
                    const Workers& workers) {

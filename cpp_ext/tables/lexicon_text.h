@@ -5,6 +5,13 @@
 
 namespace hybrid_mt {
 
+// A real word that is spelled like the empty word is escaped.
+inline constexpr std::string_view kEmptyWord = "NULL";
+inline constexpr std::string_view kEscapedEmptyWord = "&#78;ULL";
+
+// By a Lexicon's word ids.
+std::vector<std::string_view> lexicon_spellings(const Vocabulary& vocabulary);
+
 // lex.f2e has lines of "target source p(target|source)"; lex.counts.f2e has "target source
 // joint-count source-count". The e2f files swap the sides.
 struct LexiconSinks {
@@ -14,7 +21,7 @@ struct LexiconSinks {
   TextSink counts_e2f;
 };
 
-// In sorted order. The empty word is written NULL, so a real word of that spelling is escaped.
+// In sorted order.
 void write_lexicon(const AlignedCorpus& corpus, const Lexicon& lexicon, const LexiconSinks& sinks,
                    const Workers& workers);
 

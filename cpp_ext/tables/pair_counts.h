@@ -9,6 +9,8 @@
 
 namespace hybrid_mt {
 
+inline constexpr size_t kDiscountedCounts = 8;  // By Good-Turing smoothing.
+
 struct PairCounts {
   // Neighbouring source phrases: a piece of work that one thread can score alone.
   struct Block {
@@ -25,7 +27,7 @@ struct PairCounts {
   RowPool<PhraseLink> links;
   Rows<WordId> targets;
   std::vector<uint32_t> target_counts;
-  std::array<size_t, 10> pairs_with_count{};
+  std::array<size_t, kDiscountedCounts + 2> pairs_with_count{};
 };
 
 // Finding no pair at all is an error.

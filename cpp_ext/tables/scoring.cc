@@ -5,18 +5,6 @@
 namespace hybrid_mt {
 namespace {
 
-constexpr double kOrientationSmoothing = 0.5;
-
-// As in Moses: smoothed, at most 1, and never falling as the count rises.
-std::vector<double> good_turing_discounts(std::span<const size_t> pairs_with_count) {
-  std::vector<double> discounts{0.01};
-  for (size_t count = 1; count + 1 < pairs_with_count.size(); ++count) {
-    const double ratio = (pairs_with_count[count + 1] + 0.1) / (pairs_with_count[count] + 0.1);
-    discounts.push_back(std::clamp((count + 1.0) / count * ratio, discounts.back(), 1.0));
-  }
-  return discounts;
-}
-
 // Moses lists the set of linked positions for each word of one side, and compares those lists.
 // At the first difference, then, the greater has a link on an earlier word, or to a later place.
 bool wins_tie(std::span<const PhraseLink> links, std::span<const PhraseLink> others,
@@ -70,6 +58,16 @@ std::array<double, kReorderingScoreCount> reordering_of(std::span<const Occurren
 }
 
 }  // namespace
+
+// As in Moses: smoothed, at most 1, and never falling as the count rises.
+std::vector<double> good_turing_discounts(std::span<const size_t> pairs_with_count) {
+  std::vector<double> discounts{0.01};
+  for (size_t count = 1; count + 1 < pairs_with_count.size(); ++count) {
+    const double ratio = (pairs_with_count[count + 1] + 0.1) / (pairs_with_count[count] + 0.1);
+    discounts.push_back(std::clamp((count + 1.0) / count * ratio, discounts.back(), 1.0));
+  }
+  return discounts;
+}
 
 PairScorer::PairScorer(const AlignedCorpus& corpus, const Lexicon& lexicon,
                        const PairCounts& counts, bool good_turing)

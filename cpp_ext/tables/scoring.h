@@ -10,6 +10,11 @@
 
 namespace hybrid_mt {
 
+inline constexpr double kOrientationSmoothing = 0.5;  // Added to each count.
+
+// What each count is multiplied by, given how many pairs have it. The last count gets no factor.
+std::vector<double> good_turing_discounts(std::span<const size_t> pairs_with_count);
+
 struct ScoredPair {
   std::span<const WordId> source;
   uint32_t target;  // Rows of the PairCounts.

@@ -25,6 +25,11 @@ double to_probability(float score) {
   return score <= kLowestScore ? 0 : std::exp(static_cast<double>(score));
 }
 
+void to_probabilities(std::span<const float> scores, std::vector<double>& probabilities) {
+  probabilities.resize(scores.size());
+  std::ranges::transform(scores, probabilities.begin(), to_probability);
+}
+
 void TableContents::write(const std::string& path) const {
   TableSettings settings{table_index(scores.size() / pairs.values.size()), has_reordering, 0};
   for (size_t phrase = 0; phrase < sources.size(); ++phrase) {

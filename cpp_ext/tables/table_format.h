@@ -40,6 +40,7 @@ struct TableSettings {
 // max(ln p, kLowestScore), and its inverse, which reads the floor as 0.
 float to_score(double probability);
 double to_probability(float score);
+void to_probabilities(std::span<const float> scores, std::vector<double>& probabilities);
 
 // Where the search for a source phrase starts among the slots. It goes on to the right.
 inline size_t first_slot(std::span<const WordId> source, size_t slot_count) {

@@ -36,12 +36,23 @@ void append_counts(std::string& text, std::span<const double> counts) {
 
 }  // namespace
 
-void TableText::add(const PairText& pair) {
+void TableText::add(std::span<const WordId> source, std::span<const WordId> target,
+                    const PairValues& pair) {
   const size_t line_start = phrases_.size();
-  append_phrase(phrases_, pair.source, *source_);
+  append_phrase(phrases_, source, *source_);
   phrases_ += "||| ";
-  append_phrase(phrases_, pair.target, *target_);
+  append_phrase(phrases_, target, *target_);
   phrases_ += "|||";
+  end_line(line_start, pair);
+}
+
+void TableText::add(std::string_view source, std::string_view target, const PairValues& pair) {
+  const size_t line_start = phrases_.size();
+  phrases_.append(source).append(" ||| ").append(target).append(" |||");
+  end_line(line_start, pair);
+}
+
+void TableText::end_line(size_t line_start, const PairValues& pair) {
   if (!pair.reordering.empty()) {
     reordering_.append(phrases_, line_start);
     append_probabilities(reordering_, pair.reordering);
@@ -63,6 +74,11 @@ void TableText::add(const PairText& pair) {
 void TableText::write(const TableSinks& sinks) const {
   sinks.phrases(phrases_);
   if (!reordering_.empty()) sinks.reordering(reordering_);
+}
+
+void TableText::clear() {
+  phrases_.clear();
+  reordering_.clear();
 }
 
 }  // namespace hybrid_mt

@@ -9,9 +9,7 @@
 
 namespace hybrid_mt {
 
-struct PairText {
-  std::span<const WordId> source;
-  std::span<const WordId> target;
+struct PairValues {
   std::span<const double> probabilities;
   std::span<const PhraseLink> links;
   std::span<const double> counts;
@@ -25,15 +23,20 @@ struct TableSinks {
 
 class TableText {
  public:
+  TableText() = default;  // For phrases that are spelled out.
   TableText(const Vocabulary& source, const Vocabulary& target)
       : source_(&source), target_(&target) {}
 
-  void add(const PairText& pair);
+  void add(std::span<const WordId> source, std::span<const WordId> target, const PairValues& pair);
+  void add(std::string_view source, std::string_view target, const PairValues& pair);
   void write(const TableSinks& sinks) const;
+  void clear();
 
  private:
-  const Vocabulary* source_;
-  const Vocabulary* target_;
+  void end_line(size_t line_start, const PairValues& pair);
+
+  const Vocabulary* source_ = nullptr;
+  const Vocabulary* target_ = nullptr;
   std::string phrases_;
   std::string reordering_;
 };

@@ -1,28 +1,33 @@
 """From a word-aligned corpus to phrase and reordering tables."""
 
 import logging
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_aligned
-from hybrid_mt.errors import StrPath, require_within
+from hybrid_mt.errors import InputError, StrPath, require_within
 from hybrid_mt.output import new_file, new_folder, open_output, require_new_folder
 from hybrid_mt.progress import progress
 from hybrid_mt.resources import thread_count
+from hybrid_mt.tables.table_files import PHRASES, REORDERING, WORD_COUNTS
 
 log = logging.getLogger(__name__)
 
 _STAGE = "Building the phrase table"
 _FILES = {
-    "phrases": "phrase-table.gz",
-    "reordering": "reordering-table.wbe-msd-bidirectional-fe.gz",
+    "phrases": f"{PHRASES}.gz",
+    "reordering": f"{REORDERING}.gz",
     "f2e": "lex.f2e",
     "e2f": "lex.e2f",
-    "counts_f2e": "lex.counts.f2e",
-    "counts_e2f": "lex.counts.e2f",
+    "counts_f2e": WORD_COUNTS[1],
+    "counts_e2f": WORD_COUNTS[0],
 }
+
+
+class EmptyTableError(InputError):
+    """No phrase pair agrees with the word alignment."""
 
 
 def build_tables(
@@ -84,7 +89,7 @@ def build_binary_table(
     def flags(text: _native.IndexedText) -> list[bool]:
         return [] if conserved is None else [bool(conserved(word)) for word in text.words()]
 
-    with new_file(out) as staged, progress(_STAGE) as report:
+    with new_file(out) as staged, progress(_STAGE) as report, _telling_empty_apart():
         pairs = _native.build_stored_table(
             corpus,
             staged,
@@ -96,6 +101,16 @@ def build_binary_table(
             progress=report,
         )
     _summarise(corpus, pairs)
+
+
+@contextmanager
+def _telling_empty_apart() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:  # Native code has one type for all faults in the input.
+        if str(error).endswith("the table would be empty"):
+            raise EmptyTableError(str(error)) from None
+        raise
 
 
 def _check_phrase_length(length: int) -> None:

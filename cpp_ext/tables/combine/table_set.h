@@ -1,0 +1,67 @@
+// The tables to combine: each is read once, and then all are walked together in sorted order.
+#pragma once
+
+#include <functional>
+
+#include "tables/combine/dev_pairs.h"
+#include "tables/combine/entry.h"
+#include "tables/combine/record_sorter.h"
+#include "tables/phrase_table.h"
+
+namespace hybrid_mt {
+
+// What a method needs on every line. Each includes those before it.
+enum class Needs { kScores, kCountsAndLinks, kPairCounts };
+
+class TableSet {
+ public:
+  using Visit = std::function<void(std::span<const Pair>)>;
+
+  // `dev` may be null. It is shown every entry as it is read.
+  TableSet(Scratch scratch, Needs needs, DevPairs* dev);
+
+  // `reordering` may be null. Its lines for pairs that the phrase table lacks are ignored.
+  void add_text(LineReader& phrases, LineReader* reordering, const Progress& lines_read);
+  void add_stored(const PhraseTable& table, const std::string& name, const Progress& lines_read);
+
+  size_t size() const { return names_.size(); }
+  size_t entry_count() const { return entry_count_; }
+  size_t score_count() const { return score_count_; }
+  // Whether the last of five scores is always 2.718, as old versions of Moses wrote it.
+  bool has_phrase_penalty() const { return has_phrase_penalty_; }
+  const Scratch& scratch() const { return scratch_; }
+
+  // Visits the pairs of each source phrase. A pair that one table lists twice is an error.
+  void for_each_source(const Visit& visit, const Progress& progress);
+
+  [[noreturn]] void fail(const Entry& entry, const std::string& cause) const;
+
+ private:
+  struct Names {
+    std::string phrases;
+    std::string reordering;
+  };
+  void add(std::string_view source, std::string_view target, const Entry& entry,
+           const Progress& lines_read);
+  void check(const Entry& entry);
+  void read_lines(LineReader& lines, bool is_reordering, const Progress& lines_read);
+  void group_pairs(const EntryStore& store, std::vector<Entry>& entries,
+                   std::vector<Pair>& pairs) const;
+  size_t join_lines(const Pair& pair, std::span<Entry> lines) const;
+
+  Scratch scratch_;
+  Needs needs_;
+  DevPairs* dev_;
+  RecordSorter sorter_;
+  EntryPacker packer_;
+  std::vector<Names> names_;
+  size_t entry_count_ = 0;
+  size_t lines_read_ = 0;
+  size_t score_count_ = 0;
+  bool has_phrase_penalty_ = true;
+};
+
+// The value whose logarithm is 1, as Moses writes it.
+inline constexpr double kFeatureOn = 2.718;
+
+}  // namespace hybrid_mt
