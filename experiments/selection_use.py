@@ -14,6 +14,7 @@ from statistics import mean
 
 from processes import HYBRID_MT, measure
 from ted_quality import SEEDS, bleu
+from ted_task import TedTask
 from xopen import xopen
 
 
@@ -66,8 +67,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where the systems go")
     arguments = parser.parse_args()
     data, folder = arguments.data / "de-en", arguments.folder
-    domains = sorted(path.parent for path in data.glob("*/train.de.gz"))
-    pool = [domain / "train" for domain in domains if not domain.name.startswith("ted")]
+    pool = TedTask(data).pool
 
     study("alone", [], data, folder)
     study("all", out_domain(pool, pool), data, folder)

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from hybrid_mt.cli import options
-from hybrid_mt.nnjm.settings import Device
+from hybrid_mt.nnjm.settings import AdaptationSettings, Device
 from hybrid_mt.system import methods
 from hybrid_mt.text.settings import TokenizerName
 
@@ -22,13 +22,13 @@ def train(
         Option(metavar="CORPUS", show_default="held out of --in-domain", help="Text to tune on."),
     ] = None,
     nnjm: Annotated[
-        methods.JointModelMethod, Option(help="What the joint model learns from.")
+        methods.JointModelMethod, Option(help="How the joint model uses the corpora.")
     ] = "concatenation",
     tables: Annotated[
-        methods.TableMethod, Option(help="What the phrase and reordering tables learn from.")
+        methods.TableMethod, Option(help="How the phrase and reordering tables use them.")
     ] = "concatenation",
     lm: Annotated[
-        methods.LanguageModelMethod, Option(help="What the language model learns from.")
+        methods.LanguageModelMethod, Option(help="How the language model uses them.")
     ] = "concatenation",
     select: Annotated[
         methods.SelectionMethod, Option(help="Use only the part of --out-domain that this selects.")
@@ -36,6 +36,7 @@ def train(
     keep: Annotated[
         str, Option(metavar="auto|N|P%", help="How much of --out-domain --select keeps.")
     ] = "auto",
+    ndam_lambda: options.NdamLambda = AdaptationSettings.ndam_lambda,
     tokenizer: Annotated[
         TokenizerName, Option(help="mosestokenizer runs Moses's own Perl scripts.")
     ] = "sacremoses",
@@ -76,6 +77,7 @@ def train(
         tokenised=tokenised or (),
         lowercase=lowercase,
         encoding=encoding,
+        adaptation=AdaptationSettings(ndam_lambda=ndam_lambda),
         tuning_iterations=tuning_iterations,
         work_dir=work_dir,
         seed=seed,

@@ -2,11 +2,21 @@
 
 from typing import Literal
 
+from hybrid_mt.nnjm.settings import AdaptationMethod
 from hybrid_mt.selection.settings import MethodName
 
-JointModelMethod = Literal["none", "in-domain", "concatenation"]
-TableMethod = Literal["in-domain", "concatenation"]
-LanguageModelMethod = Literal["in-domain", "concatenation"]
+JointModelMethod = Literal["none", "in-domain", "concatenation", AdaptationMethod]
+TableMethod = Literal[
+    "in-domain",
+    "concatenation",
+    "repeat",
+    "indicators",
+    "interpolation",
+    "instance-weighting",
+    "fill-up",
+    "back-off",
+]
+LanguageModelMethod = Literal["in-domain", "concatenation", "interpolation"]
 SelectionMethod = Literal["none", MethodName]
 
 DEFAULT_TUNING_ITERATIONS = 10

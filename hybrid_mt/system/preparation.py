@@ -41,6 +41,14 @@ class Prepared:
     def pair_counts(self) -> dict[str, int]:
         return dict(json.loads((self.folder / "pairs.json").read_text()))
 
+    def out_domain_sizes(self) -> list[int]:
+        """The number of pairs from each corpus, in the order of the file."""
+        return list(json.loads((self.folder / "corpora.json").read_text()))
+
+    def record(self, counts: dict[str, int], out_domain_sizes: list[int]) -> None:
+        (self.folder / "pairs.json").write_text(json.dumps(counts))
+        (self.folder / "corpora.json").write_text(json.dumps(out_domain_sizes))
+
 
 def prepare(
     work: WorkFolder, corpora: dict[str, list[StrPath]], reading: Reading, text: TextSettings
@@ -93,26 +101,29 @@ def _case(
         uncased.unlink()
         processor.save(out.processor(side))
 
-    def cased(part: str) -> Iterator[Pair]:
-        for prefix in tokens[part]:
+    def cased(prefixes: Iterable[Path]) -> Iterator[Pair]:
+        for prefix in prefixes:
             sources, targets = (read_lines(f"{prefix}.{side}") for side in SIDES)
             for source, target in zip(sources, targets, strict=True):
                 yield processors[0].apply_casing(source), processors[1].apply_casing(target)
 
-    held_out = {} if tokens["dev"] else _hold_out(cased("in-domain"))
-    counts = {"dev": _write_pairs(held_out.items() or cased("dev"), out.folder / "dev")}
-    dev = set(cased("dev"))
+    held_out = {} if tokens["dev"] else _hold_out(cased(tokens["in-domain"]))
+    counts = {"dev": _write_pairs(held_out.items() or cased(tokens["dev"]), out.folder / "dev")}
+    dev = set(cased(tokens["dev"]))
     leaked: set[Pair] = set()
+    sizes = {part: [0] * len(tokens[part]) for part in ("in-domain", "out-domain")}
 
     def kept(part: str) -> Iterator[Pair]:
-        for pair in cased(part):
-            if pair in dev:
-                leaked.add(pair)
-            # Every copy goes, or tuning would learn to trust phrases that it has seen.
-            if pair[0] not in held_out:
-                yield pair
+        for number, prefix in enumerate(tokens[part]):
+            for pair in cased([prefix]):
+                if pair in dev:
+                    leaked.add(pair)
+                # Every copy goes, or tuning would learn to trust phrases that it has seen.
+                if pair[0] not in held_out:
+                    sizes[part][number] += 1
+                    yield pair
 
-    for part in ("in-domain", "out-domain"):
+    for part in sizes:
         counts[part] = _write_pairs(kept(part), out.folder / part)
     if len(leaked) > _HARMLESS_LEAK * len(dev):
         log.warning(
@@ -120,7 +131,7 @@ def _case(
             len(leaked),
             len(dev),
         )
-    (out.folder / "pairs.json").write_text(json.dumps(counts))
+    out.record(counts, sizes["out-domain"])
     if held_out:
         log.info("Held out %s in-domain pairs for tuning", f"{len(held_out):,}")
 

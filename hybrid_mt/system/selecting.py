@@ -1,6 +1,5 @@
 """The stage of `train --select`: the same text, with less of it from outside the domain."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -32,7 +31,7 @@ def selected(
             seed=seed,
             threads=threads,
         )
-        (folder / "pairs.json").write_text(json.dumps(counts | {"out-domain": selection.kept}))
+        Prepared(folder).record(counts | {"out-domain": selection.kept}, [selection.kept])
 
     key = [text.folder, method, keep, seed]
     try:

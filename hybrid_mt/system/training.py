@@ -1,18 +1,20 @@
 """From raw corpora to a tuned system."""
 
 import logging
-from dataclasses import asdict
+from pathlib import Path
 from typing import Any, get_args
 
 from hybrid_mt import __version__
-from hybrid_mt.decoding.config import DecoderConfig, SearchLimits
-from hybrid_mt.decoding.features import default_feature
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
-from hybrid_mt.nnjm import JointModelSettings
+from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
 from hybrid_mt.nnjm.settings import Device
 from hybrid_mt.resources import thread_count
 from hybrid_mt.selection.settings import Keep
+from hybrid_mt.system.aligned import AlignedText
+from hybrid_mt.system.assembly import decoder_config
 from hybrid_mt.system.folder import System, require_free, write_system
+from hybrid_mt.system.joint_stage import JointStages
+from hybrid_mt.system.lm_stage import language_model
 from hybrid_mt.system.methods import (
     DEFAULT_TUNING_ITERATIONS,
     JointModelMethod,
@@ -23,21 +25,15 @@ from hybrid_mt.system.methods import (
 from hybrid_mt.system.preparation import prepare
 from hybrid_mt.system.reading import Reading
 from hybrid_mt.system.selecting import selected
-from hybrid_mt.system.stages import Stages
+from hybrid_mt.system.table_stage import phrase_table
 from hybrid_mt.system.tuning import check_tuning_settings, tuning_record
+from hybrid_mt.system.tuning_stage import tuned_weights
 from hybrid_mt.system.work import WorkFolder
 from hybrid_mt.text.settings import TextSettings, TokenizerName
 
 log = logging.getLogger(__name__)
 
-_MODEL_FREE_FEATURES = (
-    "unknown-words",
-    "word-penalty",
-    "phrase-penalty",
-    "table",
-    "reordering",
-    "distortion",
-)
+_UNADAPTED = ("none", "in-domain", "concatenation")
 
 
 def train(
@@ -58,6 +54,7 @@ def train(
     lowercase: bool = False,
     encoding: str = "utf-8",
     nnjm_settings: JointModelSettings | None = None,
+    adaptation: AdaptationSettings | None = None,
     tuning_iterations: int = DEFAULT_TUNING_ITERATIONS,
     work_dir: StrPath | None = None,
     seed: int = 1,
@@ -90,6 +87,10 @@ def train(
         raise InputError("--select chooses from --out-domain, and none is given")
     if select == "none" and not amount.is_auto:
         raise InputError("--keep needs a --select method")
+    methods = {"nnjm": nnjm, "tables": tables, "lm": lm}
+    for name, method in methods.items():
+        if method not in _UNADAPTED and not corpora["out-domain"]:
+            raise InputError(f"--{name} {method} makes use of --out-domain, and none is given")
     if source == target:
         raise InputError(f"the source and target languages are both '{source}'")
     given = [corpus for part in corpora.values() for corpus in part]
@@ -102,40 +103,42 @@ def train(
         if select != "none":
             text = selected(work, text, select, amount.text, seed, threads)
         pairs = text.pair_counts()
-        stages = Stages(work, text, threads)
-
-        def parts(method: str) -> list[str]:
-            everything = method == "concatenation" and pairs["out-domain"]
-            return ["in-domain", "out-domain"] if everything else ["in-domain"]
-
         made: dict[str, Any] = {
             "release": __version__,
             "corpora": {part: list(map(str, names)) for part, names in corpora.items()},
             "pairs": pairs,
-            "methods": {"nnjm": nnjm, "tables": tables, "lm": lm},
+            "methods": methods,
             "tokenizer": tokenizer,
             "lowercase": lowercase,
             "seed": seed,
         }
         if select != "none":
             made["selection"] = {"method": select, "keep": amount.text}
-        alignment = stages.alignment()
-        table = stages.table(alignment, parts(tables))
-        features = [default_feature(kind) for kind in _MODEL_FREE_FEATURES]
-        features.append(default_feature("language-model", stages.language_model(parts(lm))))
-        if nnjm != "none" and not pairs["dev"]:
+        aligned = AlignedText.of(work, text, threads)
+        dev_files = aligned.dev
+        by_corpus = aligned.corpora(work, apart=tables not in _UNADAPTED)
+        table = phrase_table(work, tables, by_corpus, dev_files, threads)
+        targets = [Path(files.target) for files in aligned.corpora(work, lm not in _UNADAPTED)]
+        dev_target = Path(dev_files.target) if dev_files else None
+        ngrams = language_model(work, lm, targets, dev_target, threads)
+        made |= {
+            name: part.report for name, part in (("tables", table), ("lm", ngrams)) if part.report
+        }
+
+        joint_models = []
+        if nnjm != "none" and not dev_files:
             log.warning("too few distinct pairs to hold out a dev set; no joint model is trained")
         elif nnjm != "none":
-            settings = nnjm_settings or JointModelSettings()
-            model, report = stages.joint_model(alignment, parts(nnjm), settings, seed, device)
-            features.append(default_feature("joint-model", model))
-            made["nnjm"] = {"settings": asdict(settings), "report": report}
-        config = DecoderConfig(table, table, tuple(features), SearchLimits(keep_markup_order=True))
+            settings = nnjm_settings or JointModelSettings(), adaptation or AdaptationSettings()
+            stages = JointStages(work, aligned, *settings, seed, device, threads)
+            joint_models = stages.models(nnjm)
+            made["nnjm"] = stages.record(nnjm, joint_models)
+        config = decoder_config(table, ngrams.path, [model.path for model in joint_models])
 
         if tuning_iterations and not pairs["dev"]:
             log.warning("too few distinct pairs to hold out a dev set; the weights stay untuned")
         elif tuning_iterations:
-            tuned = stages.weights(config, tuning_iterations, seed)
+            tuned = tuned_weights(work, text, config, tuning_iterations, seed, threads)
             config = config.with_weights(tuned.weights)
             made["tuning"] = tuning_record(tuned, pairs["dev"], seed)
         system = System(

@@ -78,7 +78,7 @@ def test_each_model_learns_from_the_data_that_its_option_names(
     with caplog.at_level(logging.INFO, "hybrid_mt"):
         assert "Wolke" in scored(tables="in-domain").text
     assert "Aligning words: already done" in caplog.text
-    assert "Training the joint model: already done" in caplog.text
+    assert "Training the joint model (concatenation): already done" in caplog.text
     assert scored(lm="in-domain").features["LM0"] < everything.features["LM0"]
     assert scored(nnjm="in-domain").features["NNJM0"] != everything.features["NNJM0"]
     assert "NNJM0" not in scored(nnjm="none").features
@@ -87,8 +87,8 @@ def test_each_model_learns_from_the_data_that_its_option_names(
 def test_a_killed_run_resumes_and_gives_the_same_system(corpus, tmp_path, cli):
     arguments = [*COMMAND, "--in-domain", str(corpus), "--out"]
     script = (
-        "import os; from hybrid_mt import cli; from hybrid_mt.system import stages\n"
-        "stages.train_lm = lambda *_, **__: os.kill(os.getpid(), 9); cli.main()"
+        "import os; from hybrid_mt import cli; from hybrid_mt.system import lm_stage\n"
+        "lm_stage.train_lm = lambda *_, **__: os.kill(os.getpid(), 9); cli.main()"
     )
     killed = subprocess.run([sys.executable, "-c", script, *arguments, tmp_path / "broken"])
     assert killed.returncode == -9

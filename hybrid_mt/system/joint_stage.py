@@ -1,0 +1,135 @@
+"""The joint models of each `--nnjm` method. The methods share the models that they start from."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hybrid_mt.errors import InputError
+from hybrid_mt.nnjm import (
+    AdaptationSettings,
+    JointModelSettings,
+    TrainingReport,
+    adapt_joint_model,
+    train_joint_model,
+)
+from hybrid_mt.nnjm.report import DivergenceError
+from hybrid_mt.nnjm.settings import AdaptationMethod, Device
+from hybrid_mt.system.aligned import AlignedText, joined
+from hybrid_mt.system.methods import JointModelMethod
+from hybrid_mt.system.work import WorkFolder
+
+_TEXT_OF = {
+    "in-domain": ["in-domain"],
+    "out-domain": ["out-domain"],
+    "concatenation": ["in-domain", "out-domain"],
+}
+_STARTS_FROM = {"fine-tune": ["concatenation"], "ndam-v1": ["in-domain"]}
+_BOTH = ["in-domain", "out-domain"]
+_READS = {
+    "fine-tune": ("epochs", "learning_rate"),
+    **dict.fromkeys(["ndam-v1", "ndam-v2"], ("ndam_lambda",)),
+    **dict.fromkeys(["nfm-1", "nfm-2"], ("epochs", "learning_rate", "fusion_start")),
+}
+
+
+class BuiltJointModel(NamedTuple):
+    path: Path
+    report: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class JointStages:
+    work: WorkFolder
+    text: AlignedText
+    settings: JointModelSettings
+    adaptation: AdaptationSettings
+    seed: int
+    device: Device
+    threads: int
+
+    def models(self, method: JointModelMethod) -> list[BuiltJointModel]:
+        """One for each feature that the method gives the decoder."""
+        if method == "none":
+            return []
+        if not self.text.has_out_domain:
+            return [self._trained("in-domain")]
+        if method == "in-domain" or method == "concatenation":
+            return [self._trained(method)]
+        starts = [self._trained(name) for name in _STARTS_FROM.get(method, _BOTH)]
+        return starts if method == "log-linear" else [self._adapted(method, starts)]
+
+    def record(self, method: JointModelMethod, models: list[BuiltJointModel]) -> dict[str, Any]:
+        """For system.json."""
+        record: dict[str, Any] = {"settings": asdict(self.settings), "report": models[0].report}
+        if adaptation := self._read_by(method):
+            record["adaptation"] = adaptation
+        if models[1:]:
+            record["out_domain_report"] = models[1].report
+        return record
+
+    def _read_by(self, method: JointModelMethod) -> dict[str, Any]:
+        """Only these are in a stage's key, so that changing another setting costs nothing."""
+        return {name: getattr(self.adaptation, name) for name in _READS.get(method, ())}
+
+    def _trained(self, name: str) -> BuiltJointModel:
+        inside = self.text.part("in-domain")
+
+        def train(out: Path, checkpoint: Path) -> TrainingReport:
+            with joined(list(map(self.text.part, _TEXT_OF[name])), out.parent) as files:
+                return train_joint_model(
+                    files,
+                    self.text.part("dev"),
+                    out,
+                    settings=self.settings,
+                    domain_vocabulary=inside[:2] if self.text.has_out_domain else None,
+                    seed=self.seed,
+                    threads=self.threads,
+                    device=self.device,
+                    checkpoint=checkpoint,
+                )
+
+        key = [self.text.links, name, asdict(self.settings), self.seed]
+        return self._stage(f"Training the joint model ({name})", key, train)
+
+    def _adapted(self, method: AdaptationMethod, starts: list[BuiltJointModel]) -> BuiltJointModel:
+        paths = [model.path for model in starts]
+        trains, is_ndam = method != "linear", method.startswith("ndam")
+
+        def adapt(out: Path, checkpoint: Path) -> TrainingReport:
+            return adapt_joint_model(
+                paths,
+                out,
+                method=method,
+                in_domain=self.text.part("in-domain") if trains else None,
+                out_domain=[self.text.part("out-domain")] if is_ndam else [],
+                dev=self.text.part("dev"),
+                settings=self.settings,
+                adaptation=self.adaptation,
+                seed=self.seed,
+                threads=self.threads,
+                device=self.device,
+                checkpoint=checkpoint if trains else None,
+            )
+
+        key = [paths, method, self._read_by(method)]
+        return self._stage(f"Adapting the joint model ({method})", key, adapt)
+
+    def _stage(
+        self, title: str, key: object, build: Callable[[Path, Path], TrainingReport]
+    ) -> BuiltJointModel:
+        checkpoint = self.work.place("nnjm", key).with_suffix(".checkpoint")
+
+        def make(folder: Path) -> None:
+            report = build(folder / "nnjm.bin", checkpoint)
+            (folder / "report.json").write_text(json.dumps(asdict(report)))
+
+        try:
+            folder = self.work.stage("nnjm", title, key, make)
+        except DivergenceError as error:  # Its message names a file that went with the stage.
+            advice = "try another seed or, from Python, a lower learning rate"
+            raise InputError(f"{error.cause}; {advice}") from None
+        checkpoint.unlink(missing_ok=True)
+        report = json.loads((folder / "report.json").read_text())
+        return BuiltJointModel(folder / "nnjm.bin", report)

@@ -1,0 +1,31 @@
+"""The last stage of `train`: the feature weights."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from hybrid_mt.corpus.lines import read_lines
+from hybrid_mt.decoding.config import DecoderConfig
+from hybrid_mt.decoding.engine import Engine
+from hybrid_mt.decoding.mira import TunedWeights, tune_weights
+from hybrid_mt.system.preparation import SIDES, Prepared
+from hybrid_mt.system.work import WorkFolder
+
+
+def tuned_weights(
+    work: WorkFolder,
+    text: Prepared,
+    config: DecoderConfig,
+    iterations: int,
+    seed: int,
+    threads: int,
+) -> TunedWeights:
+    def make(folder: Path) -> None:
+        sources, references = (list(read_lines(text.file("dev", side))) for side in SIDES)
+        tuned = tune_weights(
+            Engine(config), sources, references, iterations=iterations, seed=seed, threads=threads
+        )
+        (folder / "weights.json").write_text(json.dumps(asdict(tuned)))
+
+    folder = work.stage("weights", "Tuning", [text.folder, asdict(config), iterations, seed], make)
+    return TunedWeights(**json.loads((folder / "weights.json").read_text()))
