@@ -1,5 +1,6 @@
 #include "tables/text_reader.h"
 
+#include <charconv>
 #include <cmath>
 
 #include "common/corpus.h"
@@ -11,7 +12,47 @@ namespace {
 
 enum Column { kSource, kTarget, kScores, kLinks, kCounts, kColumnCount };
 
-bool is_blank(std::string_view text) { return text.find_first_not_of(" \t") == text.npos; }
+bool is_space(char byte) { return byte == ' ' || byte == '\t'; }
+bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+bool is_blank(std::string_view text) { return std::ranges::all_of(text, is_space); }
+
+// The usual column, in one pass. It gives up on anything else, which the careful reading explains.
+bool read_valid_numbers(std::string_view column, std::vector<double>& numbers) {
+  numbers.clear();
+  const char* const end = column.data() + column.size();
+  for (const char* at = column.data(); at != end;) {
+    if (is_space(*at)) {
+      ++at;
+      continue;
+    }
+    if (!is_digit(*at)) return false;
+    double number = *at - '0';
+    if (at + 1 == end || is_space(at[1])) {
+      ++at;
+    } else {
+      const auto result = std::from_chars(at, end, number);
+      at = result.ptr;
+      if (result.ec != std::errc() || (at != end && !is_space(*at))) return false;
+    }
+    numbers.push_back(number);
+  }
+  return true;
+}
+
+// Likewise, for links between single digits.
+bool read_short_links(std::string_view column, TableLine& line) {
+  line.links.clear();
+  for (; column.size() >= 4; column.remove_prefix(4)) {
+    if (column[0] != ' ' || !is_digit(column[1]) || column[2] != '-' || !is_digit(column[3])) {
+      return false;
+    }
+    const PhraseLink link{static_cast<uint8_t>(column[1] - '0'),
+                          static_cast<uint8_t>(column[3] - '0')};
+    if (link.source >= line.source.size() || link.target >= line.target.size()) return false;
+    line.links.push_back(link);
+  }
+  return is_blank(column);
+}
 
 bool is_label(std::string_view word) {
   return word.size() > 2 && word.starts_with('[') && word.ends_with(']');
@@ -71,6 +112,7 @@ void TableReader::read_phrases(TableLine& line) const {
 }
 
 void TableReader::read_numbers(std::string_view column, std::vector<double>& numbers) {
+  if (read_valid_numbers(column, numbers)) return;
   split_fields(column, fields_);
   numbers.clear();
   for (const auto field : fields_) {
@@ -97,11 +139,13 @@ void TableReader::check_score_count(size_t count) {
 }
 
 void TableReader::read_links(TableLine& line) {
-  split_fields(columns_[kLinks], fields_);
-  line.links.clear();
-  for (const auto field : fields_) {
-    const Link link = parse_link(lines_, field, line.source.size(), line.target.size());
-    line.links.push_back({static_cast<uint8_t>(link.source), static_cast<uint8_t>(link.target)});
+  if (!read_short_links(columns_[kLinks], line)) {
+    split_fields(columns_[kLinks], fields_);
+    line.links.clear();
+    for (const auto field : fields_) {
+      const Link link = parse_link(lines_, field, line.source.size(), line.target.size());
+      line.links.push_back({static_cast<uint8_t>(link.source), static_cast<uint8_t>(link.target)});
+    }
   }
   std::ranges::sort(line.links, {},
                     [](PhraseLink link) { return std::pair(link.target, link.source); });

@@ -3,12 +3,15 @@
 #include <charconv>
 #include <cmath>
 
+#include "tables/probability_text.h"
+
 namespace hybrid_mt {
 namespace {
 
 void append_whole(std::string& text, uint64_t number) {
+  if (number < 10) return text.push_back('0' + number);
   char buffer[20];
-  text.append(buffer, std::to_chars(buffer, buffer + sizeof buffer, number).ptr);
+  text.append(buffer, std::to_chars(buffer, buffer + sizeof buffer, number).ptr - buffer);
 }
 
 void append_phrase(std::string& text, std::span<const WordId> phrase, const Vocabulary& words) {
@@ -18,7 +21,7 @@ void append_phrase(std::string& text, std::span<const WordId> phrase, const Voca
 void append_probabilities(std::string& text, std::span<const double> probabilities) {
   for (const double probability : probabilities) {
     text += ' ';
-    append_number(text, probability);
+    append_probability(text, probability);
   }
 }
 

@@ -177,6 +177,19 @@ def test_fitted_weights_are_a_minimum(method, models, build, combine, read_model
             assert sum(worse) > sum(best)
 
 
+def test_scores_are_printed_with_six_digits(tmp_path):
+    rng = random.Random(7)
+    values = [10 ** rng.uniform(-60, 1) for _ in range(5000)]
+    values += [float(f"{rng.randrange(10**5, 10**6)}5e-{rng.randint(6, 40)}") for _ in range(5000)]
+    values += [n / 2**k for n in range(0, 64) for k in range(30)]
+    values += [x / 10**k for x in (1, 0.9999995, 0.9999996, 0.9999994, 1.5) for k in range(60)]
+    lines = (f"{n:05}\t a ||| x ||| {value!r}\n" for n, value in enumerate(values))
+    (tmp_path / "table").write_text("".join(lines))
+    combine_tables(tmp_path / "table", tmp_path / "out", method="back-off")
+    printed = [line.split(" ||| ")[:3] for line in (tmp_path / "out").read_text().splitlines()]
+    assert printed == [[f"{n:05} a", "x", f"{value:g}"] for n, value in enumerate(values)]
+
+
 def test_order_and_memory_do_not_show(build, tmp_path):
     """A megabyte holds a small part of these tables, so their runs are merged in stages."""
     models = [build(random_corpus(seed, 5000)) for seed in (4, 5)]

@@ -16,10 +16,14 @@ struct Header {
 };
 static_assert(sizeof(Header) % sizeof(double) == 0);
 
-template <class T>
-void append_raw(std::string& bytes, std::span<const T> values) {
-  if (values.empty()) return;
-  bytes.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+// Lays arrays end to end. The buffer only grows, since resizing costs more than the copying.
+template <class... Arrays>
+std::string_view join(std::string& buffer, const Arrays&... arrays) {
+  const size_t size = (std::span(arrays).size_bytes() + ...);
+  if (buffer.size() < size) buffer.resize(size);
+  auto* out = reinterpret_cast<std::byte*>(buffer.data());
+  ((out = std::ranges::copy(std::as_bytes(std::span(arrays)), out).out), ...);
+  return {buffer.data(), size};
 }
 
 template <class T>
@@ -38,7 +42,6 @@ Header header_of(const Record& packed) {
 }  // namespace
 
 Record EntryPacker::pack(std::string_view source, std::string_view target, const Entry& entry) {
-  key_.assign(source).append(kAfterPhrase).append(target).append(kAfterPhrase);
   const Header header{entry.line,
                       table_index(entry.table),
                       table_index(source.size()),
@@ -46,13 +49,9 @@ Record EntryPacker::pack(std::string_view source, std::string_view target, const
                       table_index(entry.counts.size()),
                       table_index(entry.reordering.size()),
                       table_index(entry.links.size())};
-  payload_.clear();
-  append_raw(payload_, std::span(&header, 1));
-  append_raw(payload_, entry.probabilities);
-  append_raw(payload_, entry.counts);
-  append_raw(payload_, entry.reordering);
-  append_raw(payload_, entry.links);
-  return {key_, payload_};
+  return {join(key_, source, kAfterPhrase, target, kAfterPhrase),
+          join(payload_, std::span(&header, 1), entry.probabilities, entry.counts, entry.reordering,
+               entry.links)};
 }
 
 std::string_view source_of(const Record& packed) {

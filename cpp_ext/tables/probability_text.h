@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace hybrid_mt {
+
+// Appends exactly what append_number() would, several times as fast for values below 1.
+void append_probability(std::string& text, double value);
+
+}  // namespace hybrid_mt
