@@ -22,7 +22,7 @@ from hybrid_mt.nnjm import JointModelSettings
 RESULTS = Path(__file__).with_name("results") / "ted"
 SEEDS = (1, 2, 3)
 
-# Six epochs of the in-domain text, and two of the other text or of both.
+# Four epochs of the in-domain text, and two of the other text or of both.
 _NETWORK = JointModelSettings(max_examples=14_000_000)
 _PLAIN = {"nnjm": "none", "tables": "concatenation", "lm": "concatenation"}
 _CHANGES = {

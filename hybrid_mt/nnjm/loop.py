@@ -113,10 +113,7 @@ class Trainer:
         random = np.random.default_rng([self._seed, epoch + 1])
         bfloat16 = has_bfloat16(self._device)
         like = torch.empty(0, dtype=torch.bfloat16 if bfloat16 else None, device=self._device)
-        widest = max(
-            max(*part.hidden_weights.shape, part.shape.second_hidden_size)
-            for part in network.parts()
-        )
+        widest = max(part.output_weights.shape[1] for part in network.parts())
         largest = min(settings.batch, len(train)) * widest
         dropout = Dropout(settings.dropout, largest, like, random)
         steps = math.ceil(len(train) / settings.batch)

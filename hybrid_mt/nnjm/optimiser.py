@@ -9,7 +9,7 @@ _BETAS = (0.9, 0.99)
 _WEIGHT_DECAY = 0.1
 _EPSILON = 1e-8
 _ROW_MEMORY = 0.99
-_ROW_RATE_FACTORS = {"embeddings": 40, "output_weights": 8, "output_biases": 5}
+_ROW_RATE_FACTORS = {"embeddings": 100, "output_weights": 12, "output_biases": 5}
 
 
 class _RowOptimiser:

@@ -28,7 +28,7 @@ class JointModelSettings:
     history_length: int = 4
     embedding: int = 150
     hidden: int = 750
-    epochs: int = 6
+    epochs: int = 4
     max_examples: int | None = None  # Fewer epochs, if they would pass it; never less than one.
     patience: int = 3  # Stop after this many epochs without a better dev perplexity.
     batch: int = 1000
