@@ -5,7 +5,6 @@ import logging
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, cast
 
 from hybrid_mt import _native
@@ -14,7 +13,7 @@ from hybrid_mt.decoding.features import KINDS
 from hybrid_mt.errors import require_choice
 from hybrid_mt.nnjm import AlignedFiles
 from hybrid_mt.progress import progress
-from hybrid_mt.system.preparation import concatenate
+from hybrid_mt.system.aligned import joined
 from hybrid_mt.system.work import WorkFolder
 from hybrid_mt.tables.building import EmptyTableError, build_binary_table
 from hybrid_mt.tables.combining import summarise
@@ -77,12 +76,8 @@ def _plain(
     """An `optional` corpus may give no phrase pairs, and its folder then holds no table."""
 
     def make(folder: Path) -> None:
-        with TemporaryDirectory(dir=folder) as joined:
-            source, target, links = (
-                concatenate(map(Path, files), Path(joined, name))
-                for name, *files in zip(AlignedFiles._fields, *corpora, strict=True)
-            )
-            corpus = read_aligned(source, target, links)
+        with joined(corpora, folder) as files:
+            corpus = read_aligned(*files)
         words = corpus.source.token_count + corpus.target.token_count
         (folder / _REPORT).write_text(json.dumps({"words": words}))
         try:

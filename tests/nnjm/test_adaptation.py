@@ -176,10 +176,10 @@ def test_divergence_keeps_the_checkpoint_and_the_best_epoch(task, tmp_path, monk
             lambda self, loss, rate: step(self, loss, 1e30 if checkpoint.exists() else rate),
         )
         with pytest.raises(InputError, match=r"diverged in epoch 2: .*model holds epoch 1"):
-            task.adapt("nfm-1", tmp_path / "model", checkpoint=checkpoint)
+            task.adapt("fine-tune", tmp_path / "model", checkpoint=checkpoint)
     assert JointScorer(tmp_path / "model").score_corpus(task.files["dev"]).perplexity < 5
-    resumed = task.adapt("nfm-1", tmp_path / "resumed", checkpoint=checkpoint)
-    assert resumed == task.adapt("nfm-1", tmp_path / "unbroken")
+    resumed = task.adapt("fine-tune", tmp_path / "resumed", checkpoint=checkpoint)
+    assert resumed == task.adapt("fine-tune", tmp_path / "unbroken")
 
 
 def test_without_a_dev_set_in_domain_pairs_are_held_out(task, tmp_path):
