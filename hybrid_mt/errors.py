@@ -1,5 +1,6 @@
 """The one exception that users are meant to see, and the checks of settings that raise it."""
 
+import math
 import os
 from collections.abc import Collection, Sequence
 from typing import Self
@@ -36,3 +37,13 @@ def require_within(what: str, value: int, least: int, most: int) -> None:
 def require_choice(what: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise InputError(f"unknown {what} '{value}'; choose from {', '.join(choices)}")
+
+
+def as_shares(weights: Sequence[float], models: int) -> tuple[float, ...]:
+    """One weight for each model, scaled to sum to 1."""
+    if len(weights) != models:
+        raise InputError(f"give one weight per model: {models}, not {len(weights)}")
+    total = sum(weights)
+    if not (0 < total < math.inf and min(weights) / total > 0):
+        raise InputError("the weights must be finite numbers above 0")
+    return tuple(float(weight / total) for weight in weights)

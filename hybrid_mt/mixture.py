@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 _SMALLEST_MOVE = 1e-6
 _MAX_STEPS = 10_000
+_LEAST_WEIGHT = 1e-30  # EM can drive a weight to 0, and mixtures are stored as logarithms.
 
 
 class Mixture(NamedTuple):
@@ -35,6 +36,7 @@ def fit_mixture(log_probabilities: NDArray[np.float64]) -> Mixture:
     log_likelihoods = [float(mean_peak + np.log(mixed).mean())]
     for _ in range(_MAX_STEPS):
         previous, weights = weights, weights * ((1 / mixed) @ scaled) / examples
+        weights = weights.clip(min=_LEAST_WEIGHT)
         mixed = scaled @ weights
         log_likelihoods.append(float(mean_peak + np.log(mixed).mean()))
         if np.abs(weights - previous).max() < _SMALLEST_MOVE:

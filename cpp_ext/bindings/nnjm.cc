@@ -197,11 +197,8 @@ void bind_scorer(nb::module_& module) {
       .def_prop_ro("weights", [](Model self) { return self.stored().weights; })
       .def(
           "parameters",
-          [](Model self, size_t network) {
-            const JointModelFile& stored = self.stored();
-            return stored.networks.at(network).parameters(stored.source, stored.target);
-          },
-          "network"_a, WithoutGil())
+          [](Model self, size_t network) { return self.stored().parameters(network); }, "network"_a,
+          WithoutGil())
       .def(
           "score_ngrams",
           [](Model self, ArrayIn<int64_t, 2> ngrams, bool normalise) {

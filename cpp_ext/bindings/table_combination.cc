@@ -48,6 +48,8 @@ void bind_evidence(nb::module_& module) {
       .def_ro("occurrences", &Evidence::occurrences);
   module.def("interpolation_evidence", &interpolation_evidence, "tables"_a, "dev"_a, "score"_a,
              WithoutGil());
+  module.def("modified_interpolation_evidence", &modified_interpolation_evidence, "tables"_a,
+             "words"_a, "dev"_a, "score"_a, WithoutGil());
   module.def("weighted_counts_evidence", &weighted_counts_evidence, "tables"_a, "words"_a, "dev"_a,
              "score"_a, "good_turing"_a, WithoutGil());
 }
@@ -60,6 +62,8 @@ void bind_methods(nb::module_& module) {
       .value("SUBSET", DomainFeatures::kSubset);
 
   module.def("interpolation", &interpolation, "tables"_a, "weights"_a);
+  module.def("modified_interpolation", &modified_interpolation, "tables"_a, "words"_a, "weights"_a,
+             WithoutGil(), nb::keep_alive<0, 1>(), nb::keep_alive<0, 2>());
   module.def("weighted_counts", &weighted_counts, "tables"_a, "words"_a, "weights"_a,
              "good_turing"_a, "progress"_a, WithoutGil(), nb::keep_alive<0, 1>(),
              nb::keep_alive<0, 2>());

@@ -56,11 +56,18 @@ void append_number(std::string& text, double value, int digits) {
 }
 
 std::string in_quotes(std::string_view text) {
-  size_t length = 60;
+  size_t length = std::min<size_t>(text.size(), 60);
+  // Cut between characters.
+  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
   std::string shown(1, '\'');
-  if (text.size() <= length) return shown.append(text).append("'");
-  while (length > 0 && (text[length] & 0xC0) == 0x80) --length;  // Cut between characters.
-  return shown.append(text.substr(0, length)).append("...'");
+  for (const unsigned char byte : text.substr(0, length)) {
+    if (byte < ' ' && byte != '\t') {  // It would garble the terminal, or end the message.
+      shown += {'\\', 'x', "01"[byte >> 4], "0123456789abcdef"[byte & 15]};
+    } else {
+      shown += byte;
+    }
+  }
+  return shown.append(length < text.size() ? "...'" : "'");
 }
 
 }  // namespace hybrid_mt

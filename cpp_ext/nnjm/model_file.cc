@@ -85,4 +85,14 @@ JointModelFile::JointModelFile(const std::string& path)
   }
 }
 
+JointParameters JointModelFile::parameters(size_t network) const {
+  JointParameters plain = networks.at(network).parameters(source, target);
+  try {
+    check_parameters(plain);
+  } catch (const InputError& error) {
+    file.damaged(error.what());
+  }
+  return plain;
+}
+
 }  // namespace hybrid_mt

@@ -17,6 +17,8 @@ void write_joint_model(const std::vector<Component>& components, const std::vect
 
 struct JointModelFile {
   explicit JointModelFile(const std::string& path);
+  // Unlike opening the file, this reads every weight, and so checks that they are finite.
+  JointParameters parameters(size_t network) const;
 
   BinaryFile file;
   JointVocabulary source;

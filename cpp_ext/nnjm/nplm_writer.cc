@@ -130,9 +130,7 @@ void write_nplm(const JointModelFile& model, const TextSink& sink, const TextSin
                 const TextSink& target_words) {
   check_exportable(model);
   Networks networks;
-  for (const StoredNetwork& network : model.networks) {
-    networks.push_back(network.parameters(model.source, model.target));
-  }
+  for (size_t i = 0; i < model.networks.size(); ++i) networks.push_back(model.parameters(i));
   const std::vector<WordId> outputs = write_words(model.target, target_words);
   std::vector<WordId> inputs = outputs;
   for (const WordId id : write_words(model.source, source_words)) {

@@ -51,7 +51,9 @@ void for_each_value(Parameters& plain, Stored& stored, Copy copy) {
   }
 }
 
-void check(const JointParameters& plain) {
+}  // namespace
+
+void check_parameters(const JointParameters& plain) {
   const JointShape& shape = plain.shape;
   if (!shape.is_valid() || plain.source.size() == 0 || plain.target.size() == 0) {
     throw InputError("the joint model's shape is outside the limits");
@@ -72,10 +74,8 @@ void check(const JointParameters& plain) {
   require(plain.output_biases, plain.target.size(), "output biases");
 }
 
-}  // namespace
-
 PackedNetwork::PackedNetwork(const JointParameters& parameters) : plain(parameters) {
-  check(plain);
+  check_parameters(plain);
   const JointShape& shape = plain.shape;
   const size_t embedding = shape.embedding_size, row = padded(shape.hidden_size);
   window_weights.resize(shape.window_size() * embedding * row);

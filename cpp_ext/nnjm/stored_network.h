@@ -13,6 +13,9 @@ namespace hybrid_mt {
 
 inline size_t padded(size_t width) { return width + -width % kPanelWidth; }
 
+// Throws an InputError if the sizes disagree or a value is not finite.
+void check_parameters(const JointParameters& plain);
+
 // Every section's size has been checked against the shape.
 struct StoredNetwork {
   StoredNetwork(const BinaryFile& file, const std::string& prefix, size_t source_size,
@@ -34,7 +37,6 @@ struct StoredNetwork {
 
 // A network on its way into a file. It and its parameters must live until the file is written.
 struct PackedNetwork {
-  // Throws an InputError if the sizes disagree or a value is not finite.
   explicit PackedNetwork(const JointParameters& parameters);
   void add_to(BinaryWriter& writer, const std::string& prefix) const;
 

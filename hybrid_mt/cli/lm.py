@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from hybrid_mt.cli.options import Encoding, Overwrite, Threads, parse_weights
+from hybrid_mt.cli.options import DevEncoding, Encoding, Overwrite, Threads, parse_weights
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ def interpolate(
     weights: Annotated[
         str | None, Option(help="One weight per model, such as 0.7,0.3, in place of --dev.")
     ] = None,
-    encoding: Encoding = "utf-8",
+    encoding: DevEncoding = "utf-8",
     threads: Threads = None,
     overwrite: Overwrite = False,
 ) -> None:

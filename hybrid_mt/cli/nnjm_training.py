@@ -1,7 +1,6 @@
 """`hybrid-mt nnjm train` and `nnjm adapt`."""
 
 import logging
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +22,7 @@ from hybrid_mt.cli.options import (
     SourceLanguage,
     TargetLanguage,
     Threads,
+    only_for,
     parse_weights,
 )
 from hybrid_mt.corpus.plain import side_file
@@ -158,10 +158,14 @@ def adapt(
     weights: Annotated[
         str | None, Option(metavar="W,W...", help="One per model, for linear and log-linear.")
     ] = None,
-    ndam_lambda: NdamLambda = _ADAPTATION.ndam_lambda,
+    ndam_lambda: NdamLambda = None,
     fusion_start: Annotated[
-        FusionStart, Option(help="What fusion makes of the models' scores at first.")
-    ] = _ADAPTATION.fusion_start,
+        FusionStart | None,
+        Option(
+            show_default=_ADAPTATION.fusion_start,
+            help="What fusion makes of the models' scores at first.",
+        ),
+    ] = None,
     epochs: Annotated[
         int | None,
         Option(
@@ -197,7 +201,9 @@ def adapt(
     others, other_links = out_domain or [], out_domain_alignment or []
     if len(others) != len(other_links):
         raise InputError("each --out-domain needs one --out-domain-alignment")
+    schedule = only_for("fine-tune|ndam|nfm", method, epochs=epochs, learning_rate=learning_rate)
     settings = JointModelSettings(
+        **schedule,
         patience=patience,
         batch=batch,
         noise=noise,
@@ -205,12 +211,11 @@ def adapt(
         dropout=dropout,
         max_gradient_norm=max_gradient_norm,
     )
-    adaptation = AdaptationSettings(ndam_lambda=ndam_lambda, fusion_start=fusion_start)
-    if epochs is not None:
-        settings, adaptation = replace(settings, epochs=epochs), replace(adaptation, epochs=epochs)
-    if learning_rate is not None:
-        settings = replace(settings, learning_rate=learning_rate)
-        adaptation = replace(adaptation, learning_rate=learning_rate)
+    adaptation = AdaptationSettings(
+        **schedule,
+        **only_for("ndam", method, ndam_lambda=ndam_lambda),
+        **only_for("nfm", method, fusion_start=fusion_start),
+    )
     report = adapt_joint_model(
         models,
         out,

@@ -1,7 +1,8 @@
 """Options that several commands share."""
 
+import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -12,6 +13,7 @@ TargetLanguage = Annotated[str, Option("--target", "-t", metavar="LANG", help="T
 Threads = Annotated[int | None, Option(min=1, max=1024, show_default="all cores", help="Threads.")]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
 Encoding = Annotated[str, Option(help="Encoding of the input text. Output is always UTF-8.")]
+DevEncoding = Annotated[str, Option(help="Encoding of the dev set. Models are always UTF-8.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]
 System = Annotated[Path, Argument(metavar="SYSTEM", help="A system folder, or a moses.ini.")]
 Tokenised = Annotated[
@@ -19,8 +21,17 @@ Tokenised = Annotated[
     Option(metavar="CORPUS", help="Marks one of the given corpora as tokenised already."),
 ]
 NdamLambda = Annotated[
-    float, Option(help="The part of an example's weight in NDAM that is fixed, from 0 to 1.")
+    float | None,
+    Option(show_default="0.5", help="The fixed part of an example's weight in NDAM, from 0 to 1."),
 ]
+
+
+def only_for(family: str, method: str, **options: Any) -> dict[str, Any]:
+    """The options that were given, which only methods with names that match `family` take."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if given and not re.match(family, method):
+        raise InputError(f"--{next(iter(given)).replace('_', '-')} has no effect on {method}")
+    return given
 
 
 def parse_weights(weights: str | None) -> list[float] | None:

@@ -5,7 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from hybrid_mt.cli.options import Encoding, Overwrite, SourceLanguage, TargetLanguage, Threads
+from hybrid_mt.cli.options import (
+    DevEncoding,
+    Encoding,
+    Overwrite,
+    SourceLanguage,
+    TargetLanguage,
+    Threads,
+)
 from hybrid_mt.errors import InputError
 from hybrid_mt.tables.recipe import DEFAULT_MEMORY_MB, DomainFeatures, MethodName
 
@@ -95,7 +102,7 @@ def combine(
     memory_mb: Annotated[
         int, Option(metavar="MB", help="Memory for sorting; the rest goes to TMPDIR.")
     ] = DEFAULT_MEMORY_MB,
-    encoding: Encoding = "utf-8",
+    encoding: DevEncoding = "utf-8",
     overwrite: Overwrite = False,
 ) -> None:
     """Combine Moses's text tables into one that is adapted to the first one's domain."""

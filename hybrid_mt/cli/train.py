@@ -36,7 +36,7 @@ def train(
     keep: Annotated[
         str, Option(metavar="auto|N|P%", help="How much of --out-domain --select keeps.")
     ] = "auto",
-    ndam_lambda: options.NdamLambda = AdaptationSettings.ndam_lambda,
+    ndam_lambda: options.NdamLambda = None,
     tokenizer: Annotated[
         TokenizerName, Option(help="mosestokenizer runs Moses's own Perl scripts.")
     ] = "sacremoses",
@@ -77,7 +77,7 @@ def train(
         tokenised=tokenised or (),
         lowercase=lowercase,
         encoding=encoding,
-        adaptation=AdaptationSettings(ndam_lambda=ndam_lambda),
+        adaptation=AdaptationSettings(**options.only_for("ndam", nnjm, ndam_lambda=ndam_lambda)),
         tuning_iterations=tuning_iterations,
         work_dir=work_dir,
         seed=seed,

@@ -19,6 +19,7 @@ from hybrid_mt import _native
 from hybrid_mt.errors import InputError, StrPath
 
 MAX_LINE_CHARACTERS = 1 << 24
+STORED_MAGIC = "hybrid-mt\0"
 
 _BLOCK_BYTES = 1 << 16
 _ADVICE = "save the file as UTF-8 or pass --encoding"
@@ -40,9 +41,11 @@ def read_lines(path: StrPath, encoding: str = "utf-8", *, advice: str = _ADVICE)
             yield line.removesuffix("\r")
 
 
-def native_lines(path: StrPath, encoding: str = "utf-8") -> _native.LineReader:
+def native_lines(
+    path: StrPath, encoding: str = "utf-8", *, advice: str = _ADVICE
+) -> _native.LineReader:
     """The same lines, for C++ to read."""
-    blocks = (block.encode() for block in read_blocks(path, encoding))
+    blocks = (block.encode() for block in read_blocks(path, encoding, advice=advice))
     return _native.LineReader(display_name(path).encode(errors="replace").decode(), blocks)
 
 
@@ -55,6 +58,8 @@ def read_blocks(path: StrPath, encoding: str = "utf-8", *, advice: str = _ADVICE
         for text in _decoded(path, encoding, advice):
             if line == 1 and not unfinished:
                 text = text.removeprefix("\ufeff")
+                if text.startswith(STORED_MAGIC):
+                    raise _UnreadableError("this is a stored model, not text; export it first")
                 if _UTF16_START.match(text):
                     raise _UnreadableError(f"this looks like UTF-16; {advice}")
             whole, newline, rest = text.rpartition("\n")

@@ -4,13 +4,12 @@ import tempfile
 from pathlib import Path
 
 from hybrid_mt import _native
-from hybrid_mt.corpus.lines import native_lines
+from hybrid_mt.corpus.lines import STORED_MAGIC, native_lines
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.output import new_file, open_output, require_new
 from hybrid_mt.progress import progress
 from hybrid_mt.resources import thread_count
 
-_STORED_MAGIC = b"hybrid-mt\0"
 _KENLM_MAGIC = b"mmap lm http://kheafield.com/code"
 
 
@@ -57,7 +56,7 @@ def load_native(
 
 
 def is_stored(path: StrPath) -> bool:
-    return _starts_with(path, _STORED_MAGIC)
+    return _starts_with(path, STORED_MAGIC.encode())
 
 
 def is_kenlm_binary(path: StrPath) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_indexed
 from hybrid_mt.corpus.lines import display_name
-from hybrid_mt.errors import InputError, Paths, StrPath, as_paths
+from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, as_shares
 from hybrid_mt.lm.files import load_native, write_model
 from hybrid_mt.lm.model import perplexity
 from hybrid_mt.output import require_new
@@ -40,7 +40,7 @@ def interpolate_lms(
     threads = thread_count(threads)
     require_new(out, overwrite, paths if dev is None else [*paths, dev])
     # The quick checks come first: an ARPA file can take minutes to read.
-    shares = () if weights is None else _normalised(weights, len(paths))
+    shares = () if weights is None else as_shares(weights, len(paths))
     text = None if dev is None else _read_dev(dev, encoding)
 
     components = [load_native(path, threads=threads) for path in paths]
@@ -54,15 +54,6 @@ def interpolate_lms(
     write_model(ngrams, out, threads, overwrite)
     log.info(f"Language model of order {len(ngrams.counts)}: {sum(ngrams.counts):,} n-grams")
     return shares
-
-
-def _normalised(weights: Sequence[float], models: int) -> tuple[float, ...]:
-    if len(weights) != models:
-        raise InputError(f"give one weight per model: {models}, not {len(weights)}")
-    total = sum(weights)
-    if min(weights) < 0 or not 0 < total < math.inf:
-        raise InputError("the weights must be finite, none below 0, and not all 0")
-    return tuple(weight / total for weight in weights)
 
 
 def _read_dev(dev: StrPath, encoding: str) -> _native.IndexedText:

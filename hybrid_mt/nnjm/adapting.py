@@ -1,11 +1,10 @@
 """Adapting joint models to a domain. Torch is loaded only when the arguments have been checked."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from hybrid_mt import _native
-from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
+from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, as_shares, require_choice
 from hybrid_mt.nnjm.examples import AlignedFiles
 from hybrid_mt.nnjm.report import TrainingReport
 from hybrid_mt.nnjm.settings import AdaptationMethod, AdaptationSettings, Device, JointModelSettings
@@ -71,13 +70,12 @@ def adapt_joint_model(
         if wanted != bool(given):
             raise InputError(f"{method} needs {name}" if wanted else f"{method} takes no {name}")
     if not needs.in_domain and not dev:
-        raise InputError(f"{method} needs a dev set")
+        raise InputError(f"{method} needs a dev set, to report the result's perplexity and ln Z")
     if needs.in_domain and weights is not None:
         raise InputError(f"{method} takes no weights; they are for linear and log-linear")
     if not needs.in_domain and checkpoint is not None:
         raise InputError(f"{method} does not train, so it takes no checkpoint")
-    if weights is not None:
-        _check_weights(weights, len(paths))
+    shares = None if weights is None else as_shares(weights, len(paths))
     corpora = [in_domain, *others] if in_domain else []
     texts = [path for files in (*corpora, dev or ()) for path in files]
     require_outputs(out, checkpoint, overwrite, [*paths, *texts])
@@ -91,9 +89,9 @@ def adapt_joint_model(
 
         job = Job(
             models=[Model.load(path, chosen_device) for path in paths],
-            texts=[Text.read(files, encoding) for files in corpora],
-            dev=Text.read(dev, encoding) if dev else None,
-            weights=weights,
+            texts=[Text.read(AlignedFiles(*files), encoding) for files in corpora],
+            dev=Text.read(AlignedFiles(*dev), encoding) if dev else None,
+            weights=shares,
             settings=settings,
             adaptation=adaptation,
             seed=seed,
@@ -101,14 +99,8 @@ def adapt_joint_model(
             checkpoint=checkpoint,
             overwrite=overwrite,
         )
+        job.check_languages()
         return METHODS[method](job)
-
-
-def _check_weights(weights: Sequence[float], models: int) -> None:
-    if len(weights) != models:
-        raise InputError(f"{models} models need {models} weights, not {len(weights)}")
-    if not all(weight > 0 for weight in weights) or not math.isfinite(sum(weights)):
-        raise InputError("the weights must be finite numbers above 0")
 
 
 def _check_models(paths: Sequence[StrPath], method: str, needs: _Needs) -> None:

@@ -41,4 +41,6 @@ class Checkpoint:
             raise self._error(f"is damaged or is not a checkpoint ({error})") from None
 
     def _error(self, cause: str) -> InputError:
-        return InputError.at(self._path, None, f"{cause}; delete it or choose another name")
+        return InputError.at(
+            self._path, None, f"{cause}; choose another name, or delete it if it is not needed"
+        )

@@ -10,6 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from hybrid_mt import _native
+from hybrid_mt.nnjm.vocabulary import RARE
 
 _SCAN_BATCH = 1 << 16
 
@@ -45,6 +46,11 @@ class ExampleSet:
     def words(self) -> torch.Tensor:
         """What each example predicts."""
         return torch.cat([ngrams[:, -1].clone() for ngrams in self.batches(_SCAN_BATCH)])
+
+    def predict_known(self, target: _native.JointVocabulary) -> torch.Tensor:
+        """Whether each example predicts a word of its own, and not an unknown class."""
+        words = self.words()
+        return (words != 0) & (words != target.symbol_id(RARE))
 
     def digest(self) -> str:
         digest = hashlib.sha256(b"" if self.weights is None else self.weights.numpy().data)

@@ -51,7 +51,7 @@ def checked(report: TrainingReport) -> TrainingReport:
     if not report.self_normalised:
         log.warning(
             "the joint model is not self-normalised (ln Z is %.2f ± %.2f on the dev set), so its "
-            "raw scores will mislead a decoder; more epochs or more text usually cure that",
+            "raw scores will mislead a decoder",
             report.log_z_mean,
             report.log_z_deviation,
         )

@@ -64,8 +64,10 @@ class Trainer:
     @property
     def best_epoch(self) -> int:
         """Counted from 1; 0 is the start."""
-        first = self.start.perplexity if self.start else math.inf
-        return int(np.argmin([first, *(epoch.perplexity for epoch in self.epochs)]))
+        # The domain's text has no <unk_o>, so learning the domain would look like getting worse.
+        measure = "known_word_perplexity" if has_two_classes(self.network.target) else "perplexity"
+        results = [self.start, *self.epochs]
+        return int(np.argmin([getattr(result, measure, math.inf) for result in results]))
 
     @property
     def best(self) -> Evaluation | None:

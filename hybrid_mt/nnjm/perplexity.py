@@ -8,7 +8,6 @@ from torch import Tensor
 from hybrid_mt.nnjm.dataset import ExampleSet
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.network import Network
-from hybrid_mt.nnjm.vocabulary import RARE
 
 _BATCH = 256
 
@@ -45,8 +44,7 @@ def network_scores(network: Network, examples: ExampleSet) -> Scores:
 
 def summarise(model: Model, by_component: list[Scores], examples: ExampleSet) -> Evaluation:
     raw, normalised = map(model.mix, zip(*by_component, strict=True))
-    words = examples.words()
-    known = (words != 0) & (words != model.first.target.symbol_id(RARE))
+    known = examples.predict_known(model.first.target)
     return Evaluation(
         perplexity=(-normalised).mean().exp().item(),
         known_word_perplexity=(-normalised[known]).mean().exp().item(),

@@ -1,7 +1,7 @@
 """What every call that runs torch does first."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,11 +16,15 @@ if TYPE_CHECKING:
 
 
 def require_outputs(
-    out: StrPath, checkpoint: StrPath | None, overwrite: bool, inputs: Iterable[StrPath]
+    out: StrPath, checkpoint: StrPath | None, overwrite: bool, inputs: Sequence[StrPath]
 ) -> None:
     require_new(out, overwrite, inputs)
-    if checkpoint is not None and Path(checkpoint).resolve() == Path(out).resolve():
+    if checkpoint is None:
+        return
+    if Path(checkpoint).resolve() == Path(out).resolve():
         raise InputError.at(out, None, "the model and the checkpoint need different names")
+    if Path(checkpoint).resolve() in {Path(path).resolve() for path in inputs}:
+        raise InputError.at(checkpoint, None, "is an input; the checkpoint needs a name of its own")
 
 
 @contextmanager

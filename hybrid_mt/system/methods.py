@@ -4,18 +4,10 @@ from typing import Literal
 
 from hybrid_mt.nnjm.settings import AdaptationMethod
 from hybrid_mt.selection.settings import MethodName
+from hybrid_mt.tables.recipe import MethodName as CombinationName
 
 JointModelMethod = Literal["none", "in-domain", "concatenation", AdaptationMethod]
-TableMethod = Literal[
-    "in-domain",
-    "concatenation",
-    "repeat",
-    "indicators",
-    "interpolation",
-    "instance-weighting",
-    "fill-up",
-    "back-off",
-]
+TableMethod = Literal["in-domain", "concatenation", CombinationName]
 LanguageModelMethod = Literal["in-domain", "concatenation", "interpolation"]
 SelectionMethod = Literal["none", MethodName]
 

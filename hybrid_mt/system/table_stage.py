@@ -100,7 +100,7 @@ def _combined(
     entry = METHODS[method]
     repeats = balancing_repeats(parts[0].words, sum(part.words for part in parts[1:]))
     # Smoothed as the concatenated table is, so that only the weighting differs from it.
-    recipe = Recipe(method, good_turing=entry.needs_counts)
+    recipe = Recipe(method, good_turing="good_turing" in entry.options)
     if method == "repeat":
         recipe = replace(recipe, repeats=repeats)
     if "dev" in entry.options:
@@ -142,7 +142,7 @@ def _read(recipe: Recipe, parts: Sequence[_Part], dev: AlignedFiles | None, with
 
 def _fixed_weights(method: str, parts: Sequence[_Part], repeats: int) -> tuple[float, ...]:
     """The in-domain corpus weighs as much as the others together, or more if it is larger."""
-    sizes = [part.words if method == "interpolation" else 1 for part in parts]
+    sizes = [part.words if method.endswith("interpolation") else 1 for part in parts]
     return (repeats * sizes[0], *sizes[1:])
 
 

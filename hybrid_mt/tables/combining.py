@@ -49,7 +49,7 @@ def combine_tables(
     Each table is a file, or a folder that holds one. `weights` has a number for each table, or
     such a list for each score. `dev` fits them instead: it is a Moses `extract` file, or tokenised
     source and target text and their links. With `reordering_out`, the `reordering` tables, by
-    default those beside the phrase tables, are combined too.
+    default those beside the phrase tables, are combined too. `encoding` is the dev set's.
     """
     rows = None if weights is None else weight_rows(weights)
     recipe = Recipe(method, rows, repeats, max_new_length, domain_features, good_turing)
@@ -72,14 +72,14 @@ def combine_tables(
         dev_pairs = _read_dev(dev_files, encoding)
         words = _native.WordCounts()
         for e2f, f2e in count_files:
-            words.add_text(native_lines(e2f, encoding), native_lines(f2e, encoding))
+            words.add_text(_table_lines(e2f), _table_lines(f2e))
         loaded = _native.TableSet(
             tempfile.gettempdir(), memory_mb << 20, needs_of(recipe), dev_pairs
         )
         with progress("Reading the tables", known_length=False) as report:
             for index, phrases in enumerate(phrase_files):
-                msd = native_lines(reordering_files[index], encoding) if reordering_files else None
-                loaded.add_text(native_lines(phrases, encoding), msd, report)
+                msd = _table_lines(reordering_files[index]) if reordering_files else None
+                loaded.add_text(_table_lines(phrases), msd, report)
         inputs = Inputs(loaded, words, dev_pairs, display_name(dev_files[0]) if dev_files else "")
         prepared, result = METHODS[method].prepare(inputs, recipe)
         with progress("Combining the tables") as report:
@@ -97,6 +97,10 @@ def summarise(result: Combination) -> None:
         bits = " ".join(f"{value:.6f}" for value in result.cross_entropies)
         log.info("Cross-entropy of each score on the dev set, in bits: %s", bits)
     log.info("Combined the tables into %s phrase pairs", f"{result.pairs:,}")
+
+
+def _table_lines(path: StrPath) -> _native.LineReader:
+    return native_lines(path, advice="save the table as UTF-8")
 
 
 def _check_settings(recipe: Recipe, table_count: int, has_dev: bool, memory_mb: int) -> None:

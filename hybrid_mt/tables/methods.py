@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from hybrid_mt import _native
@@ -45,12 +46,19 @@ class Method(NamedTuple):
 
 
 def _interpolation(inputs: Inputs, recipe: Recipe) -> Prepared:
-    def evidence(dev: _native.DevPairs, score: int) -> _native.Evidence:
-        return _native.interpolation_evidence(inputs.tables, dev, score)
+    rows, bits = _weights(inputs, recipe, partial(_native.interpolation_evidence, inputs.tables))
+    return _native.interpolation(inputs.tables, rows), Combination(0, _shares(rows), bits)
 
+
+def _modified_interpolation(inputs: Inputs, recipe: Recipe) -> Prepared:
+    tables, words = inputs.tables, inputs.words
+    evidence = partial(_native.modified_interpolation_evidence, tables, words)
     rows, bits = _weights(inputs, recipe, evidence)
-    rows = tuple(tuple(weight / sum(row) for weight in row) for row in rows)
-    return _native.interpolation(inputs.tables, rows), Combination(0, rows, bits)
+    return _native.modified_interpolation(tables, words, rows), Combination(0, _shares(rows), bits)
+
+
+def _shares(rows: WeightRows) -> WeightRows:
+    return tuple(tuple(weight / sum(row) for weight in row) for row in rows)
 
 
 def _instance_weighting(inputs: Inputs, recipe: Recipe) -> Prepared:
@@ -86,6 +94,7 @@ def _fill_up(inputs: Inputs, recipe: Recipe) -> Prepared:
 
 METHODS = {
     "interpolation": Method(_interpolation, {"weights", "dev"}),
+    "modified-interpolation": Method(_modified_interpolation, {"weights", "dev"}, True),
     "instance-weighting": Method(_instance_weighting, {"weights", "dev", "good_turing"}, True),
     "fill-up": Method(_fill_up, {"max_new_length"}),
     "back-off": Method(_fill_up, {"max_new_length"}),

@@ -9,7 +9,13 @@ from hybrid_mt import _native
 from hybrid_mt.errors import InputError, require_choice, require_within
 
 MethodName = Literal[
-    "interpolation", "instance-weighting", "fill-up", "back-off", "repeat", "indicators"
+    "interpolation",
+    "modified-interpolation",
+    "instance-weighting",
+    "fill-up",
+    "back-off",
+    "repeat",
+    "indicators",
 ]
 DomainFeatures = Literal["indicator", "ratio", "subset"]
 Weights = Sequence[float] | Sequence[Sequence[float]]

@@ -89,7 +89,7 @@ def test_listed_ngrams_are_exact_and_contexts_sum_to_one(tmp_path, assert_merged
 def test_tiny_models_merge(tmp_path_factory, assert_merged, models):
     texts = [" ".join("a" + letters) for letters, _ in models]
     paths = trained(tmp_path_factory.mktemp("lm"), texts, [order for _, order in models])
-    assert_merged(paths, [1, 0, 0.01, 2][: len(paths)])
+    assert_merged(paths, [1, 1e-9, 0.01, 2][: len(paths)])
 
 
 def write_arpa(path, ngrams):
@@ -176,8 +176,9 @@ def test_the_thread_count_changes_nothing(tmp_path, zipf_text):
         ({}, "either the weights or dev text"),
         ({"dev": "w1\n", "weights": [1, 1]}, "not both"),
         ({"weights": [1]}, "one weight per model: 2, not 1"),
-        ({"weights": [2, -1]}, "none below 0"),
-        ({"weights": [0, 0]}, "not all 0"),
+        ({"weights": [2, -1]}, "above 0"),
+        ({"weights": [0, 0]}, "above 0"),
+        ({"weights": [1, 0]}, "above 0"),
         ({"weights": [1, math.nan]}, "finite"),
         ({"weights": [1, math.inf]}, "finite"),
         ({"dev": "\n"}, "dev: no words"),

@@ -1,6 +1,5 @@
 """The methods that train, on a domain that translates some words in a way of its own."""
 
-import logging
 import random
 from dataclasses import replace
 
@@ -19,6 +18,7 @@ from hybrid_mt.nnjm import (
 from hybrid_mt.nnjm.checkpoint import Checkpoint
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.optimiser import Optimiser
+from hybrid_mt.nnjm.perplexity import Evaluation
 
 SMALL = JointModelSettings(
     embedding=16,
@@ -29,7 +29,7 @@ SMALL = JointModelSettings(
     noise_samples=20,
     learning_rate=0.01,
 )
-ADAPTATION = AdaptationSettings(epochs=3, learning_rate=0.01)
+ADAPTATION = AdaptationSettings(epochs=3, learning_rate=0.003)
 STARTS = {
     "fine-tune": ["all"],
     "ndam-v1": ["in"],
@@ -152,19 +152,46 @@ def test_training_that_only_harms_leaves_the_model_as_it_was(task, tmp_path, cip
     assert "stays as it started" in caplog.text
 
 
-def test_a_model_that_is_not_self_normalised_is_reported(task, tmp_path, caplog):
-    def combine(weights, name):
-        models = [task.folder / "in", task.folder / "all"]
+def test_a_model_that_is_not_self_normalised_is_reported(task, random_model, tmp_path, caplog):
+    def combine(model, name):
         dev = task.files["dev"]
-        return adapt_joint_model(
-            models, tmp_path / name, method="log-linear", weights=weights, dev=dev
-        )
+        return adapt_joint_model([model] * 2, tmp_path / name, method="log-linear", dev=dev)
 
-    with caplog.at_level(logging.WARNING):
-        assert combine([0.01, 0.99], "mean").self_normalised
-        assert not caplog.text
-        assert not combine([0.01, 0.01], "flat").self_normalised
+    assert combine(task.folder / "in", "trained").self_normalised
+    assert not caplog.text
+    assert not combine(random_model()[1], "random").self_normalised
     assert "not self-normalised" in caplog.text
+
+
+def test_unseen_dev_words_do_not_stop_the_domain_from_being_learnt(task, tmp_path, monkeypatch):
+    results = iter([(9, 5), (10, 4), (11, 3), (12, 3.5)])
+    monkeypatch.setattr("hybrid_mt.nnjm.loop.evaluate", lambda *_: Evaluation(*next(results), 0, 0))
+    assert task.adapt("fine-tune", tmp_path / "model").best_epoch == 2
+
+
+def test_likely_mix_ups_are_warned_of(task, random_model, tmp_path, caplog):
+    def warnings(method, models, dev=task.files["dev"]):
+        caplog.clear()
+        text = {"in_domain": task.files["in"], "out_domain": task.files["out"], "dev": dev}
+        settings = replace(SMALL, epochs=1)
+        adapt_joint_model(
+            models, tmp_path / "m", method=method, **text, settings=settings, overwrite=True
+        )
+        return caplog.text
+
+    inside, outside = task.folder / "in", task.folder / "out"
+    assert not warnings("ndam-v2", [inside, outside])
+    assert "the in-domain one must come first" in warnings("ndam-v2", [outside, inside])
+    assert "--domain-vocabulary" in warnings("ndam-v1", random_model()[1])
+    source, target, links = task.files["dev"]
+    assert "dev.en: the first model knows only" in warnings(
+        "ndam-v1", inside, (target, source, links)
+    )
+
+
+def test_an_input_cannot_be_the_checkpoint(task, tmp_path):
+    with pytest.raises(InputError, match="all: is an input"):
+        task.adapt("fine-tune", tmp_path / "model", checkpoint=task.folder / "all")
 
 
 def test_divergence_keeps_the_checkpoint_and_the_best_epoch(task, tmp_path, monkeypatch):

@@ -99,8 +99,8 @@ def test_a_model_that_lacks_a_word_shares_out_its_unknown_class(
         + scores(second, ngrams)
         - np.log([1 if 10 <= word < 32 else classes + 10 for word in predicted])
     )
-    fused, _ = combine("log-linear", [first, second], [1, 1])
-    np.testing.assert_allclose(scores(fused, ngrams), expected, atol=1e-4)
+    fused, _ = combine("log-linear", [first, second], np.array([1, 1]))
+    np.testing.assert_allclose(2 * scores(fused, ngrams), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("second", [0, 6])
@@ -146,7 +146,7 @@ def test_what_nplm_cannot_hold_is_refused(random_model, combine, tmp_path, metho
     [
         ({"radius": 2}, None, "other: its source radius is 2, but that of .*model is 4"),
         ({"history": 3}, None, "other: its history length is 3, but that of .*model is 4"),
-        ({}, [1], "2 models need 2 weights, not 1"),
+        ({}, [1], "one weight per model: 2, not 1"),
         ({}, [1, 0], "finite numbers above 0"),
         ({}, [1, math.nan], "finite numbers above 0"),
         ({}, [1, math.inf], "finite numbers above 0"),
@@ -164,3 +164,27 @@ def test_too_few_models_and_mixtures_are_refused(random_model, combine):
     mixed, _ = combine("linear", [model, model], name="mixed")
     with pytest.raises(InputError, match="mixed: is a linear interpolation"):
         combine("log-linear", [model, mixed])
+
+
+def test_unknown_words_have_no_say_in_the_weights(random_model, aligned, tmp_path):
+    models = [random_model(hidden=4, history=0, name=name, rare=[30])[1] for name in "ab"]
+    known = [(f"s{word}", f"t{word}", "0-0") for word in range(20)]
+    more = [(source, f"{target} t30 t99", links) for source, target, links in known]
+    one, other = (
+        adapt_joint_model(models, tmp_path / name, method="linear", dev=aligned(rows, name))
+        for name, rows in [("known", known), ("more", more)]
+    )
+    assert other.dev_examples == 2 * one.dev_examples
+    assert 0.05 < one.weights[0] < 0.95
+    assert other.weights == pytest.approx(one.weights, abs=1e-5)
+
+
+def test_a_weight_that_is_not_finite_is_blamed_on_its_file(random_model, combine, tmp_path):
+    model = random_model()[1]
+    content = model.read_bytes()
+    middle = len(content) // 8 * 4
+    (tmp_path / "damaged").write_bytes(content[:middle] + b"\xff" * 512 + content[middle + 512 :])
+    with pytest.raises(InputError, match=r"damaged: the file is damaged: .* not all finite"):
+        combine("linear", [model, tmp_path / "damaged"])
+    with pytest.raises(InputError, match=r"damaged: the file is damaged: .* not all finite"):
+        export_nplm(tmp_path / "damaged", *(tmp_path / name for name in "abc"))

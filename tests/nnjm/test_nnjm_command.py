@@ -74,3 +74,4 @@ def test_adapts_options_that_go_together(cli_error):
     adapt = ["nnjm", "adapt", "model", "-s", "de", "-t", "en", "--method", "ndam-v1", "--out", "x"]
     assert "--in-domain and --alignment go" in cli_error(*adapt, "--in-domain", "corpus")
     assert "one --out-domain-alignment" in cli_error(*adapt, "--out-domain", "corpus")
+    assert "--fusion-start has no effect on ndam-v1" in cli_error(*adapt, "--fusion-start", "sum")

@@ -20,7 +20,7 @@ SMALL = JointModelSettings(
 # Each method once, and each beside other partners.
 COMBINATIONS = list(
     zip(
-        ["concatenation", *get_args(AdaptationMethod)],
+        ["in-domain", "concatenation", *get_args(AdaptationMethod)],
         reversed(get_args(TableMethod)),
         cycle(get_args(LanguageModelMethod)),
         strict=False,

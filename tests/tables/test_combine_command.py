@@ -30,6 +30,7 @@ def models(tmp_path):
 def test_fitting_from_the_command_line(cli, cli_error, models, tmp_path, write_corpus):
     (models[0] / "phrase-table").write_text(LINE)
     (models[1] / "phrase-table").write_text(OTHER)
+    (models[1] / REORDERING).write_text(MSD.replace("a", "b"))
     write_corpus(tmp_path, [("a", "x", "0-0")] * 3 + [("b", "x", "0-0")])
     command = ["tables", "combine", *models, "--method", "interpolation", "--out", "-"]
     dev = ["--dev", tmp_path / "corpus", "--dev-alignment", tmp_path / "corpus.links"]
@@ -39,9 +40,17 @@ def test_fitting_from_the_command_line(cli, cli_error, models, tmp_path, write_c
         "a ||| x ||| 0.375 0.375 0.375 0.375 ||| 0-0 ||| 2 2 1 ||| |||",
         "b ||| x ||| 0.125 0.125 0.25 0.25 ||| 0-0 ||| 2 1 1 ||| |||",
     ]
-    assert (tmp_path / "msd").read_text() == MSD
+    assert (tmp_path / "msd").read_text() == MSD + MSD.replace("a", "b")
     assert "-s and -t go together" in cli_error(*command, *dev)
     assert "numbers such as 0.8,0.2" in cli_error(*command, "--weights", "a,b")
+
+
+def test_the_encoding_is_that_of_the_dev_set_alone(models, tmp_path):
+    (models[0] / "phrase-table").write_text(LINE.replace("a", "ä"))
+    (tmp_path / "extract").write_text("ä ||| x ||| 0-0\n", encoding="latin-1")
+    options = {"method": "interpolation", "dev": tmp_path / "extract", "encoding": "latin-1"}
+    assert combine_tables(models, tmp_path / "out", **options).weights[0][0] > 0.99
+    assert "\nä ||| x" in (tmp_path / "out").read_text()
 
 
 def test_a_table_from_standard_input(cli, models):
@@ -75,6 +84,9 @@ def test_extra_scores_are_interpolated(models, tmp_path, read_table):
         ("lex.counts.f2e", "x a 3 2\n", "line 1: the counts must be positive"),
         ("lex.counts.e2f", "a x 1 2\na x 1 2\n", "line 2: these two words are on an earlier"),
         (REORDERING, MSD * 2, f"two/{REORDERING}, line 2: the pair 'a ||| x' is already"),
+        (REORDERING, "c" + MSD, f"two/{REORDERING}: only 0 of its 1 pairs are in "),
+        ("phrase-table", "hybrid-mt\0\0", "two/phrase-table, line 1: this is a stored model"),
+        ("phrase-table", "a ||| x ||| 1\x1b\0\n", "line 1: '1\\x1b\\x00' is not a number"),
         (REORDERING, None, f"there is no {REORDERING} beside it"),
     ],
 )
@@ -105,7 +117,7 @@ def test_a_bad_file_leaves_the_earlier_output(name, text, message, models, tmp_p
         ({"weights": [1, 0]}, "a weight must be from"),
         ({"weights": [1, [2]]}, "the weights must be numbers"),
         ({"weights": [1, 2], "dev": "extract"}, "either weights or a dev set"),
-        ({"method": "fill-up", "weights": [1, 2]}, "--weights is for interpolation, instance-"),
+        ({"method": "fill-up", "weights": [1, 2]}, "--weights is for interpolation, modified-"),
         ({"method": "repeat", "dev": "extract"}, "a dev set is for"),
         ({"method": "repeat", "repeats": 0}, "the number of repeats must be"),
         ({"method": "average"}, "unknown method 'average'"),

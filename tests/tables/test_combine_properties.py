@@ -5,6 +5,7 @@ import math
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from hybrid_mt.tables import build_tables, combine_tables
@@ -123,6 +124,55 @@ def test_interpolation(models, combine, read_model):
         assert reordering[pair][0] == pytest.approx(mixed, rel=1e-5)
 
 
+def test_modified_interpolation(build, combine, read_model):
+    # The first corpus lacks a word, so that it has no say in that word's translations.
+    corpora = [[pair for pair in CORPORA[0] if "g" not in pair[0] + pair[1]], *CORPORA[1:]]
+    corpora = [[pair for pair in corpus if "NULL" not in pair[0] + pair[1]] for corpus in corpora]
+    models = [build(corpus) for corpus in corpora]
+    weights = [[5, 3, 2], [1, 2, 1], [0.1, 0.7, 0.2], [4, 20, 3]]
+    table, _, _ = combine(models, "modified-interpolation", weights=weights)
+    parts = [read_model(model)[0] for model in models]
+    sources = [{source for source, _ in part} for part in parts]
+
+    def mean(row, values, say=(True,) * 3):
+        return np.dot(row, values) / np.dot(row, say)
+
+    def word_table(name, row, renormalise):
+        counts = [{} for _ in models]
+        for found, model in zip(counts, models, strict=True):
+            for line in (model / name).read_text().split("\n")[:-1]:
+                word, given, joint, total = line.split(" ")
+                found.setdefault(given, {})[word] = int(joint) / int(total)
+        return lambda word, given: mean(
+            row,
+            [found.get(given, {}).get(word, 0) for found in counts],
+            [given in found or not renormalise for found in counts],
+        )
+
+    def lexical(words, others, links, probability):
+        return math.prod(
+            np.mean(
+                [probability(word, x) for x in [others[j] for k, j in links if k == i] or ["NULL"]]
+            )
+            for i, word in enumerate(words)
+        )
+
+    inverse = word_table("lex.counts.e2f", weights[1], renormalise=False)
+    direct = word_table("lex.counts.f2e", weights[3], renormalise=True)
+    assert any("g" in source for source, _ in table)
+    for pair, (scores, links, _) in table.items():
+        source, target = (side.split(" ") for side in pair)
+        links = [tuple(map(int, link.split("-"))) for link in links.split()]
+        held = [part[pair][0] if pair in part else [0] * 4 for part in parts]
+        expected = [
+            mean(weights[0], [row[0] for row in held]),
+            lexical(source, target, links, inverse),
+            mean(weights[2], [row[2] for row in held], [pair[0] in each for each in sources]),
+            lexical(target, source, [link[::-1] for link in links], direct),
+        ]
+        assert scores == pytest.approx(expected, rel=1e-5)
+
+
 @pytest.mark.parametrize(("method", "longest"), [("fill-up", None), ("back-off", 2)])
 def test_each_pair_comes_from_its_first_table(method, longest, models, combine, read_model):
     expected, expected_reordering = {}, {}
@@ -153,7 +203,9 @@ def test_domain_features(kind, models, combine, read_model):
         assert [math.log(x) for x in scores[4:]] == pytest.approx(expected[kind], abs=2e-4)
 
 
-@pytest.mark.parametrize("method", ["interpolation", "instance-weighting"])
+@pytest.mark.parametrize(
+    "method", ["interpolation", "modified-interpolation", "instance-weighting"]
+)
 def test_fitted_weights_are_a_minimum(method, models, build, combine, read_model):
     dev = build(random_corpus(1, 190)[150:] + random_corpus(3, 215)[200:])
     occurrences = Counter({p: int(v[2].split()[2]) for p, v in read_model(dev)[0].items()})

@@ -39,10 +39,7 @@ Evidence interpolation_evidence(const TableSet& tables, const DevPairs& dev, siz
   dev.for_each_known(tables.size(), [&](const DevPair& pair) {
     std::vector<double> values(tables.size());
     for (const Entry& entry : pair.entries) values[entry.table] = entry.probabilities[score];
-    if (std::ranges::max(values) == 0) return;  // No weights could help it.
-    evidence.occurrences += pair.occurrences;
-    evidence.add_factor(pair.occurrences);
-    evidence.add_term(values, ones);
+    evidence.add_pair(pair.occurrences, values, ones);
   });
   return evidence;
 }

@@ -1,6 +1,7 @@
 // The interface of the ways to combine tables, and the ways themselves.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 
 #include "tables/combine/table_set.h"
@@ -38,6 +39,10 @@ using TableWeights = std::vector<std::vector<double>>;
 
 std::shared_ptr<CombinationMethod> interpolation(const TableSet& tables, TableWeights weights);
 
+std::shared_ptr<CombinationMethod> modified_interpolation(const TableSet& tables,
+                                                          const WordCounts& words,
+                                                          TableWeights weights);
+
 // Scores after Moses's four are interpolated. Walks the tables once to add up their counts.
 std::shared_ptr<CombinationMethod> weighted_counts(TableSet& tables, const WordCounts& words,
                                                    TableWeights weights, bool good_turing,
@@ -68,9 +73,18 @@ struct Evidence {
     denominators.insert(denominators.end(), below.begin(), below.end());
     factor_of_term.push_back(occurrences_of_factor.size() - 1);
   }
+  // For a score of one term.
+  void add_pair(double times, std::span<const double> above, std::span<const double> below) {
+    if (std::ranges::max(above) == 0) return;  // No weights could help it.
+    occurrences += times;
+    add_factor(times);
+    add_term(above, below);
+  }
 };
 
 Evidence interpolation_evidence(const TableSet& tables, const DevPairs& dev, size_t score);
+Evidence modified_interpolation_evidence(const TableSet& tables, const WordCounts& words,
+                                         const DevPairs& dev, size_t score);
 Evidence weighted_counts_evidence(const TableSet& tables, const WordCounts& words,
                                   const DevPairs& dev, size_t score, bool good_turing);
 

@@ -18,7 +18,7 @@ TableSet::TableSet(Scratch scratch, Needs needs, DevPairs* dev)
     : scratch_(scratch), needs_(needs), dev_(dev), sorter_(std::move(scratch)) {}
 
 void TableSet::add_text(LineReader& phrases, LineReader* reordering, const Progress& lines_read) {
-  names_.push_back({phrases.name(), reordering ? reordering->name() : ""});
+  files_.push_back({phrases.name(), reordering ? reordering->name() : ""});
   read_lines(phrases, false, lines_read);
   if (reordering) read_lines(*reordering, true, lines_read);
 }
@@ -38,7 +38,7 @@ void TableSet::read_lines(LineReader& lines, bool is_reordering, const Progress&
 
 void TableSet::add_stored(const PhraseTable& table, const std::string& name,
                           const Progress& lines_read) {
-  names_.push_back({name, name});
+  files_.push_back({name, name});
   std::vector<PhraseEntry> entries;
   std::vector<double> probabilities;
   std::vector<double> reordering;
@@ -65,6 +65,7 @@ void TableSet::add(std::string_view source, std::string_view target, const Entry
     ++entry_count_;
     if (dev_) dev_->observe(source, target, entry);
   }
+  ++(is_reordering_line(entry) ? files_.back().reordering_lines : files_.back().phrase_lines);
   sorter_.add(packer_.pack(source, target, entry));
   if (++lines_read_ % kLinesPerReport == 0 && lines_read) lines_read(lines_read_);
 }
@@ -72,7 +73,7 @@ void TableSet::add(std::string_view source, std::string_view target, const Entry
 void TableSet::check(const Entry& entry) {
   const size_t scores = entry.probabilities.size();
   if (score_count_ != 0 && scores != score_count_) {
-    fail(entry, "expected " + std::to_string(score_count_) + " scores as in " + names_[0].phrases +
+    fail(entry, "expected " + std::to_string(score_count_) + " scores as in " + files_[0].phrases +
                     ", found " + std::to_string(scores));
   }
   score_count_ = scores;
@@ -100,6 +101,7 @@ void TableSet::check(const Entry& entry) {
 
 void TableSet::for_each_source(const Visit& visit, const Progress& progress) {
   RecordMerge merge = sorter_.sorted(progress);
+  for (Files& files : files_) files.joined_lines = 0;
   EntryStore store;
   std::string source;
   std::vector<Entry> entries;
@@ -119,10 +121,23 @@ void TableSet::for_each_source(const Visit& visit, const Progress& progress) {
     if (++lines % kLinesPerReport == 0 && progress) progress(merge.share_done());
   }
   visit_stored();
+  check_reordering_fits();
+}
+
+// Either file may have been pruned, but then most lines of the shorter are in the longer.
+void TableSet::check_reordering_fits() const {
+  for (const Files& files : files_) {
+    if (2 * files.joined_lines < std::min(files.phrase_lines, files.reordering_lines)) {
+      throw InputError(files.reordering + ": only " + std::to_string(files.joined_lines) +
+                       " of its " + std::to_string(files.reordering_lines) + " pairs are in " +
+                       files.phrases +
+                       "; give the reordering tables in the order of their phrase tables");
+    }
+  }
 }
 
 void TableSet::group_pairs(const EntryStore& store, std::vector<Entry>& entries,
-                           std::vector<Pair>& pairs) const {
+                           std::vector<Pair>& pairs) {
   pairs.clear();
   entries.resize(store.size());
   for (size_t index = 0; index < store.size(); ++index) {
@@ -143,7 +158,7 @@ void TableSet::group_pairs(const EntryStore& store, std::vector<Entry>& entries,
 }
 
 // Leaves one entry for each table at the front, with its reordering scores, and returns how many.
-size_t TableSet::join_lines(const Pair& pair, std::span<Entry> lines) const {
+size_t TableSet::join_lines(const Pair& pair, std::span<Entry> lines) {
   if (lines.size() == 1) return !is_reordering_line(lines[0]);
   std::ranges::sort(lines, {}, [](const Entry& entry) {
     return std::tuple(entry.table, is_reordering_line(entry), entry.line);
@@ -163,13 +178,14 @@ size_t TableSet::join_lines(const Pair& pair, std::span<Entry> lines) const {
       lines[kept++] = line;
     } else if (kept > 0 && lines[kept - 1].table == line.table) {
       lines[kept - 1].reordering = line.reordering;
+      ++files_[line.table].joined_lines;
     }
   }
   return kept;
 }
 
 void TableSet::fail(const Entry& entry, const std::string& cause) const {
-  const Names& names = names_[entry.table];
+  const Files& names = files_[entry.table];
   throw InputError((is_reordering_line(entry) ? names.reordering : names.phrases) + ", line " +
                    std::to_string(entry.line) + ": " + cause);
 }

@@ -24,37 +24,41 @@ class TableSet {
   void add_text(LineReader& phrases, LineReader* reordering, const Progress& lines_read);
   void add_stored(const PhraseTable& table, const std::string& name, const Progress& lines_read);
 
-  size_t size() const { return names_.size(); }
+  size_t size() const { return files_.size(); }
   size_t entry_count() const { return entry_count_; }
   size_t score_count() const { return score_count_; }
   // Whether the last of five scores is always 2.718, as old versions of Moses wrote it.
   bool has_phrase_penalty() const { return has_phrase_penalty_; }
   const Scratch& scratch() const { return scratch_; }
 
-  // Visits the pairs of each source phrase. A pair that one table lists twice is an error.
+  // Visits the pairs of each source phrase. A pair that one table lists twice is an error, and
+  // so is a reordering table that seems to be another table's.
   void for_each_source(const Visit& visit, const Progress& progress);
 
   [[noreturn]] void fail(const Entry& entry, const std::string& cause) const;
 
  private:
-  struct Names {
+  struct Files {
     std::string phrases;
     std::string reordering;
+    size_t phrase_lines = 0;
+    size_t reordering_lines = 0;
+    size_t joined_lines = 0;
   };
   void add(std::string_view source, std::string_view target, const Entry& entry,
            const Progress& lines_read);
   void check(const Entry& entry);
   void read_lines(LineReader& lines, bool is_reordering, const Progress& lines_read);
-  void group_pairs(const EntryStore& store, std::vector<Entry>& entries,
-                   std::vector<Pair>& pairs) const;
-  size_t join_lines(const Pair& pair, std::span<Entry> lines) const;
+  void group_pairs(const EntryStore& store, std::vector<Entry>& entries, std::vector<Pair>& pairs);
+  size_t join_lines(const Pair& pair, std::span<Entry> lines);
+  void check_reordering_fits() const;
 
   Scratch scratch_;
   Needs needs_;
   DevPairs* dev_;
   RecordSorter sorter_;
   EntryPacker packer_;
-  std::vector<Names> names_;
+  std::vector<Files> files_;
   size_t entry_count_ = 0;
   size_t lines_read_ = 0;
   size_t score_count_ = 0;

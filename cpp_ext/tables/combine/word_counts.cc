@@ -116,21 +116,23 @@ double WordCounts::total(Side side, size_t table, uint32_t pair) const {
 }
 
 void WordCounts::counts_of(Side side, uint32_t pair, std::span<double> joint,
-                           std::span<double> given) const {
+                           std::span<double> given, Transform transform) const {
   std::ranges::fill(joint, 0);
   for (uint32_t at = first_count_[side][pair]; at != kNoRow; at = counts_[side][at].next) {
     joint[counts_[side][at].table] = counts_[side][at].value;
   }
   for (size_t table = 0; table < table_count(); ++table) given[table] = total(side, table, pair);
+  if (transform) transform(side, joint, given);
 }
 
-std::vector<double> WordCounts::probabilities(Side side, std::span<const double> weights) const {
+std::vector<double> WordCounts::probabilities(Side side, std::span<const double> weights,
+                                              Transform transform) const {
   std::vector<double> joint(table_count());
   std::vector<double> given(table_count());
   std::vector<double> result(pairs_.rows().size());
   for (uint32_t pair = 0; pair < result.size(); ++pair) {
     if (first_count_[side][pair] == kNoRow) continue;
-    counts_of(side, pair, joint, given);
+    counts_of(side, pair, joint, given, transform);
     result[pair] = std::inner_product(joint.begin(), joint.end(), weights.begin(), 0.0) /
                    std::inner_product(given.begin(), given.end(), weights.begin(), 0.0);
   }

@@ -14,6 +14,9 @@ class WordCounts {
   // The side whose words are predicted from the other's.
   enum Side : size_t { kSource, kTarget };
 
+  // May change a word pair's counts, by table, before they are mixed.
+  using Transform = void (*)(Side side, std::span<double> joint, std::span<double> given);
+
   // A phrase pair's words, as ids.
   struct Phrases {
     std::array<std::vector<WordId>, 2> words;
@@ -36,10 +39,12 @@ class WordCounts {
                std::span<const PhraseLink> links, std::vector<uint32_t>& pairs) const;
 
   // Of a word pair and of the word that it is conditioned on, by table.
-  void counts_of(Side side, uint32_t pair, std::span<double> joint, std::span<double> given) const;
+  void counts_of(Side side, uint32_t pair, std::span<double> joint, std::span<double> given,
+                 Transform transform) const;
 
   // By word pair.
-  std::vector<double> probabilities(Side side, std::span<const double> weights) const;
+  std::vector<double> probabilities(Side side, std::span<const double> weights,
+                                    Transform transform) const;
 
  private:
   // The counts of one word pair form a list, since few tables have any one pair.

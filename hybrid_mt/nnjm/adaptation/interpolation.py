@@ -1,7 +1,5 @@
 """Combining finished models without training them (Durrani et al. 2015)."""
 
-import sys
-
 import torch
 
 from hybrid_mt.mixture import fit_mixture
@@ -18,9 +16,9 @@ def linear(job: Job) -> TrainingReport:
     dev = job.dev_for(networks[0])
     scores = [network_scores(network, dev) for network in networks]
     by_model = torch.stack([each.normalised for each in scores], dim=1)
-    shares = job.weights or fit_mixture(by_model.numpy()).weights
-    # The scorer takes logarithms, and EM can drive a useless model's weight to 0.
-    weights = [max(share / sum(shares), sys.float_info.min) for share in shares]
+    # Unknown words would only reward the model whose text had the most of them.
+    known = dev.predict_known(networks[0].target)
+    weights = job.weights or fit_mixture(by_model[known if known.any() else ...].numpy()).weights
     model = Model(networks, weights)
     return job.store(model, weights, dev, summarise(model, scores, dev))
 

@@ -1,5 +1,6 @@
 """What an adaptation method is given, and the ways in which it can finish."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,10 @@ from hybrid_mt.nnjm.report import TrainingReport
 from hybrid_mt.nnjm.settings import AdaptationSettings, JointModelSettings
 from hybrid_mt.output import new_file
 
+log = logging.getLogger(__name__)
+
+_LEAST_KNOWN_SHARE = 0.4
+
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
@@ -28,6 +33,19 @@ class Job:
     out: StrPath
     checkpoint: StrPath | None
     overwrite: bool
+
+    def check_languages(self) -> None:
+        first = self.models[0].first
+        for text in filter(None, [*self.texts[:1], self.dev]):
+            examples = text.examples((first.source, first.target), _context(first))
+            share = examples.predict_known(first.target).double().mean().item()
+            if share < _LEAST_KNOWN_SHARE:
+                log.warning(
+                    "%s: the first model knows only %.0f%% of this corpus's target words; "
+                    "are the languages, tokens and casing those that it was trained on?",
+                    text.name,
+                    100 * share,
+                )
 
     def data_for(self, network: Network) -> TrainingData:
         words = network.source, network.target

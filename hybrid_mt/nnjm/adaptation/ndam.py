@@ -1,5 +1,6 @@
 """NDAM (Joty et al. 2015): training on all the text, weighted by the domain's own model."""
 
+import logging
 from dataclasses import replace
 
 import torch
@@ -10,7 +11,10 @@ from hybrid_mt.nnjm.dataset import ExampleSet
 from hybrid_mt.nnjm.loop import Trainer
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.report import TrainingReport
+from hybrid_mt.nnjm.vocabulary import has_two_classes
 from hybrid_mt.progress import progress
+
+log = logging.getLogger(__name__)
 
 _BATCH = 2048
 
@@ -19,7 +23,17 @@ def ndam(job: Job) -> TrainingReport:
     """Version 1 with one model and version 2 with two. The new network is shaped like the first."""
     inside = job.models[0].first
     data = job.data_for(inside)
-    probabilities = [_probabilities(model, job.data_for(model.first).train) for model in job.models]
+    if not has_two_classes(inside.target):
+        log.warning(
+            "the in-domain model has one class of unknown words, so it will favour foreign text; "
+            "train it with --domain-vocabulary"
+        )
+    sets = [data, *(job.data_for(model.first) for model in job.models[1:])]
+    pairs = list(zip(job.models, sets, strict=True))
+    fits = [_probabilities(model, own.dev).mean() for model, own in pairs]
+    if fits[-1] > fits[0]:
+        log.warning("the second model fits the dev set better; the in-domain one must come first")
+    probabilities = [_probabilities(model, own.train) for model, own in pairs]
     weights = example_weights(job.adaptation.ndam_lambda, *probabilities)
     data = replace(data, train=replace(data.train, weights=weights))
     return job.train(
