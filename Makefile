@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-CPP_FILES := $(shell find cpp_ext -type f)
+CPP_FILES := $(shell find cpp_ext moses_integration -type f)
 # The pins of [build-system], installed first so that pip need not fetch torch a second time.
 BUILD_REQUIREMENTS := import tomllib; \
 	print(*tomllib.load(open('pyproject.toml', 'rb'))['build-system']['requires'], sep='\n')
@@ -22,7 +22,7 @@ lint: .venv/developing
 	$(BIN)/lint-imports
 
 clean:
-	rm -rf .venv build demo *.egg-info hybrid_mt/*.so hybrid_mt/_native.pyi
+	rm -rf .venv build demo *.egg-info hybrid_mt/*.so hybrid_mt/_native.pyi hybrid_mt/moses/kit
 
 .venv/prepared: pyproject.toml
 	$(PYTHON) -m venv .venv

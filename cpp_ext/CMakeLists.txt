@@ -29,6 +29,7 @@ function(add_kernel name table vector_bytes)
   target_compile_options(kernel_${name} PRIVATE -ffp-contract=fast ${ARGN})
   target_link_libraries(kernel_${name} PRIVATE warnings)
   target_sources(core PRIVATE $<TARGET_OBJECTS:kernel_${name}>)
+  set(kernel_objects ${kernel_objects} $<TARGET_OBJECTS:kernel_${name}> PARENT_SCOPE)
 endfunction()
 
 add_kernel(portable kPortableKernel 16) # SSE2 on x86-64, NEON on AArch64.
@@ -38,6 +39,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(nnjm/kernel_choice.cc PROPERTIES COMPILE_DEFINITIONS
                                                                HYBRID_MT_X86_KERNELS)
 endif()
+
+add_subdirectory(../moses_integration moses_integration)
 
 if(PACKAGE_DIR)
   add_subdirectory(bindings)

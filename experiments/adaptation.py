@@ -14,19 +14,19 @@ from typing import Any
 
 from metric_counts import bleu_gain_interval, read_counts, score, write_counts
 from sacrebleu import corpus_bleu
-from ted_task import TedTask
+from ted_task import RESULTS, TedTask
 
 import hybrid_mt
 from hybrid_mt.nnjm import JointModelSettings
 
-RESULTS = Path(__file__).with_name("results") / "ted"
 SEEDS = (1, 2, 3)
 
 # Four epochs of the in-domain text, and two of the other text or of both.
 _NETWORK = JointModelSettings(max_examples=14_000_000)
 _PLAIN = {"nnjm": "none", "tables": "concatenation", "lm": "concatenation"}
 _CHANGES = {
-    "tables": "in-domain repeat indicators interpolation instance-weighting fill-up back-off",
+    "tables": "in-domain repeat indicators interpolation modified-interpolation "
+    "instance-weighting fill-up back-off",
     "lm": "in-domain interpolation",
     "nnjm": "concatenation in-domain ndam-v1 ndam-v2 linear log-linear fine-tune nfm-1 nfm-2",
 }

@@ -11,6 +11,8 @@ from hybrid_mt.alignment import align
 from hybrid_mt.nnjm import AlignedFiles, JointScorer, write_examples
 from hybrid_mt.text import TextProcessor, TextSettings
 
+RESULTS = Path(__file__).with_name("results") / "ted"
+
 _LANGUAGES = ("de", "en")
 
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from hybrid_mt.decoding.engine import Translation
+    from hybrid_mt.decoding.translation import Translation
     from hybrid_mt.errors import InputError
     from hybrid_mt.evaluation import Score, evaluate
     from hybrid_mt.selection.result import Selection
@@ -31,7 +31,7 @@ _MODULES = {
     "InputError": "errors",
     "Score": "evaluation",
     "Selection": "selection.result",
-    "Translation": "decoding.engine",
+    "Translation": "decoding.translation",
     "Translator": "system.translator",
     "evaluate": "evaluation",
     "select_data": "selection.run",

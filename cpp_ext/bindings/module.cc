@@ -36,5 +36,6 @@ NB_MODULE(_native, module) {
   bind_table_combination(module);
   bind_nnjm(module);
   bind_search(module);
+  bind_moses(module);
   bind_selection(module);
 }

@@ -44,6 +44,7 @@ void bind_tuning(nb::module_& module) {
       .def(nb::init<const std::vector<std::string>&>(), "references"_a)
       .def("__len__", &CandidatePool::size)
       .def("add", &CandidatePool::add, "sentence"_a, "text"_a, "values"_a)
+      .def("bleu", &CandidatePool::bleu, "texts"_a)
       .def("extend", &CandidatePool::extend, "decoder"_a, "sources"_a, "n_best"_a, "threads"_a,
            "progress"_a, WithoutGil());
 

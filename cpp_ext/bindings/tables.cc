@@ -1,3 +1,5 @@
+#include <nanobind/stl/optional.h>
+
 #include "bindings/bindings.h"
 #include "tables/build.h"
 #include "tables/compile.h"
@@ -51,11 +53,13 @@ void bind_stored_table(nb::module_& module) {
   module.def(
       "export_table",
       [](const PhraseTable& table, const TextWriter& phrases, const TextWriter* reordering,
-         size_t threads, const Progress& progress) {
+         size_t threads, const Progress& progress,
+         const std::optional<std::vector<std::string>>& sentences) {
         export_table(table, {phrases.sink, reordering ? reordering->sink : nullptr},
-                     {threads, progress});
+                     {threads, progress}, sentences);
       },
-      "table"_a, "phrases"_a, "reordering"_a.none(), "threads"_a, "progress"_a, WithoutGil());
+      "table"_a, "phrases"_a, "reordering"_a.none(), "threads"_a, "progress"_a,
+      "sentences"_a = nb::none(), WithoutGil());
 }
 
 void bind_building(nb::module_& module) {

@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include "common/error.h"
+#include "common/hash.h"
 
 namespace hybrid_mt {
 namespace {
@@ -20,6 +21,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "stored files are little-endian");
 
 constexpr std::string_view kMagic = "hybrid-mt";
+constexpr std::string_view kChecksumName = "checksum";
 constexpr size_t kAlignment = 64;
 
 struct Header {
@@ -57,9 +59,21 @@ std::span<const SectionEntry> entries_of(const std::byte* data) {
           header_of(data).section_count};
 }
 
+uint64_t summed(uint64_t sum, std::span<const std::byte> bytes) {
+  return hash_combine(sum, hash_bytes({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
+}
+
 }  // namespace
 
 void BinaryWriter::write(const std::string& path) const {
+  if (format_.has_checksum) {
+    uint64_t sum[1] = {0};
+    for (const Section& section : sections_) sum[0] = summed(sum[0], section.bytes);
+    BinaryWriter with_sum = *this;
+    with_sum.format_.has_checksum = false;
+    with_sum.add(std::string(kChecksumName), sum);
+    return with_sum.write(path);
+  }
   Header header{};
   set_text(header.magic, kMagic);
   set_text(header.kind, format_.kind);
@@ -108,6 +122,7 @@ BinaryFile::BinaryFile(const std::string& path, FileFormat format) : path_(path)
   data_ = static_cast<const std::byte*>(mapping);
   try {
     check(format);
+    if (format.has_checksum) check_sum();
   } catch (...) {
     munmap(mapping, size_);
     throw;
@@ -141,6 +156,17 @@ void BinaryFile::check(FileFormat format) const {
       damaged("a section lies outside it");
     }
   }
+}
+
+// The checksum is the last section. Older files have none.
+void BinaryFile::check_sum() const {
+  const auto entries = entries_of(data_);
+  if (entries.empty() || get_text(entries.back().name) != kChecksumName) return;
+  uint64_t sum = 0;
+  for (const SectionEntry& entry : entries.first(entries.size() - 1)) {
+    sum = summed(sum, {data_ + entry.offset, entry.size});
+  }
+  if (sum != section<uint64_t>(kChecksumName, 1)[0]) damaged("it does not match its checksum");
 }
 
 std::span<const std::byte> BinaryFile::section_bytes(std::string_view name) const {

@@ -11,8 +11,9 @@
 namespace hybrid_mt {
 
 struct FileFormat {
-  std::string_view kind;  // As a message names it: "phrase table". At most 23 bytes.
-  uint32_t version;       // The newest that this release writes and reads.
+  std::string_view kind;      // As a message names it: "phrase table". At most 23 bytes.
+  uint32_t version;           // The newest that this release writes and reads.
+  bool has_checksum = false;  // For files that are small enough to read whole on opening.
 };
 
 // Sections are borrowed, not copied: they must live until write().
@@ -39,8 +40,8 @@ class BinaryWriter {
   std::vector<Section> sections_;
 };
 
-// Checks the kind, the version, the length and where each section lies. What sections hold is not
-// read here, so their users check every index that they take from one.
+// Checks the kind, the version, the length, where each section lies, and any checksum. That proves
+// nothing about a forged file, so their users check every index that they take from one.
 class BinaryFile {
  public:
   BinaryFile(const std::string& path, FileFormat format);
@@ -70,6 +71,7 @@ class BinaryFile {
 
  private:
   void check(FileFormat format) const;
+  void check_sum() const;
   std::span<const std::byte> section_bytes(std::string_view name) const;
 
   std::string path_;

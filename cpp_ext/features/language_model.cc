@@ -1,9 +1,9 @@
 #include <functional>
 #include <numbers>
 
+#include "common/lookup_cache.h"
 #include "common/ragged.h"
 #include "features/features.h"
-#include "features/lookup_cache.h"
 #include "features/word_map.h"
 
 namespace hybrid_mt {

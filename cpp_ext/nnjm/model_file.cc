@@ -11,7 +11,7 @@ namespace hybrid_mt {
 namespace {
 
 // Version 1 has one network, and no rare words.
-constexpr FileFormat kFormat = {"joint model", 2};
+constexpr FileFormat kFormat = {"joint model", 2, true};
 
 std::string prefix_of(size_t network) { return network ? std::to_string(network) + "." : ""; }
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "common/bounded.h"
 #include "search/option.h"
 
 namespace hybrid_mt {
@@ -27,11 +28,6 @@ struct Tally {
   }
   void expect(size_t index, float value) { outlook += weights[index] * value; }
 };
-
-// The search needs finite scores, but a model may give a probability of zero or, if damaged, NaN.
-inline float bounded(float score, float limit) {
-  return score > -limit ? std::min(score, limit) : -limit;
-}
 
 struct Step {
   const Option& option;

@@ -28,6 +28,20 @@ MarkupOrder::MarkupOrder(const std::vector<std::string_view>& escaped_words) {
   if (std::ranges::all_of(ties_, [](Tie tie) { return tie == kFree; })) ties_.clear();
 }
 
+std::vector<uint32_t> MarkupOrder::walls() const {
+  std::vector<uint32_t> positions;
+  Tie since_wall = kFree;
+  for (uint32_t position = 0; position < ties_.size(); ++position) {
+    const Tie tie = ties_[position];
+    if (position > 0 && since_wall + tie > kInTurn) {
+      positions.push_back(position);
+      since_wall = kFree;
+    }
+    since_wall = std::max(since_wall, tie);
+  }
+  return positions;
+}
+
 bool MarkupOrder::allows(const Coverage& coverage, Span next) const {
   if (ties_.empty() || next.begin == coverage.first_gap()) return true;
   Tie skipped = kFree;

@@ -16,6 +16,9 @@ class MarkupOrder {
 
   bool allows(const Coverage& coverage, Span next) const;
 
+  // For a decoder that knows only walls: the words before which they keep the same order.
+  std::vector<uint32_t> walls() const;
+
  private:
   enum Tie : uint8_t { kFree, kInTurn, kWall };
 

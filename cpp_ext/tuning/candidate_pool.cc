@@ -15,17 +15,22 @@ CandidatePool::CandidatePool(const std::vector<std::string>& references) {
 double CandidatePool::extend(Decoder& decoder, const std::vector<std::string>& sources,
                              size_t n_best, size_t threads, const Progress& progress) {
   if (sources.size() != sentences_.size()) throw std::invalid_argument("one source per reference");
-  std::vector<BleuCounts> best(sources.size());
+  std::vector<std::string> best(sources.size());
   const auto decode = [&](size_t sentence) {
     const auto translations = decoder.decode(sources[sentence], n_best);
-    best[sentence] = sentences_[sentence].reference.counts(translations[0].text);
+    best[sentence] = translations[0].text;
     for (const Translation& translation : translations) {
       add(sentence, translation.text, translation.values);
     }
   };
   parallel_for(sources.size(), threads, decode, progress);
+  return bleu(best);
+}
+
+double CandidatePool::bleu(const std::vector<std::string>& texts) const {
   BleuCounts total;
-  for (const BleuCounts& counts : best) total += counts;
+  for (size_t i = 0; i < sentences_.size(); ++i)
+    total += sentences_[i].reference.counts(texts.at(i));
   return total.bleu();
 }
 

@@ -27,6 +27,9 @@ class CandidatePool {
   // Adds one translation, unless the sentence has it already with the same values.
   void add(size_t sentence, std::string_view text, const std::vector<float>& values);
 
+  // Of one translation for each sentence.
+  double bleu(const std::vector<std::string>& texts) const;
+
   size_t size() const;
   const std::vector<Candidates>& sentences() const { return sentences_; }
 

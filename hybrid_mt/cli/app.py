@@ -7,7 +7,18 @@ from typing import Annotated, NoReturn
 import typer
 
 from hybrid_mt import __version__
-from hybrid_mt.cli import align, evaluate, lm, nnjm, select_data, tables, train, translate, tune
+from hybrid_mt.cli import (
+    align,
+    evaluate,
+    lm,
+    moses,
+    nnjm,
+    select_data,
+    tables,
+    train,
+    translate,
+    tune,
+)
 from hybrid_mt.errors import InputError
 
 app = typer.Typer(
@@ -26,6 +37,7 @@ app.command()(align.align)
 app.add_typer(tables.app, name="tables")
 app.add_typer(lm.app, name="lm")
 app.add_typer(nnjm.app, name="nnjm")
+app.add_typer(moses.app, name="moses")
 
 
 def _print_version(asked: bool) -> None:

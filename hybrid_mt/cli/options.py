@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from hybrid_mt.decoding.config import EngineName
 from hybrid_mt.errors import InputError
 
 SourceLanguage = Annotated[str, Option("--source", "-s", metavar="LANG", help="Source language.")]
@@ -16,6 +17,15 @@ Encoding = Annotated[str, Option(help="Encoding of the input text. Output is alw
 DevEncoding = Annotated[str, Option(help="Encoding of the dev set. Models are always UTF-8.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]
 System = Annotated[Path, Argument(metavar="SYSTEM", help="A system folder, or a moses.ini.")]
+Engine = Annotated[EngineName, Option(help="Our own decoder, or real Moses.")]
+Decoder = Annotated[
+    Path | None,
+    Option(
+        metavar="PROGRAM",
+        show_default="$HYBRID_MT_DECODER",
+        help="For --engine moses: what `hybrid-mt moses build` made, or a stock Moses.",
+    ),
+]
 Tokenised = Annotated[
     list[Path] | None,
     Option(metavar="CORPUS", help="Marks one of the given corpora as tokenised already."),

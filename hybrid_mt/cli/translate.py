@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,7 +8,7 @@ from hybrid_mt.cli import options
 from hybrid_mt.decoding.config import DEFAULT_POP_LIMIT, MOSES_INI_POP_LIMIT
 
 if TYPE_CHECKING:
-    from hybrid_mt.decoding.engine import Translation
+    from hybrid_mt.decoding.translation import Translation
 
 
 def translate(
@@ -32,6 +33,8 @@ def translate(
     tokenised: Annotated[
         bool, Option("--tokenised", help="The input is tokenised already.")
     ] = False,
+    engine: options.Engine = "embedded",
+    decoder: options.Decoder = None,
     encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
     overwrite: options.Overwrite = False,
@@ -42,14 +45,24 @@ def translate(
     """
     from hybrid_mt.corpus.lines import read_lines
     from hybrid_mt.output import open_output, require_new
-    from hybrid_mt.system.translator import Translator, files_of
+    from hybrid_mt.system.engines import files_of
+    from hybrid_mt.system.translator import Translator
 
     require_new(output_file, overwrite, [input_file, *files_of(system)])
     with (
-        Translator(system, threads=threads, pop_limit=pop_limit, tokenised=tokenised) as translator,
+        Translator(
+            system,
+            threads=threads,
+            pop_limit=pop_limit,
+            tokenised=tokenised,
+            engine=engine,
+            decoder=decoder,
+        ) as translator,
         open_output(output_file, overwrite) as out,
     ):
-        lines = read_lines(input_file, encoding)
+        lines: Iterable[str] = read_lines(input_file, encoding)
+        if engine == "moses" and Path("/dev/stdin" if input_file == "-" else input_file).is_file():
+            lines = list(lines)  # Moses then loads only the phrases that these need.
         if n_best is None:
             answers = (f"{text}\n" for text in translator.translate_lines(lines))
         else:

@@ -21,6 +21,8 @@ def tune(
     iterations: Annotated[
         int, Option(help="Rounds of decoding and MIRA.")
     ] = DEFAULT_TUNING_ITERATIONS,
+    engine: options.Engine = "embedded",
+    decoder: options.Decoder = None,
     encoding: options.Encoding = "utf-8",
     seed: options.Seed = 1,
     threads: options.Threads = None,
@@ -38,6 +40,8 @@ def tune(
         tokenised=tokenised or (),
         encoding=encoding,
         iterations=iterations,
+        engine=engine,
+        decoder=decoder,
         seed=seed,
         threads=threads,
         overwrite=overwrite,

@@ -1,16 +1,19 @@
 """What a decoder is made of, whether a system folder or a moses.ini describes it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from hybrid_mt.errors import InputError, require_within
 
+EngineName = Literal["embedded", "moses"]
+
 DEFAULT_POP_LIMIT = 1200
 MOSES_INI_POP_LIMIT = 2000  # Its user expects what Moses's far slower stack search finds.
+MOSES_POP_LIMIT = 1000  # For a system in Moses.
 MAX_POP_LIMIT = 1_000_000
 MAX_REACH = 63  # Words: the search tracks coverage in one machine word.
 _MAX_WEIGHT = 1e6  # Keeps every float32 score finite.
@@ -69,6 +72,10 @@ class DecoderConfig:
         return {spec.name: tuple(islice(rest, len(spec.weights))) for spec in self.features}
 
     def with_weights(self, weights: Sequence[float]) -> Self:
-        named = self.by_feature(weights)
-        features = tuple(replace(spec, weights=named[spec.name]) for spec in self.features)
+        return self.with_named_weights(self.by_feature(weights))
+
+    def with_named_weights(self, named: Mapping[str, tuple[float, ...]]) -> Self:
+        features = tuple(
+            replace(spec, weights=named.get(spec.name, spec.weights)) for spec in self.features
+        )
         return replace(self, features=features)

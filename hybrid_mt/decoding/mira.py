@@ -3,16 +3,35 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from hybrid_mt import _native
-from hybrid_mt.decoding.engine import Engine
-from hybrid_mt.progress import progress
+from hybrid_mt.progress import Report, progress
 
 log = logging.getLogger(__name__)
 
 _N_BEST = 100
 _EPOCHS = 30
 _MAX_STEP = 0.01
+
+
+class Tunable(Protocol):
+    @property
+    def weights(self) -> list[float]: ...
+
+    @property
+    def tunable(self) -> list[bool]: ...
+
+    def collect(
+        self,
+        pool: _native.CandidatePool,
+        weights: Sequence[float],
+        sources: Sequence[str],
+        count: int,
+        threads: int,
+        report: Report,
+    ) -> float:
+        """Adds n-best lists to the pool, and returns the BLEU of their first entries."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +42,7 @@ class TunedWeights:
 
 
 def tune_weights(
-    engine: Engine,
+    engine: Tunable,
     sources: Sequence[str],
     references: Sequence[str],
     *,
@@ -33,17 +52,17 @@ def tune_weights(
 ) -> TunedWeights:
     """The weights that translated the dev set best, the starting ones included."""
     pool = _native.CandidatePool(references)
-    weights = engine.config.weights
+    weights = engine.weights
     tried: list[tuple[float, list[float]]] = []
     for iteration in range(iterations + 1):
         if iteration > 0:
             settings = _native.MiraSettings(_EPOCHS, _MAX_STEP, seed * 1000 + iteration)
             with progress(f"Tuning {iteration}/{iterations}: MIRA") as report:
-                weights = _native.batch_mira(pool, weights, engine.config.tunable, settings, report)
+                weights = _native.batch_mira(pool, weights, engine.tunable, settings, report)
         known = len(pool)
         with progress(f"Tuning {iteration}/{iterations}: decoding") as report:
             n_best = _N_BEST if iteration < iterations else 1
-            bleu = 100 * pool.extend(engine.decoder(weights), sources, n_best, threads, report)
+            bleu = 100 * engine.collect(pool, weights, sources, n_best, threads, report)
         log.info("Tuning %d/%d: dev BLEU %.2f on tokens", iteration, iterations, bleu)
         tried.append((bleu, weights))
         if len(pool) == known:

@@ -1,15 +1,13 @@
-"""What a moses.ini means. Whatever would change the result and is not supported is refused."""
+"""What a moses.ini means to our decoder, which refuses whatever it would get wrong."""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hybrid_mt.corpus.lines import read_lines
-from hybrid_mt.decoding import ini_syntax
 from hybrid_mt.decoding.config import MAX_REACH, DecoderConfig, FeatureSpec, SearchLimits
 from hybrid_mt.decoding.features import KINDS
+from hybrid_mt.decoding.ini_file import FALSE, IniFile
 from hybrid_mt.decoding.ini_syntax import FeatureLine, Line, Section
-from hybrid_mt.errors import InputError
 from hybrid_mt.lm import compile_lm
 from hybrid_mt.lm.files import is_stored
 from hybrid_mt.nnjm.nplm import compile_nplm
@@ -33,18 +31,19 @@ _TYPES = {
         "bilingual-nplm",
         "path order source_window source_vocab target_vocab cache_size premultiply",
     ),
+    "HybridNNJM": _Type("joint-model", "path"),
 }
 _COMMON_KEYS = {"name", "num-features", "tuneable", "verbosity"}
 _FILE_KEYS = ("path", "source_vocab", "target_vocab")
-_FALSE = {"0", "false", "no", "n"}
 # Keys that are accepted with these values alone.
 _FIXED_KEYS = {
     "factor": {"0"},
     "input-factor": {"0"},
     "output-factor": {"0"},
-    "oov-feature": _FALSE,
-    "normalize": _FALSE,
-    "factored": _FALSE,
+    "oov-feature": FALSE,
+    "normalize": FALSE,
+    "factored": FALSE,
+    "bilingual-nplm": {"true", "false"},
 }
 _FIXED_SECTIONS = {
     "input-factors": {"0"},
@@ -73,14 +72,11 @@ _REORDERING_EXTRAS = {"wbe", "phrase", "allff"}
 class MosesIni:
     """A checked moses.ini. Its models are read only by `compile`."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        sections = ini_syntax.read_sections(path)
+    def __init__(self, ini: IniFile) -> None:
+        self.path, sections = ini.path, ini.sections
         for name, section in sections.items():
             _check_section(name, section)
-        if "feature" not in sections:
-            raise InputError.at(path, None, "not a moses.ini: it has no [feature] section")
-        self._features = ini_syntax.parse_features(sections["feature"])
+        self._features = ini.features
         for feature in self._features:
             _check_feature(feature)
         table = self._only("table")
@@ -88,16 +84,12 @@ class MosesIni:
             raise sections["feature"].header.error("there is no PhraseDictionaryMemory")
         self._table = table
         self._reordering = self._only("reordering")
-        self._weights = ini_syntax.parse_weights(sections.get("weight"))
+        self._weights = ini.weights
         self._specs = [self._spec(feature) for feature in self._features]
         for name, (line, _) in self._weights.items():
             if all(feature.name != name for feature in self._features):
                 raise line.error(f"there are weights for {name}, but no such feature")
         self._limits = _limits(sections, table)
-
-    def files(self) -> list[Path]:
-        """The model files that it names."""
-        return [path for feature in self._features for path in _files_of(feature).values()]
 
     def compile(self, folder: Path) -> DecoderConfig:
         """Converts the text models into mappable files in `folder`."""
@@ -110,20 +102,6 @@ class MosesIni:
         )
         return DecoderConfig(self.path, table, specs, self._limits)
 
-    def retuned(self, config: DecoderConfig) -> str:
-        """The same file with new weights, and with absolute paths so that it runs anywhere."""
-        lines = list(read_lines(self.path))
-        for feature, spec in zip(self._features, config.features, strict=True):
-            files = _files_of(feature)
-            if any(char.isspace() or char == "#" for path in files.values() for char in str(path)):
-                raise feature.line.error("a moses.ini cannot hold a path with a space or a '#'")
-            fields = [f"{key}={value}" for key, value in (feature.options | files).items()]
-            lines[feature.line.number - 1] = " ".join([feature.type, *fields])
-            if spec.name in self._weights:
-                numbers = " ".join(f"{weight:.9g}" for weight in spec.weights)
-                lines[self._weights[spec.name][0].number - 1] = f"{spec.name}= {numbers}"
-        return "".join(f"{line}\n" for line in lines)
-
     def _only(self, kind: str) -> FeatureLine | None:
         found = [feature for feature in self._features if _TYPES[feature.type].kind == kind]
         if len(found) > 1:
@@ -132,6 +110,8 @@ class MosesIni:
 
     def _spec(self, feature: FeatureLine) -> FeatureSpec:
         kind = _TYPES[feature.type].kind
+        if feature.type == "HybridNNJM" and feature.options.get("bilingual-nplm") == "true":
+            kind = "bilingual-nplm"
         default = KINDS[kind]
         if feature.name not in self._weights and default.tunable:
             raise feature.line.error(f"[weight] has no weights for {feature.name}")
@@ -141,13 +121,9 @@ class MosesIni:
             count = feature.line.whole_number(feature.required("num-features"))
         if len(weights) != count:
             raise line.error(f"{feature.name} has {count} scores and {len(weights)} weights")
-        tunable = default.tunable and feature.options.get("tuneable", "").lower() not in _FALSE
+        tunable = default.tunable and feature.options.get("tuneable", "").lower() not in FALSE
         with line.blamed():
             return FeatureSpec(kind, feature.name, weights, tunable)
-
-
-def _files_of(feature: FeatureLine) -> dict[str, Path]:
-    return {key: feature.file(key).absolute() for key in _FILE_KEYS if key in feature.options}
 
 
 def _check_section(name: str, section: Section) -> None:
@@ -163,15 +139,18 @@ def _check_section(name: str, section: Section) -> None:
 def _check_feature(feature: FeatureLine) -> None:
     if feature.type not in _TYPES:
         raise feature.line.error(
-            f"the feature {feature.type} is not supported; the decoder has {', '.join(_TYPES)}"
+            f"the feature {feature.type} is not supported; the decoder has {', '.join(_TYPES)}, "
+            "and --engine moses has the rest"
         )
     keys = _TYPES[feature.type].keys.split()
     for key, value in feature.options.items():
         if key not in {*keys, *_COMMON_KEYS} and value.lower() not in _FIXED_KEYS.get(key, ()):
             raise feature.line.error(f"{key}={value} is not supported for {feature.type}")
     for key in _FILE_KEYS:
-        if key in keys and is_stored(path := feature.file(key)):
-            raise feature.line.error(f"{path} is a stored hybrid-mt model; a moses.ini takes text")
+        if key in keys and is_stored(path := feature.file(key)) and feature.type != "HybridNNJM":
+            raise feature.line.error(
+                f"{path} is a stored hybrid-mt model; {feature.type} takes text"
+            )
     if "type" in keys:
         model = feature.required("type")
         if set(model.split("-")) - _REORDERING_EXTRAS != _REORDERING_TYPE:
@@ -202,6 +181,8 @@ def _limits(sections: dict[str, Section], table: FeatureLine) -> SearchLimits:
 
 
 def _compile_model(feature: FeatureLine, out: Path) -> Path | None:
+    if feature.type == "HybridNNJM":
+        return feature.file("path")
     if feature.type == "KENLM":
         compile_lm(feature.file("path"), out)
     elif feature.type == "BilingualNPLM":

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hybrid_mt.corpus.cleaning import rejection
 from hybrid_mt.corpus.formats import corpus_files, read_corpus
-from hybrid_mt.decoding.engine import MAX_SENTENCE_WORDS
+from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.text import TextProcessor
 from hybrid_mt.text.sniffing import looks_tokenised

@@ -1,20 +1,26 @@
 """Translating with a system folder or a moses.ini."""
 
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
-from hybrid_mt.decoding.config import MOSES_INI_POP_LIMIT
-from hybrid_mt.decoding.engine import Engine, Translation
-from hybrid_mt.decoding.moses_ini import MosesIni
-from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.decoding.config import EngineName
+from hybrid_mt.decoding.engine import Engine
+from hybrid_mt.decoding.ini_file import IniFile
+from hybrid_mt.decoding.moses_engine import SENTENCES_PER_THREAD, MosesEngine
+from hybrid_mt.decoding.translation import Translation
+from hybrid_mt.errors import StrPath
 from hybrid_mt.resources import thread_count
+from hybrid_mt.system.engines import is_moses_ini, open_engine
 from hybrid_mt.system.folder import read_system
 from hybrid_mt.system.streaming import ordered_map
 from hybrid_mt.text import TextProcessor
+
+Answer = TypeVar("Answer")
+AnyEngine = Engine | MosesEngine
 
 
 class Translator:
@@ -22,6 +28,7 @@ class Translator:
 
     A system folder takes and gives raw text, or takes tokenised text if `tokenised`. A moses.ini
     takes and gives tokenised text, as Moses does. A larger `pop_limit` searches more widely.
+    The engine "moses" runs the program `decoder`.
     """
 
     def __init__(
@@ -31,16 +38,17 @@ class Translator:
         threads: int | None = None,
         pop_limit: int | None = None,
         tokenised: bool = False,
+        engine: EngineName = "embedded",
+        decoder: StrPath | None = None,
     ) -> None:
         self._threads = thread_count(threads)
         self._tokenised = tokenised
         self._source: TextProcessor | None = None
         self._target: TextProcessor | None = None
-        if is_moses_ini(system):
-            self._engine = moses_engine(MosesIni(Path(system)), pop_limit)
-        else:
-            stored = read_system(system)
-            self._engine = Engine(stored.decoder, pop_limit)
+        stored = None if is_moses_ini(system) else read_system(system)
+        models = stored.decoder if stored else IniFile(Path(system))
+        self._engine = open_engine(models, engine, decoder, self._threads, pop_limit)
+        if stored:
             self._source = TextProcessor.load(stored.source_text)
             self._target = TextProcessor.load(stored.target_text)
 
@@ -49,34 +57,55 @@ class Translator:
         return self._engine.pop_limit
 
     def translate(self, line: str) -> str:
-        return self._decode(self._engine.translate(self._encode(line)))
+        return self._translate(self._engine, self._encode(line))
 
     def n_best(self, line: str, count: int) -> list[Translation]:
         """Up to `count` distinct translations, best first."""
-        distinct: dict[str, Translation] = {}
-        for translation in self._engine.n_best(self._encode(line), count):
-            text = self._decode(translation.text)
-            distinct.setdefault(text, replace(translation, text=text))
-        return list(distinct.values())
+        return self._n_best(count, self._engine, self._encode(line))
 
     def translate_lines(self, lines: Iterable[str]) -> Iterator[str]:
-        """One translation per line, in order, on all threads, each as soon as it is ready."""
-        return ordered_map(self.translate, _checked(lines), self._threads)
+        """One translation per line, in order, on all threads, each as soon as it is ready.
+
+        For a list, the Moses engine starts a Moses of its own, with tables cut down to the list.
+        """
+        return self._each(self._translate, lines)
 
     def n_best_lines(self, lines: Iterable[str], count: int) -> Iterator[list[Translation]]:
-        return ordered_map(partial(self.n_best, count=count), _checked(lines), self._threads)
+        return self._each(partial(self._n_best, count), lines)
 
     def close(self) -> None:
-        """Ends the helper processes of `--tokenizer mosestokenizer`."""
-        for processor in (self._source, self._target):
-            if processor:
-                processor.close()
+        """Ends Moses, and the helper processes of `--tokenizer mosestokenizer`."""
+        for part in (self._engine, self._source, self._target):
+            if part:
+                part.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _each(
+        self, answer: Callable[[AnyEngine, str], Answer], lines: Iterable[str]
+    ) -> Iterator[Answer]:
+        if isinstance(lines, str):
+            raise TypeError("expected several lines, not one string")
+        engine, workers = self._engine, self._threads
+        if isinstance(engine, MosesEngine):
+            workers *= SENTENCES_PER_THREAD
+            if isinstance(lines, Sequence):
+                return _in_one_run(answer, engine, list(map(self._encode, lines)), workers)
+        return ordered_map(lambda line: answer(engine, self._encode(line)), lines, workers)
+
+    def _translate(self, engine: AnyEngine, tokens: str) -> str:
+        return self._decode(engine.translate(tokens))
+
+    def _n_best(self, count: int, engine: AnyEngine, tokens: str) -> list[Translation]:
+        distinct: dict[str, Translation] = {}
+        for translation in engine.n_best(tokens, count):
+            text = self._decode(translation.text)
+            distinct.setdefault(text, replace(translation, text=text))
+        return list(distinct.values())
 
     def _encode(self, line: str) -> str:
         return self._source.encode(line, tokenised=self._tokenised) if self._source else line
@@ -85,25 +114,11 @@ class Translator:
         return self._target.decode(tokens) if self._target else tokens
 
 
-def is_moses_ini(system: StrPath) -> bool:
-    if not Path(system).exists():
-        raise InputError.at(system, None, "no such system folder or moses.ini")
-    return not Path(system).is_dir()
-
-
-def files_of(system: StrPath) -> list[StrPath]:
-    """What translating with the system reads, and so no output may replace."""
-    return [system, *(MosesIni(Path(system)).files() if is_moses_ini(system) else ())]
-
-
-def moses_engine(ini: MosesIni, pop_limit: int | None = None) -> Engine:
-    pop_limit = MOSES_INI_POP_LIMIT if pop_limit is None else pop_limit
-    # The compiled files stay mapped after their folder is gone.
-    with tempfile.TemporaryDirectory(prefix="hybrid-mt-") as folder:
-        return Engine(ini.compile(Path(folder)), pop_limit)
-
-
-def _checked(lines: Iterable[str]) -> Iterable[str]:
-    if isinstance(lines, str):
-        raise TypeError("expected several lines, not one string")
-    return lines
+def _in_one_run(
+    answer: Callable[[AnyEngine, str], Answer],
+    engine: MosesEngine,
+    sentences: list[str],
+    workers: int,
+) -> Iterator[Answer]:
+    with closing(engine.only_for(sentences)) as narrowed:
+        yield from ordered_map(partial(answer, narrowed), sentences, workers)

@@ -7,16 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from hybrid_mt.decoding.engine import Engine
+from hybrid_mt.decoding.config import DecoderConfig, EngineName
+from hybrid_mt.decoding.ini_file import IniFile
 from hybrid_mt.decoding.mira import TunedWeights, tune_weights
-from hybrid_mt.decoding.moses_ini import MosesIni
+from hybrid_mt.decoding.moses_engine import MosesEngine
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
 from hybrid_mt.output import new_file, require_new
 from hybrid_mt.resources import thread_count
+from hybrid_mt.system.engines import is_moses_ini, open_engine
 from hybrid_mt.system.folder import read_system, require_free, write_system
 from hybrid_mt.system.methods import DEFAULT_TUNING_ITERATIONS
 from hybrid_mt.system.reading import Pair, Reading
-from hybrid_mt.system.translator import is_moses_ini, moses_engine
 from hybrid_mt.text import TextProcessor
 
 log = logging.getLogger(__name__)
@@ -32,6 +33,8 @@ def tune(
     tokenised: Paths = (),
     encoding: str = "utf-8",
     iterations: int = DEFAULT_TUNING_ITERATIONS,
+    engine: EngineName = "embedded",
+    decoder: StrPath | None = None,
     seed: int = 1,
     threads: int | None = None,
     overwrite: bool = False,
@@ -47,11 +50,18 @@ def tune(
     if not corpora:
         raise InputError("tuning needs at least one dev corpus")
 
-    def tuned_on(engine: Engine, pairs: Sequence[Pair]) -> TunedWeights:
+    def tuned_on(
+        models: DecoderConfig | IniFile, pairs: Sequence[Pair]
+    ) -> tuple[TunedWeights, dict[str, tuple[float, ...]]]:
         sources, references = zip(*pairs, strict=True)
-        return tune_weights(
-            engine, sources, references, iterations=iterations, seed=seed, threads=workers
-        )
+        opened = open_engine(models, engine, decoder, workers)
+        if isinstance(opened, MosesEngine):
+            opened = opened.only_for(sources)
+        with closing(opened):
+            tuned = tune_weights(
+                opened, sources, references, iterations=iterations, seed=seed, threads=workers
+            )
+            return tuned, opened.by_feature(tuned.weights)
 
     def checked_reading(source: str, target: str) -> tuple[Reading, list[Path]]:
         reading = Reading(source, target, encoding, as_paths(tokenised))
@@ -62,16 +72,14 @@ def tune(
         if not source or not target:
             raise InputError.at(system, None, "a moses.ini names no languages; pass -s and -t")
         reading, inputs = checked_reading(source, target)
-        ini = MosesIni(Path(system))
+        ini = IniFile(Path(system))
         require_new(out, overwrite, inputs + ini.files())
         pairs = [
             pair for corpus in corpora for pair in reading.tokens(corpus, None, for_tuning=True)
         ]
-        engine = moses_engine(ini)
         with new_file(out, overwrite) as staged:
-            ini.retuned(engine.config)  # What cannot be written fails before the work.
-            config = engine.config.with_weights(tuned_on(engine, pairs).weights)
-            staged.write_text(ini.retuned(config), encoding="utf-8")
+            ini.retuned({})  # What cannot be written fails before the work.
+            staged.write_text(ini.retuned(tuned_on(ini, pairs)[1]), encoding="utf-8")
     else:
         stored = read_system(system)
         if (source or stored.source, target or stored.target) != (stored.source, stored.target):
@@ -79,9 +87,9 @@ def tune(
         reading, inputs = checked_reading(stored.source, stored.target)
         require_free(out, overwrite, inputs)
         pairs = _encoded(corpora, reading, stored.source_text, stored.target_text)
-        tuned = tuned_on(Engine(stored.decoder), pairs)
+        tuned, weights = tuned_on(stored.decoder, pairs)
         made = stored.made | {"tuning": tuning_record(tuned, len(pairs), seed)}
-        config = stored.decoder.with_weights(tuned.weights)
+        config = stored.decoder.with_named_weights(weights)
         write_system(replace(stored, decoder=config, made=made), out, overwrite)
     log.info("Wrote %s", out)
 

@@ -1,6 +1,7 @@
 """Between Moses's text tables and the stored, memory-mapped table."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -43,13 +44,26 @@ def export_table(
     """Writes a stored table as Moses's sorted text, compressed as each name's suffix says."""
     threads = thread_count(threads)
     require_new(phrase_table, overwrite, [table])
-    stored = _native.PhraseTable(Path(table))
     if reordering_table is not None:
         require_new(reordering_table, overwrite, [table])
         if Path(reordering_table).resolve() == Path(phrase_table).resolve():
             raise InputError.at(reordering_table, None, "the two tables need different names")
-        if not stored.has_reordering:
-            raise InputError.at(table, None, "this table has no reordering scores to export")
+    pairs = write_text_tables(table, phrase_table, reordering_table, threads, overwrite=overwrite)
+    log.info("Exported %s phrase pairs", f"{pairs:,}")
+
+
+def write_text_tables(
+    table: StrPath,
+    phrase_table: StrPath,
+    reordering_table: StrPath | None,
+    threads: int,
+    sentences: Sequence[str] | None = None,
+    overwrite: bool = False,
+) -> int:
+    """Given `sentences`, only their phrases. Returns the number of pairs in the whole table."""
+    stored = _native.PhraseTable(Path(table))
+    if reordering_table is not None and not stored.has_reordering:
+        raise InputError.at(table, None, "this table has no reordering scores to export")
     with ExitStack() as files, progress("Exporting the table") as report:
 
         def writer(path: StrPath) -> _native.TextWriter:
@@ -57,5 +71,5 @@ def export_table(
 
         phrases = writer(phrase_table)
         reordering = None if reordering_table is None else writer(reordering_table)
-        _native.export_table(stored, phrases, reordering, threads, report)
-    log.info("Exported %s phrase pairs", f"{len(stored):,}")
+        _native.export_table(stored, phrases, reordering, threads, report, sentences)
+    return len(stored)

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import pytest
 
-from hybrid_mt.decoding.moses_ini import MosesIni
-from hybrid_mt.system.translator import moses_engine
+from hybrid_mt.decoding.ini_file import IniFile
+from hybrid_mt.system.engines import embedded_engine
 
 
 def parse_n_best(text):
@@ -47,7 +47,7 @@ def test_default_search_matches_or_beats_moses(run, golden, cli):
 
 def test_shared_derivations_have_moses_feature_values(run, golden):
     ini, expected = run
-    engine = moses_engine(MosesIni(ini))
+    engine = embedded_engine(IniFile(ini))
     decoder = engine.decoder(engine.config.weights)
     shared = 0
     for number, line in enumerate((golden / "input.de").read_text().splitlines()):

@@ -5,12 +5,12 @@ import pytest
 import sacrebleu
 
 from hybrid_mt import _native
-from hybrid_mt.decoding.moses_ini import MosesIni
-from hybrid_mt.system.translator import moses_engine
+from hybrid_mt.decoding.ini_file import IniFile
+from hybrid_mt.system.engines import embedded_engine
 
 
 def test_token_bleu_is_sacrebleus_without_tokenising(golden):
-    engine = moses_engine(MosesIni(golden / "moses.ini"), pop_limit=50)
+    engine = embedded_engine(IniFile(golden / "moses.ini"), pop_limit=50)
     sources = (golden / "input.de").read_text().splitlines()
     references = (golden / "reference.en").read_text().splitlines()
     pool = _native.CandidatePool(references)

@@ -152,12 +152,24 @@ def test_an_unknown_kernel_is_an_error(random_model, monkeypatch):
         JointScorer(path)
 
 
+def test_a_changed_weight_is_noticed(random_model):
+    network, path = random_model()
+    whole = path.read_bytes()
+    for parameter in network.embeddings, network.hidden_biases, network.output_biases:
+        place = whole.index(parameter.flatten()[:2].numpy().tobytes())
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        with pytest.raises(InputError, match=r"model: the file is damaged: .* checksum"):
+            JointScorer(path)
+
+
 def test_a_damaged_file_is_refused_or_scores_without_crashing(random_model, tmp_path):
     whole = random_model(embedding=2, hidden=3)[1].read_bytes()
     damaged = tmp_path / "damaged"
     damaged.write_bytes(whole[:-64])
     with pytest.raises(InputError, match="damaged: the file is cut short"):
         JointScorer(damaged)
+    assert whole.count(b"checksum") == 1
+    whole = whole.replace(b"checksum", b"whatever")  # A forger would have got it right.
     refusals = 0
     for place in range(0, 1800, 4):
         damaged.write_bytes(whole[:place] + bytes([whole[place] ^ 0x48]) + whole[place + 1 :])

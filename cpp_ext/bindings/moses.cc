@@ -1,0 +1,56 @@
+// What Python needs to drive Moses, and the Moses feature's scorer, so that tests can play Moses.
+#include <nanobind/stl/pair.h>
+
+#include "bindings/bindings.h"
+#include "phrase_scorer.h"
+#include "search/markup_order.h"
+
+namespace hybrid_mt {
+namespace {
+
+using Words = std::vector<std::string_view>;
+using Links = std::vector<std::pair<size_t, size_t>>;
+
+std::vector<moses::Text> texts(const Words& words) {
+  std::vector<moses::Text> result;
+  for (const auto word : words) result.push_back({word.data(), word.size()});
+  return result;
+}
+
+}  // namespace
+
+void bind_moses(nb::module_& module) {
+  using namespace moses;
+  module.def("markup_walls", [](const Words& words) { return MarkupOrder(words).walls(); });
+
+  nb::class_<History>(module, "MosesHistory")
+      .def("equals", &History::operator==)
+      .def("hash", &History::hash);
+
+  nb::class_<Model>(module, "MosesModel")
+      .def(nb::init<const char*, bool>(), "path"_a, "as_bilingual_nplm"_a)
+      .def("start", &Model::start);
+
+  nb::class_<PhraseScorer>(module, "MosesScorer")
+      .def(
+          "__init__",
+          [](PhraseScorer* self, const Model& model, const Words& sentence) {
+            new (self) PhraseScorer(model, texts(sentence));
+          },
+          nb::keep_alive<1, 2>())
+      .def("guess",
+           [](PhraseScorer& scorer, size_t begin, size_t end, const Words& target, Links links) {
+             return scorer.guess({begin, end, texts(target), std::move(links)});
+           })
+      .def("extend", [](PhraseScorer& scorer, uintptr_t number, size_t begin, size_t end,
+                        const Words& target, Links links, bool last, const History& before) {
+        const void* key = reinterpret_cast<const void*>(number);
+        const PhraseScorer::Phrase* phrase = scorer.find(key);
+        if (!phrase) phrase = scorer.add(key, {begin, end, texts(target), std::move(links)});
+        History after{};
+        const float score = scorer.extend(*phrase, last, before, after);
+        return std::pair(score, after);
+      });
+}
+
+}  // namespace hybrid_mt

@@ -1,0 +1,75 @@
+"""Any moses.ini, whatever its features: the files and weights that it names, and edited copies."""
+
+import glob
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from hybrid_mt.corpus.lines import read_lines
+from hybrid_mt.decoding import ini_syntax
+from hybrid_mt.decoding.ini_syntax import FeatureLine
+from hybrid_mt.errors import InputError
+
+FALSE = {"0", "false", "no", "n"}
+
+Weights = Mapping[str, Sequence[float]]
+
+_FILE_KEYS = {"path", "source_vocab", "target_vocab"}
+
+
+class IniFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.sections = ini_syntax.read_sections(path)
+        if "feature" not in self.sections:
+            raise InputError.at(path, None, "not a moses.ini: it has no [feature] section")
+        self.features = ini_syntax.parse_features(self.sections["feature"])
+        self.weights = ini_syntax.parse_weights(self.sections.get("weight"))
+        self._lines = list(read_lines(path))
+
+    def setting(self, name: str, default: str) -> str:
+        section = self.sections.get(name)
+        return " ".join(line.text for line in section.lines) if section else default
+
+    def files(self) -> list[Path]:
+        """The model files that it names."""
+        return [path for feature in self.features for path in self.files_of(feature).values()]
+
+    def files_of(self, feature: FeatureLine) -> dict[str, Path]:
+        """Those that exist. Moses adds suffixes of its own to the name of a binary table."""
+        found = {}
+        for key, name in feature.options.items():
+            if key in _FILE_KEYS or "/" in name:
+                for path in self.path.parent / name, Path(name):
+                    zipped = path.parent / f"{path.name}.gz"
+                    if path.exists() or any(path.parent.glob(f"{glob.escape(path.name)}.*")):
+                        is_zipped = zipped.is_file() and not path.exists()
+                        found[key] = (zipped if is_zipped else path).absolute()
+                        break
+        return found
+
+    def retuned(self, weights: Weights) -> str:
+        """The same file with new weights, and with absolute paths so that it runs anywhere."""
+        paths = {feature.name: self.files_of(feature) for feature in self.features}
+        for feature in self.features:
+            if not all(map(can_hold, paths[feature.name].values())):
+                raise feature.line.error("a moses.ini cannot hold a path with a space or a '#'")
+        return self.edited(weights, paths)
+
+    def edited(self, weights: Weights, paths: Mapping[str, Mapping[str, Path]]) -> str:
+        """Both arguments go by the features' names."""
+        lines = self._lines.copy()
+        for feature in self.features:
+            options = {**feature.options, **paths.get(feature.name, {})}
+            fields = [f"{key}={value}" for key, value in options.items()]
+            lines[feature.line.number - 1] = " ".join([feature.type, *fields])
+        for name in weights.keys() & self.weights.keys():
+            lines[self.weights[name][0].number - 1] = weight_line(name, weights[name])
+        return "".join(f"{line}\n" for line in lines)
+
+
+def can_hold(path: Path) -> bool:
+    return not any(char.isspace() or char == "#" for char in str(path))
+
+
+def weight_line(name: str, weights: Sequence[float]) -> str:
+    return f"{name}= " + " ".join(f"{weight:.9g}" for weight in weights)

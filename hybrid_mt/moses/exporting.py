@@ -1,0 +1,36 @@
+"""A system as Moses's files."""
+
+import logging
+from pathlib import Path
+
+from hybrid_mt.decoding.ini_file import can_hold
+from hybrid_mt.decoding.moses_files import INI_NAME, OWN_NAMES, MosesFiles
+from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.output import new_folder, require_new_folder
+from hybrid_mt.resources import thread_count
+from hybrid_mt.system.engines import is_moses_ini
+from hybrid_mt.system.folder import read_system
+
+log = logging.getLogger(__name__)
+
+
+def export_system(
+    system: StrPath,
+    out: StrPath,
+    *,
+    stock: bool = False,
+    threads: int | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Writes the folder `out`, with a moses.ini. With `stock`, it needs no HybridNNJM."""
+    if is_moses_ini(system):
+        raise InputError.at(system, None, "is a file; give a system folder")
+    config = read_system(system).decoder
+    require_new_folder(out, overwrite, OWN_NAMES, [system])
+    named_as = Path(out).resolve()
+    if not can_hold(named_as):
+        log.warning("a moses.ini cannot hold a space or a '#' in a path, so run Moses in %s", out)
+        named_as = Path()
+    with new_folder(out, overwrite, OWN_NAMES) as folder:
+        MosesFiles(config, folder, named_as, thread_count(threads), ".gz", stock).write()
+    log.info("Wrote %s", Path(out, INI_NAME))
