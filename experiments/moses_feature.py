@@ -96,7 +96,7 @@ def main() -> None:
     }
 
     def added(name: str, field: str) -> float:
-        return median(results[name][field]) - median(results["none"][field])
+        return float(median(results[name][field]) - median(results["none"][field]))
 
     shares = {
         field: round(added("HybridNNJM", field) / added("BilingualNPLM", field), 3)
