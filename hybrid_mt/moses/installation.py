@@ -44,9 +44,10 @@ _DEPENDENCIES = (
     _Dependency("^(GOMP|omp)_", "", "", ("-fopenmp",)),
     _Dependency("^__asan_", "", "", ("-fsanitize=address",)),
 )
+_SERVER = "8xmlrpc_c8registry"  # A Moses without the library has a dummy xmlrpc_c::value.
 _DEFINES = {
     "5Moses10ThreadPool6Submit": "WITH_THREADS",
-    "8xmlrpc_c": "HAVE_XMLRPC_C",
+    _SERVER: "HAVE_XMLRPC_C",
     "5Moses6Mmsapt": "PT_UG",
 }
 _ALWAYS = ["-O2", "-w", "-pthread", "-DNDEBUG", "-D_FILE_OFFSET_BITS=64", "-D_LARGE_FILES"]
@@ -161,7 +162,7 @@ class Installation:
         return [f"-l{name}"] if found else []
 
     def _xmlrpc(self, wanted: str) -> list[str]:
-        if "8xmlrpc_c" not in self._symbols:
+        if _SERVER not in self._symbols:
             return []
         own = [path for home in self._homes if (path := home / "bin/xmlrpc-c-config").is_file()]
         program = str(own[0]) if own else "xmlrpc-c-config"
