@@ -134,6 +134,8 @@ class HybridNNJM : public StatefulFeatureFunction {
       pair.target.push_back(text(phrase.GetWord(i), output_factor_, "output"));
     }
     pair.links.assign(phrase.GetAlignTerm().begin(), phrase.GetAlignTerm().end());
+    // Moses may take a point beyond the phrase's end for a non-terminal's.
+    for (const auto& link : phrase.GetAlignNonTerm()) pair.links.push_back(link);
     return pair;
   }
 
