@@ -77,6 +77,7 @@ class Recipe:
         )
         self.step(
             f"{name}-tables",
+            f"mkdir -p {name}-model/model",
             f"{training}/train-model.perl --root-dir {name}-model --corpus {name} --f de --e en"
             f" --first-step 4 --alignment-file {name} --alignment grow-diag-final-and"
             " --max-phrase-length 5 --score-options --GoodTuring"

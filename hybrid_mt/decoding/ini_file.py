@@ -14,6 +14,17 @@ FALSE = {"0", "false", "no", "n"}
 Weights = Mapping[str, Sequence[float]]
 
 _FILE_KEYS = {"path", "source_vocab", "target_vocab"}
+_BEAM = "beam-threshold"
+_DEFAULT_BEAM = 1e-5
+_THRESHOLDS = {
+    _BEAM,
+    "b",
+    "early-discarding-threshold",
+    "edt",
+    "translation-option-threshold",
+    "tot",
+}
+_LEAST_FLOAT = 1e-37
 
 
 class IniFile:
@@ -64,7 +75,38 @@ class IniFile:
             lines[feature.line.number - 1] = " ".join([feature.type, *fields])
         for name in weights.keys() & self.weights.keys():
             lines[self.weights[name][0].number - 1] = weight_line(name, weights[name])
+        self._widen_thresholds(lines, self._growth(weights))
         return "".join(f"{line}\n" for line in lines)
+
+    def _growth(self, weights: Weights) -> float:
+        names = weights.keys() & self.weights.keys()
+        names -= {feature.name for feature in self.features if not is_tunable(feature)}
+        before = sum(abs(weight) for name in names for weight in self.weights[name][1])
+        after = sum(abs(weight) for name in names for weight in weights[name])
+        return after / before if before else 1
+
+    def _widen_thresholds(self, lines: list[str], growth: float) -> None:
+        """Moses prunes by differences of score, so larger weights would narrow its search."""
+        if growth <= 1:
+            return
+
+        def widened(threshold: float) -> str:
+            value = min(abs(threshold), 1) ** growth
+            return f"{value:.3g}" if value > _LEAST_FLOAT else "0"
+
+        for name in _THRESHOLDS & self.sections.keys():
+            for line in self.sections[name].lines:
+                try:
+                    lines[line.number - 1] = widened(float(line.text))
+                except ValueError:
+                    raise line.error(f"'{line.text}' is not a number") from None
+        if not {_BEAM, "b"} & self.sections.keys():
+            lines += ["", f"[{_BEAM}]", widened(_DEFAULT_BEAM)]
+
+
+def is_tunable(feature: FeatureLine) -> bool:
+    is_fixed = feature.options.get("tuneable", "").lower() in FALSE
+    return feature.type != "UnknownWordPenalty" and not is_fixed
 
 
 def can_hold(path: Path) -> bool:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from hybrid_mt import _native
 from hybrid_mt.decoding.config import MAX_POP_LIMIT, MOSES_POP_LIMIT, DecoderConfig
-from hybrid_mt.decoding.ini_file import FALSE, IniFile, Weights
+from hybrid_mt.decoding.ini_file import IniFile, Weights, is_tunable
 from hybrid_mt.decoding.moses_files import INI_NAME, MosesFiles
 from hybrid_mt.decoding.moses_process import MosesProcess
 from hybrid_mt.decoding.table_filter import filtered_tables
@@ -141,8 +141,7 @@ class MosesEngine:
             feature.name: self._ini.weights[feature.name][1]
             for feature in self._ini.features
             if feature.name in self._ini.weights
-            and feature.type != "UnknownWordPenalty"
-            and feature.options.get("tuneable", "").lower() not in FALSE
+            and is_tunable(feature)
             and "tuneable-components" not in feature.options
         }
 

@@ -50,6 +50,7 @@ class MosesFiles:
             "max-phrase-length": [str(config.limits.max_phrase_length)],
             "search-algorithm": ["1"],
             "cube-pruning-pop-limit": [str(MOSES_POP_LIMIT)],
+            "beam-threshold": ["0"],  # It assumes weights far smaller than our tuning gives.
             "feature": features,
             "weight": [weight_line(spec.name, spec.weights) for spec in config.features],
         }

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from hybrid_mt.decoding.config import MAX_REACH, DecoderConfig, FeatureSpec, SearchLimits
 from hybrid_mt.decoding.features import KINDS
-from hybrid_mt.decoding.ini_file import FALSE, IniFile
+from hybrid_mt.decoding.ini_file import FALSE, IniFile, is_tunable
 from hybrid_mt.decoding.ini_syntax import FeatureLine, Line, Section
 from hybrid_mt.lm import compile_lm
 from hybrid_mt.lm.files import is_stored
@@ -121,9 +121,8 @@ class MosesIni:
             count = feature.line.whole_number(feature.required("num-features"))
         if len(weights) != count:
             raise line.error(f"{feature.name} has {count} scores and {len(weights)} weights")
-        tunable = default.tunable and feature.options.get("tuneable", "").lower() not in FALSE
         with line.blamed():
-            return FeatureSpec(kind, feature.name, weights, tunable)
+            return FeatureSpec(kind, feature.name, weights, is_tunable(feature))
 
 
 def _check_section(name: str, section: Section) -> None:

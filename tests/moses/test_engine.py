@@ -147,3 +147,22 @@ def test_walls_surround_tags_and_part_placeholders(walled):
     for position in reversed(_native.markup_walls(words)):
         words.insert(position, "|")
     assert " ".join(words) == walled
+
+
+@pytest.mark.parametrize(
+    ("section", "growth", "expected"),
+    [
+        ("", 0.5, ""),
+        ("", 2, "1e-10"),
+        ("", 8, "0"),
+        ("[beam-threshold]\n0.01\n", 3, "1e-06"),
+        ("[beam-threshold]\n0\n", 3, "0"),
+    ],
+)
+def test_larger_weights_do_not_narrow_the_beam(toy_model, tmp_path, section, growth, expected):
+    model = toy_model()
+    model.edit("[weight]\n", f"{section}[weight]\nUnknownWordPenalty0= 1\n")
+    ini = IniFile(model.ini)
+    grown = {name: [growth * weight for weight in own] for name, (_, own) in ini.weights.items()}
+    (tmp_path / "new.ini").write_text(ini.retuned(grown | {"UnknownWordPenalty0": [1]}))
+    assert IniFile(tmp_path / "new.ini").setting("beam-threshold", "") == expected

@@ -25,6 +25,7 @@ def test_an_export_scores_as_its_system(system, tmp_path, cli, cli_error):
     cli("moses", "export", system, tmp_path / "out")
     ini = tmp_path / "out/moses.ini"
     assert f"HybridNNJM name=NNJM0 path={tmp_path}/out/NNJM0.bin\n" in ini.read_text()
+    assert "[beam-threshold]\n0\n" in ini.read_text()
     assert_same_lists(ini, system)
     assert "--overwrite" in cli_error("moses", "export", system, tmp_path / "out")
     (tmp_path / "out/notes").touch()

@@ -35,7 +35,9 @@ def built(tmp_path, monkeypatch):
 
 
 def test_defines_follow_the_build(built):
-    root = built([CONSTRUCT, THREADS, "_ZN5Moses5checkEN8xmlrpc_c5valueE"], **{"moses/bin/factor.log": "7\n"})
+    root = built(
+        [CONSTRUCT, THREADS, "_ZN5Moses5checkEN8xmlrpc_c5valueE"], **{"moses/bin/factor.log": "7\n"}
+    )
     flags = Installation(root, Compiler()).compile_flags()
     expected = {"-DWITH_THREADS", "-DMAX_NUM_FACTORS=7", "-D_GLIBCXX_USE_CXX11_ABI=1"}
     assert {*expected, f"-Wl,--wrap={CONSTRUCT}"} <= set(flags)
