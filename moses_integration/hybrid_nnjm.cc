@@ -9,9 +9,10 @@
 #include "moses/FF/FFState.h"
 #include "moses/FF/StatefulFeatureFunction.h"
 #include "moses/Hypothesis.h"
-#include "moses/InputPath.h"
 #include "moses/InputType.h"
 #include "moses/StaticData.h"
+#include "moses/TranslationOption.h"
+#include "moses/TranslationOptionList.h"
 #include "phrase_scorer.h"
 
 namespace {
@@ -26,6 +27,12 @@ struct State : FFState {
   }
 
   ours::History history;
+};
+
+// Moses ranks options and sums future costs by an estimate that it fixes before any feature sees
+// the sentence, and has no setter. Without our share in it, the search loses over a BLEU point.
+struct OptionEstimate : TranslationOption {
+  static float& of(TranslationOption& option) { return option.*&OptionEstimate::m_futureScore; }
 };
 
 class HybridNNJM : public StatefulFeatureFunction {
@@ -67,13 +74,15 @@ class HybridNNJM : public StatefulFeatureFunction {
 
   void InitializeForInput(const ttasksptr&) override { scorer().reset(); }
 
-  void EvaluateWithSourceContext(const InputType& input, const InputPath& path,
-                                 const TargetPhrase& phrase, const StackVec*,
-                                 ScoreComponentCollection&,
-                                 ScoreComponentCollection* estimates) const override {
-    if (estimates == nullptr || as_bilingual_nplm_) return;
+  void EvaluateTranslationOptionListWithSourceContext(
+      const InputType& input, const TranslationOptionList& options) const override {
+    if (as_bilingual_nplm_) return;
+    const float weight = StaticData::Instance().GetWeight(this);
     guarded([&] {
-      estimates->PlusEquals(this, scorer_for(input).guess(pair(path.GetWordsRange(), phrase)));
+      for (TranslationOption* option : options) {
+        const auto& phrases = pair(option->GetSourceWordsRange(), option->GetTargetPhrase());
+        OptionEstimate::of(*option) += weight * scorer_for(input).guess(phrases);
+      }
     });
   }
 

@@ -136,6 +136,16 @@ def test_factored_input_is_read_by_its_chosen_factor(decoder, toy, random_model)
     assert run(decoder, toy(factors, second), "s1|s1 s2|s2\n").stdout == plain
 
 
+def test_moses_ranks_options_by_the_models_estimate(decoder, toy, random_model):
+    random_model(name="any.bin")
+    twin = "t2 t30 ||| 0.4 ||| 0-1", "t2 ||| 0.5 ||| 0-0"
+    kept = [
+        run(decoder, toy(twin, ("A= 0.5", weight)), "s1\n", "-max-trans-opt-per-coverage", 1).stdout
+        for weight in ("A= 1", "A= -1")
+    ]
+    assert sorted(line.split()[2] for lists in kept for line in lists.splitlines()) == ["t1", "t2"]
+
+
 def test_a_phrase_without_links_gets_a_warning(decoder, toy, random_model, caplog):
     random_model(name="any.bin")
     ini = toy(("||| 0-2 1-0", "|||"))
