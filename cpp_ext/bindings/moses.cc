@@ -21,6 +21,10 @@ std::vector<moses::Text> texts(const Words& words) {
 
 void bind_moses(nb::module_& module) {
   using namespace moses;
+  module.def("markup_ties", [](const Words& words) {
+    const auto ties = MarkupOrder::ties_of(words);
+    return std::vector<int>(ties.begin(), ties.end());
+  });
   module.def("markup_walls", [](const Words& words) { return MarkupOrder(words).walls(); });
 
   nb::class_<History>(module, "MosesHistory")

@@ -18,6 +18,7 @@ void bind_features(nb::module_& module) {
   module.def("table_feature", table_scores, "table"_a);
   module.def("distortion_feature", distortion);
   module.def("reordering_feature", lexicalised_reordering);
+  module.def("memory_feature", memory_rewards);
   module.def("language_model_feature", language_model, "table"_a, "model"_a);
   module.def("joint_model_feature", joint_model, "table"_a, "model"_a, "score_sentence_end"_a);
 }
@@ -36,7 +37,8 @@ void bind_decoder(nb::module_& module) {
   nb::class_<Decoder>(module, "Decoder")
       .def(nb::init<std::shared_ptr<PhraseTable>, Features, std::vector<float>, SearchSettings>(),
            "table"_a, "features"_a, "weights"_a, "settings"_a)
-      .def("decode", &Decoder::decode, "text"_a, "count"_a, WithoutGil());
+      .def("decode", &Decoder::decode, "text"_a, "count"_a,
+           "matches"_a = std::vector<MemoryMatch>(), WithoutGil());
 }
 
 void bind_tuning(nb::module_& module) {

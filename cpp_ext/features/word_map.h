@@ -12,22 +12,23 @@ std::vector<WordId> ids_of(const Vocabulary& words, Lookup lookup) {
   return ids;
 }
 
-// From the search's target ids, copied words included, to a model's own.
+// From the search's target ids, copied and recalled words included, to a model's own.
 class WordMap {
  public:
   template <class Lookup>
   WordMap(std::span<const WordId> table_ids, const Sentence& sentence, Lookup lookup)
       : table_ids_(table_ids) {
-    for (const auto word : sentence.words) copy_ids_.push_back(lookup(word));
+    for (const auto word : sentence.words) other_ids_.push_back(lookup(word));
+    for (const auto word : sentence.recall.new_words()) other_ids_.push_back(lookup(word));
   }
 
   WordId operator[](WordId id) const {
-    return id < table_ids_.size() ? table_ids_[id] : copy_ids_[id - table_ids_.size()];
+    return id < table_ids_.size() ? table_ids_[id] : other_ids_[id - table_ids_.size()];
   }
 
  private:
   std::span<const WordId> table_ids_;
-  std::vector<WordId> copy_ids_;
+  std::vector<WordId> other_ids_;
 };
 
 }  // namespace hybrid_mt

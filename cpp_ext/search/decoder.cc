@@ -46,10 +46,13 @@ Decoder::Decoder(std::shared_ptr<PhraseTable> table, Features features, std::vec
   }
 }
 
-std::vector<Translation> Decoder::decode(std::string_view text, size_t count) {
-  Sentence sentence{{}, table_->target_vocabulary()};
-  split_words(text, sentence.words);
-  if (sentence.words.size() > kMaxSentenceLength) throw std::length_error("split this sentence");
+std::vector<Translation> Decoder::decode(std::string_view text, size_t count,
+                                         const std::vector<MemoryMatch>& matches) {
+  Words words;
+  split_words(text, words);
+  if (words.size() > kMaxSentenceLength) throw std::length_error("split this sentence");
+  const Recall recall(words, matches, *table_, settings_.max_phrase_length);
+  const Sentence sentence{words, table_->target_vocabulary(), recall};
   Scorers scorers(features_, weights_, sentence);
   if (sentence.words.empty()) return {describe({}, sentence, scorers, weights_)};
 

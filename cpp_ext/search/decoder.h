@@ -25,7 +25,9 @@ class Decoder {
           SearchSettings settings);
 
   // Up to `count` distinct translations of tokenised text, best first; always at least one.
-  std::vector<Translation> decode(std::string_view text, size_t count);
+  // The phrases of the matches are options too, for this sentence alone.
+  std::vector<Translation> decode(std::string_view text, size_t count,
+                                  const std::vector<MemoryMatch>& matches = {});
 
  private:
   const std::shared_ptr<PhraseTable> table_;

@@ -18,13 +18,20 @@ bool takes_next_argument(std::string_view placeholder) {
 
 }  // namespace
 
-MarkupOrder::MarkupOrder(const std::vector<std::string_view>& escaped_words) {
+std::vector<MarkupOrder::Tie> MarkupOrder::ties_of(
+    const std::vector<std::string_view>& escaped_words) {
+  std::vector<Tie> ties;
   const std::vector<text::Role> roles = text::roles_of(escaped_words);
   for (size_t i = 0; i < roles.size(); ++i) {
     const bool in_turn =
         roles[i] == text::Role::kPlaceholder && takes_next_argument(escaped_words[i]);
-    ties_.push_back(text::is_markup(roles[i]) ? kWall : in_turn ? kInTurn : kFree);
+    ties.push_back(text::is_markup(roles[i]) ? kWall : in_turn ? kInTurn : kFree);
   }
+  return ties;
+}
+
+MarkupOrder::MarkupOrder(const std::vector<std::string_view>& escaped_words)
+    : ties_(ties_of(escaped_words)) {
   if (std::ranges::all_of(ties_, [](Tie tie) { return tie == kFree; })) ties_.clear();
 }
 

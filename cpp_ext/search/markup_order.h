@@ -11,6 +11,9 @@ namespace hybrid_mt {
 // arguments in turn, such as %s and {}, stay in order. The first gap can always be filled next.
 class MarkupOrder {
  public:
+  enum Tie : uint8_t { kFree, kInTurn, kWall };
+  static std::vector<Tie> ties_of(const std::vector<std::string_view>& escaped_words);
+
   MarkupOrder() = default;  // Allows everything.
   explicit MarkupOrder(const std::vector<std::string_view>& escaped_words);
 
@@ -20,8 +23,6 @@ class MarkupOrder {
   std::vector<uint32_t> walls() const;
 
  private:
-  enum Tie : uint8_t { kFree, kInTurn, kWall };
-
   std::vector<Tie> ties_;  // Empty if every word is free.
 };
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "memory/recall.h"
 #include "search/coverage.h"
 #include "tables/phrase_table.h"
 
@@ -21,19 +22,24 @@ enum Stage : uint8_t {
 };
 
 struct Sentence {
-  std::vector<std::string_view> words;
+  const Words& words;
   const Vocabulary& table_words;
+  const Recall& recall;
 
-  // Target ids are the phrase table's, followed by one per source word, for copying it through.
+  // Target ids are the phrase table's, then one per source word, for copying it through, and then
+  // the memory's new words.
   WordId copy_of(uint32_t position) const { return table_words.size() + position; }
   std::string_view target_word(WordId id) const {
-    return id < table_words.size() ? table_words.word(id) : words[id - table_words.size()];
+    if (id < table_words.size()) return table_words.word(id);
+    id -= table_words.size();
+    return id < words.size() ? words[id] : recall.new_words()[id - words.size()];
   }
 };
 
 struct Option {
   Span span;
   PhraseEntry entry;  // A copied word has no table or reordering scores.
+  const RecalledPhrase* recalled = nullptr;
   bool copied = false;
   uint32_t index = 0;                        // Among the sentence's options.
   float score = 0;                           // The weighted sum of what does not depend on context.

@@ -6,7 +6,9 @@ namespace hybrid_mt {
 
 OptionChart::OptionChart(const Sentence& sentence, const PhraseTable& table,
                          uint32_t max_phrase_length, TableLimit& limit, Scorers& scorers)
-    : max_length_(std::clamp<size_t>(table.max_source_length(), 1, max_phrase_length)) {
+    : max_length_(std::clamp<size_t>(
+          std::max<size_t>(table.max_source_length(), sentence.recall.longest_phrase()), 1,
+          max_phrase_length)) {
   std::vector<WordId> source;
   for (const auto word : sentence.words) {
     copies_.push_back(sentence.copy_of(source.size()));
@@ -21,6 +23,9 @@ OptionChart::OptionChart(const Sentence& sentence, const PhraseTable& table,
           limit.append_options(phrase, {begin, begin + length}, scorers, options_);
         }
       }
+      for (const RecalledPhrase& phrase : sentence.recall.phrases({begin, begin + length})) {
+        add_recalled(phrase, {begin, begin + length}, first, scorers);
+      }
       if (length == 1 && options_.size() == first) add_copy(begin, scorers);
       for (size_t index = first; index < options_.size(); ++index) {
         options_[index].index = index;
@@ -31,6 +36,17 @@ OptionChart::OptionChart(const Sentence& sentence, const PhraseTable& table,
       starts_.push_back(options_.size());
     }
   }
+}
+
+// It takes the place of the table's option with the same words, among those from `first` on.
+void OptionChart::add_recalled(const RecalledPhrase& phrase, Span span, size_t first,
+                               Scorers& scorers) {
+  Option option{.span = span, .entry = phrase.entry, .recalled = &phrase};
+  scorers.score_alone(option);
+  const auto twin = std::find_if(options_.begin() + first, options_.end(), [&](const Option& own) {
+    return std::ranges::equal(own.entry.target, phrase.target);
+  });
+  (twin == options_.end() ? options_.emplace_back() : *twin) = option;
 }
 
 void OptionChart::add_copy(uint32_t position, Scorers& scorers) {

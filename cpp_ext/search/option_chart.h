@@ -21,6 +21,7 @@ class OptionChart {
   }
 
  private:
+  void add_recalled(const RecalledPhrase& phrase, Span span, size_t first, Scorers& scorers);
   void add_copy(uint32_t position, Scorers& scorers);
 
   const uint32_t max_length_;

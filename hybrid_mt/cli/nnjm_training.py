@@ -35,7 +35,8 @@ from hybrid_mt.nnjm import (
     adapt_joint_model,
     train_joint_model,
 )
-from hybrid_mt.nnjm.settings import AdaptationMethod, Device, FusionStart, Noise
+from hybrid_mt.neural.startup import Device
+from hybrid_mt.nnjm.settings import AdaptationMethod, FusionStart, Noise
 
 log = logging.getLogger(__name__)
 

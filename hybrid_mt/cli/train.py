@@ -4,7 +4,8 @@ from typing import Annotated
 from typer import Option
 
 from hybrid_mt.cli import options
-from hybrid_mt.nnjm.settings import AdaptationSettings, Device
+from hybrid_mt.neural.startup import Device
+from hybrid_mt.nnjm.settings import AdaptationSettings
 from hybrid_mt.system import methods
 from hybrid_mt.text.settings import TokenizerName
 

@@ -1,7 +1,10 @@
 """The embedded decoder."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from copy import copy
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Self
 
 from hybrid_mt import _native
 from hybrid_mt.decoding.config import (
@@ -15,6 +18,8 @@ from hybrid_mt.decoding.translation import Translation, n_best_in_pieces, pieces
 from hybrid_mt.errors import InputError, require_within
 from hybrid_mt.progress import Report
 
+Matches = Sequence[_native.MemoryMatch]
+
 
 class Engine:
     """A configuration's models, mapped once. Threads may share it."""
@@ -24,24 +29,27 @@ class Engine:
         require_within("the pop limit", pop_limit, 1, MAX_POP_LIMIT)
         self.config = config
         self.pop_limit = pop_limit
-        self.weights, self.tunable = config.weights, config.tunable
         self._table = _native.PhraseTable(str(config.table))
         self._features = [self._load(spec) for spec in config.features]
         self._settings = _native.SearchSettings(pop_limit, **asdict(config.limits))
-        self._decoder = self.decoder(config.weights)
-        stateful_first = sorted(
-            zip(config.features, self._features, strict=True), key=lambda pair: not pair[1].stateful
-        )
-        self._listed = [spec.name for spec, _ in stateful_first if spec.tunable]
+        self._assemble()
+
+    def with_feature(self, spec: FeatureSpec) -> Self:
+        """Another engine, on the same mapped models."""
+        other = copy(self)
+        other.config = replace(self.config, features=(*self.config.features, spec))
+        other._features = [*self._features, self._load(spec)]
+        other._assemble()
+        return other
 
     def decoder(self, weights: Sequence[float]) -> _native.Decoder:
         return _native.Decoder(self._table, self._features, weights, self._settings)
 
-    def translate(self, tokens: str) -> str:
-        return " ".join(self._decoder.decode(piece, 1)[0].text for piece in pieces(tokens))
+    def translate(self, tokens: str, matches: Matches = ()) -> str:
+        return " ".join(self._decoder.decode(piece, 1, matches)[0].text for piece in pieces(tokens))
 
-    def n_best(self, tokens: str, count: int) -> list[Translation]:
-        return n_best_in_pieces(self._decode, tokens, count)
+    def n_best(self, tokens: str, count: int, matches: Matches = ()) -> list[Translation]:
+        return n_best_in_pieces(partial(self._decode, matches), tokens, count)
 
     def close(self) -> None:
         """The mappings go with the object."""
@@ -60,9 +68,18 @@ class Engine:
     ) -> float:
         return pool.extend(self.decoder(weights), sources, count, threads, report)
 
-    def _decode(self, tokens: str, count: int) -> list[Translation]:
+    def _assemble(self) -> None:
+        config = self.config
+        self.weights, self.tunable = config.weights, config.tunable
+        self._decoder = self.decoder(config.weights)
+        stateful_first = sorted(
+            zip(config.features, self._features, strict=True), key=lambda pair: not pair[1].stateful
+        )
+        self._listed = [spec.name for spec, _ in stateful_first if spec.tunable]
+
+    def _decode(self, matches: Matches, tokens: str, count: int) -> list[Translation]:
         entries = []
-        for found in self._decoder.decode(tokens, count):
+        for found in self._decoder.decode(tokens, count, matches):
             named = self.by_feature(found.values)
             listed = {name: named[name] for name in self._listed}
             entries.append(Translation(found.text, found.score, listed))

@@ -43,6 +43,7 @@ KINDS = {
     "language-model": Kind("LM0", (0.5,), _language_model),
     "joint-model": Kind("NNJM0", (0.3,), _joint_model),
     "bilingual-nplm": Kind("BilingualNPLM0", (0.3,), _joint_model),
+    "memory": Kind("Memory0", (), lambda *_: _native.memory_feature()),
 }
 
 

@@ -4,18 +4,20 @@ import logging
 from pathlib import Path
 
 from hybrid_mt.errors import StrPath
-from hybrid_mt.nnjm.checkpoint import Checkpoint
+from hybrid_mt.neural.checkpoint import Checkpoint
 from hybrid_mt.nnjm.loop import Trainer
 from hybrid_mt.nnjm.report import DivergenceError, TrainingReport
 from hybrid_mt.output import new_file
 
 log = logging.getLogger(__name__)
 
+_FORMAT = "hybrid-mt joint-model checkpoint 1"
+
 
 def fit_and_store(
     trainer: Trainer, out: StrPath, checkpoint: StrPath | None, overwrite: bool
 ) -> TrainingReport:
-    resumable = None if checkpoint is None else Checkpoint(Path(checkpoint), trainer.recipe())
+    resumable = None if checkpoint is None else Checkpoint(Path(checkpoint), _FORMAT, trainer.recipe())
     # Opened first, so that a place that cannot be written fails before the work.
     with new_file(out, overwrite) as staged:
         divergence = None

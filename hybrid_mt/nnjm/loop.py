@@ -9,9 +9,9 @@ import numpy as np
 import torch
 
 from hybrid_mt import _native
-from hybrid_mt.nnjm.checkpoint import Checkpoint
+from hybrid_mt.neural.checkpoint import Checkpoint
 from hybrid_mt.nnjm.dataset import TrainingData
-from hybrid_mt.nnjm.hardware import has_bfloat16
+from hybrid_mt.neural.hardware import has_bfloat16
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.nce import NoiseSampler, nce_losses
 from hybrid_mt.nnjm.network import JointNetwork, Network
@@ -91,7 +91,7 @@ class Trainer:
     def fit(self, checkpoint: Checkpoint | None) -> None:
         """Leaves the best epoch in the network, even when it raises FloatingPointError."""
         if checkpoint:
-            self.epochs = checkpoint.restore(self._state())
+            self.epochs = [Evaluation(*row) for row in checkpoint.restore(self._state())]
             if self.epochs:
                 log.info("Joint model: resuming after epoch %d", len(self.epochs))
         try:

@@ -8,7 +8,6 @@ from hybrid_mt import _native
 from hybrid_mt.errors import InputError, require_choice, require_within
 
 Noise = Literal["unigram", "uniform"]
-Device = Literal["auto", "cpu", "cuda"]
 FusionStart = Literal["mean", "sum"]
 AdaptationMethod = Literal[
     "fine-tune", "linear", "log-linear", "ndam-v1", "ndam-v2", "nfm-1", "nfm-2"

@@ -3,8 +3,10 @@
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.nnjm.examples import AlignedFiles
 from hybrid_mt.nnjm.report import TrainingReport
-from hybrid_mt.nnjm.settings import Device, JointModelSettings
-from hybrid_mt.nnjm.startup import require_outputs, running_torch
+from hybrid_mt.neural.startup import Device
+from hybrid_mt.nnjm.settings import JointModelSettings
+from hybrid_mt.neural.startup import running_torch
+from hybrid_mt.nnjm.outputs import require_outputs
 
 _DEFAULTS = JointModelSettings()
 

@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from hybrid_mt.corpus.lines import read_blocks
 from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec, SearchLimits
 from hybrid_mt.decoding.features import KINDS
 from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.manifest import read_manifest
 from hybrid_mt.output import new_folder, require_new_folder
 
 MANIFEST = "system.json"
@@ -28,6 +28,7 @@ class System:
     target_text: Path
     decoder: DecoderConfig
     made: dict[str, Any]  # How it was made: for people, and never needed to run it.
+    memory_weights: tuple[float, ...] | None = None  # Relative; None until they are tuned.
 
 
 def require_free(out: StrPath, overwrite: bool, inputs: Iterable[StrPath]) -> None:
@@ -46,7 +47,7 @@ def write_system(system: System, out: StrPath, overwrite: bool) -> None:
             | ({"path": stored(spec.path, f"{spec.name}.bin")} if spec.path else {})
             for spec in system.decoder.features
         ]
-        manifest = {
+        manifest: dict[str, Any] = {
             "format": _FORMAT,
             "version": FORMAT_VERSION,
             "source": {
@@ -62,6 +63,8 @@ def write_system(system: System, out: StrPath, overwrite: bool) -> None:
             "search": asdict(system.decoder.limits),
             "made": system.made,
         }
+        if system.memory_weights:
+            manifest["memory_weights"] = system.memory_weights
         (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
 
 
@@ -70,26 +73,11 @@ def read_system(folder: StrPath) -> System:
     if not path.exists():
         hint = f"; did you mean {ini}?" if (ini := Path(folder, "moses.ini")).exists() else ""
         raise InputError.at(folder, None, f"not a system: it has no {MANIFEST}{hint}")
-    text = "".join(read_blocks(path))
-    try:
-        return _parse(json.loads(text), path)
-    except json.JSONDecodeError as error:
-        raise InputError.at(path, error.lineno, f"damaged or cut short: {error.msg}") from None
-    except KeyError as error:
-        raise InputError.at(path, None, f"the entry {error} is missing") from None
-    except (InputError, TypeError, ValueError, OverflowError, RecursionError) as error:
-        raise InputError.at(path, None, str(error)) from None
+    with read_manifest(path, _FORMAT, FORMAT_VERSION) as manifest:
+        return _parse(manifest, path)
 
 
 def _parse(manifest: dict[str, Any], path: Path) -> System:
-    if manifest["format"] != _FORMAT:
-        raise InputError(f"not a {_FORMAT}")
-    if manifest["version"] > FORMAT_VERSION:
-        raise InputError(
-            f"format version {manifest['version']} is newer than this release reads "
-            f"({FORMAT_VERSION}); upgrade hybrid-mt"
-        )
-
     def inside(name: str) -> Path:
         if Path(name).name != name or name in ("", ".."):
             raise InputError(f"'{name}' is not a name inside the system's folder")
@@ -114,4 +102,5 @@ def _parse(manifest: dict[str, Any], path: Path) -> System:
         inside(target["text"]),
         DecoderConfig(path, inside(manifest["table"]), tuple(features.values()), limits),
         dict(manifest["made"]),
+        tuple(map(float, manifest.get("memory_weights", ()))) or None,
     )

@@ -15,7 +15,8 @@ from hybrid_mt.nnjm import (
     train_joint_model,
 )
 from hybrid_mt.nnjm.report import DivergenceError
-from hybrid_mt.nnjm.settings import AdaptationMethod, Device
+from hybrid_mt.neural.startup import Device
+from hybrid_mt.nnjm.settings import AdaptationMethod
 from hybrid_mt.system.aligned import AlignedText, joined
 from hybrid_mt.system.methods import JointModelMethod
 from hybrid_mt.system.work import WorkFolder

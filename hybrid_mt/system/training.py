@@ -7,7 +7,7 @@ from typing import Any, get_args
 from hybrid_mt import __version__
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
 from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
-from hybrid_mt.nnjm.settings import Device
+from hybrid_mt.neural.startup import Device
 from hybrid_mt.resources import thread_count
 from hybrid_mt.selection.settings import Keep
 from hybrid_mt.system.aligned import AlignedText

@@ -7,7 +7,7 @@ from typing import get_args
 import torch
 
 from hybrid_mt.errors import InputError, require_choice
-from hybrid_mt.nnjm.settings import Device
+from hybrid_mt.neural.startup import Device
 
 
 def choose_device(name: Device) -> torch.device:
@@ -45,4 +45,4 @@ def allocation_failures() -> Iterator[None]:
         if not isinstance(error, torch.OutOfMemoryError) and "allocate memory" not in str(error):
             raise
         advice = "choose a smaller embedding, hidden layer, vocabulary or batch"
-        raise InputError(f"the joint model does not fit in memory; {advice}") from None
+        raise InputError(f"the model does not fit in memory; {advice}") from None

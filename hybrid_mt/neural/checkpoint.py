@@ -1,6 +1,7 @@
 """Training state on disk, as safetensors: loading one runs no code."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
@@ -8,25 +9,22 @@ from safetensors.torch import save
 from torch import Tensor
 
 from hybrid_mt.errors import InputError
-from hybrid_mt.nnjm.perplexity import Evaluation
 from hybrid_mt.output import new_file
-
-_FORMAT = "hybrid-mt joint-model checkpoint 1"
 
 
 class Checkpoint:
     """`recipe` identifies the data and the settings: a run resumes only from its own file."""
 
-    def __init__(self, path: Path, recipe: str) -> None:
+    def __init__(self, path: Path, form: str, recipe: str) -> None:
         self._path = path
-        self._identity = {"format": _FORMAT, "recipe": recipe}
+        self._identity = {"format": form, "recipe": recipe}
 
-    def save(self, state: dict[str, Tensor], epochs: list[Evaluation]) -> None:
+    def save(self, state: dict[str, Tensor], epochs: Sequence[Sequence[float]]) -> None:
         with new_file(self._path, overwrite=True) as staged:
             staged.write_bytes(save(state, self._identity | {"epochs": json.dumps(epochs)}))
 
-    def restore(self, state: dict[str, Tensor]) -> list[Evaluation]:
-        """Fills the tensors, and returns the results of the epochs done, if there is a file."""
+    def restore(self, state: dict[str, Tensor]) -> list[list[float]]:
+        """Fills the tensors, and returns the rows of results so far, if there is a file."""
         if not self._path.exists():
             return []
         try:
@@ -36,7 +34,7 @@ class Checkpoint:
                     raise self._error("is from a run with other data or settings")
                 for name, tensor in state.items():
                     tensor.copy_(file.get_tensor(name).view_as(tensor))
-                return [Evaluation(*map(float, row)) for row in json.loads(metadata["epochs"])]
+                return [list(map(float, row)) for row in json.loads(metadata["epochs"])]
         except (SafetensorError, OSError, KeyError, RuntimeError, TypeError, ValueError) as error:
             raise self._error(f"is damaged or is not a checkpoint ({error})") from None
 

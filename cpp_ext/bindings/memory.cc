@@ -1,0 +1,29 @@
+#include <nanobind/stl/pair.h>
+
+#include "bindings/bindings.h"
+#include "memory/pair_alignment.h"
+#include "memory/recall.h"
+#include "memory/similarity.h"
+
+namespace hybrid_mt {
+
+void bind_memory(nb::module_& module) {
+  module.def("similarities", similarities, "reference"_a, "texts"_a);
+
+  nb::class_<MemoryMatch>(module, "MemoryMatch")
+      .def(nb::init<std::string, std::string, float>(), "source"_a, "target"_a, "similarity"_a);
+
+  module.def(
+      "align_pair",
+      [](const PhraseTable& table, const Words& source, const Words& target) {
+        TableLookup lookup(table);
+        std::vector<std::pair<int, int>> links;
+        for (const Link link : align_pair(source, target, lookup)) {
+          links.emplace_back(link.source, link.target);
+        }
+        return links;
+      },
+      "table"_a, "source"_a, "target"_a);
+}
+
+}  // namespace hybrid_mt

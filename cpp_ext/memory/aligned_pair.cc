@@ -1,0 +1,69 @@
+#include "memory/aligned_pair.h"
+
+#include "text/protected.h"
+
+namespace hybrid_mt {
+namespace {
+
+constexpr uint32_t kMostUnlinkedAtEdge = 2;
+
+bool holds(Span span, uint32_t position) { return span.begin <= position && position < span.end; }
+
+Words protected_in(const Words& words, Span span) {
+  Words found;
+  std::copy_if(words.begin() + span.begin, words.begin() + span.end, std::back_inserter(found),
+               text::is_protected);
+  return found;
+}
+
+}  // namespace
+
+AlignedPair::AlignedPair(const Words& source, const Words& target, TableLookup& lookup)
+    : source_(source),
+      target_(target),
+      links_(align_pair(source, target, lookup)),
+      linked_(target.size()) {
+  for (const Link link : links_) linked_[link.target] = true;
+}
+
+std::vector<Span> AlignedPair::translations(Span source) const {
+  Span core{UINT32_MAX, 0};
+  for (const Link link : links_) {
+    if (holds(source, link.source))
+      core = {std::min<uint32_t>(core.begin, link.target), link.target + 1u};
+  }
+  const auto leaves = [&](Link link) {
+    return holds(core, link.target) && !holds(source, link.source);
+  };
+  if (core.end == 0 || std::ranges::any_of(links_, leaves)) return {};
+
+  Span widest = core;
+  while (widest.begin > 0 && core.begin - widest.begin < kMostUnlinkedAtEdge &&
+         !linked_[widest.begin - 1]) {
+    --widest.begin;
+  }
+  while (widest.end < target_.size() && widest.end - core.end < kMostUnlinkedAtEdge &&
+         !linked_[widest.end]) {
+    ++widest.end;
+  }
+  const Words conserved = protected_in(source_, source);
+  std::vector<Span> spans;
+  for (uint32_t begin = widest.begin; begin <= core.begin; ++begin) {
+    for (uint32_t end = core.end; end <= widest.end; ++end) {
+      if (protected_in(target_, {begin, end}) == conserved) spans.push_back({begin, end});
+    }
+  }
+  return spans;
+}
+
+std::vector<PhraseLink> AlignedPair::links_within(Span source, Span target) const {
+  std::vector<PhraseLink> links;
+  for (const Link link : links_) {
+    if (!holds(source, link.source)) continue;
+    links.push_back({static_cast<uint8_t>(link.source - source.begin),
+                     static_cast<uint8_t>(link.target - target.begin)});
+  }
+  return links;
+}
+
+}  // namespace hybrid_mt

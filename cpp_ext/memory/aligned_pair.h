@@ -1,0 +1,25 @@
+#pragma once
+
+#include "memory/pair_alignment.h"
+#include "search/coverage.h"
+
+namespace hybrid_mt {
+
+// One match, and the phrase pairs that agree with its alignment.
+class AlignedPair {
+ public:
+  AlignedPair(const Words& source, const Words& target, TableLookup& lookup);
+
+  // The translations of a stretch of the source. None drops, adds or swaps a protected token.
+  std::vector<Span> translations(Span source) const;
+
+  std::vector<PhraseLink> links_within(Span source, Span target) const;
+
+ private:
+  const Words& source_;
+  const Words& target_;
+  const std::vector<Link> links_;
+  std::vector<bool> linked_;  // By target position.
+};
+
+}  // namespace hybrid_mt

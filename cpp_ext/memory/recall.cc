@@ -1,0 +1,121 @@
+#include "memory/recall.h"
+
+#include <numeric>
+#include <set>
+
+#include "common/words.h"
+#include "memory/aligned_pair.h"
+
+namespace hybrid_mt {
+namespace {
+
+static_assert(Recall::kMaxMatchLength <= kMaxPhraseLength);
+
+// Longer phrases cost time and add nothing that the reward for n-grams does not.
+constexpr uint32_t kLongestPhrase = 12;
+
+// A pair that the table lacks scores about as one that training saw once.
+constexpr float kPhraseScore = -1;
+constexpr float kLexicalScorePerWord = -2;
+constexpr float kReordering[kReorderingScoreCount] = {-0.5, -1.6, -1.6, -0.5, -1.6, -1.6};
+
+std::vector<float> stand_in_scores(size_t count, size_t source_length, size_t target_length) {
+  std::vector<float> scores{kPhraseScore, kLexicalScorePerWord * source_length, kPhraseScore,
+                            kLexicalScorePerWord * target_length};
+  scores.resize(count);
+  return scores;
+}
+
+}  // namespace
+
+Recall::Recall(const Words& sentence, std::span<const MemoryMatch> matches,
+               const PhraseTable& table, uint32_t max_phrase_length)
+    : sentence_(sentence), max_length_(std::min(max_phrase_length, kLongestPhrase)) {
+  TableLookup lookup(table);
+  Words source, target;
+  for (const MemoryMatch& match : matches) {
+    split_words(match.source, source);
+    split_words(match.target, target);
+    const auto [shorter, longer] = std::minmax({source.size(), target.size()});
+    if (shorter == 0 || longer > kMaxMatchLength) continue;
+    targets_.push_back({target, match.similarity});
+    add_match(source, targets_.back(), lookup);
+  }
+  for (auto& [key, cell] : cells_) complete(key, cell, lookup);
+}
+
+std::span<const RecalledPhrase> Recall::phrases(Span span) const {
+  const auto found = cells_.find({span.begin, span.end});
+  if (found == cells_.end()) return {};
+  return found->second.phrases;
+}
+
+WordId Recall::target_id(std::string_view word, const Vocabulary& table_words) {
+  if (const WordId id = table_words.find(word); id != kNoWord) return id;
+  const size_t index = std::ranges::find(new_words_, word) - new_words_.begin();
+  if (index == new_words_.size()) new_words_.push_back(word);
+  return table_words.size() + sentence_.size() + index;
+}
+
+void Recall::add_match(const Words& source, const Target& target, TableLookup& lookup) {
+  const AlignedPair pair(source, target.words, lookup);
+  std::vector<WordId> ids;
+  for (const auto word : target.words)
+    ids.push_back(target_id(word, lookup.table.target_vocabulary()));
+
+  // A match counts once for each span and each phrase, however often it repeats them.
+  std::set<Key> spans_counted;
+  std::set<std::pair<Key, size_t>> phrases_counted;
+  const auto offer = [&](Key key, Span from, Span to) {
+    Cell& cell = cells_[key];
+    const std::vector<WordId> words(ids.begin() + to.begin, ids.begin() + to.end);
+    const size_t index =
+        std::ranges::find(cell.phrases, words, &RecalledPhrase::target) - cell.phrases.begin();
+    if (index == cell.phrases.size()) {
+      cell.phrases.emplace_back().target = words;
+      cell.phrases.back().links = pair.links_within(from, to);
+    }
+    RecalledPhrase& phrase = cell.phrases[index];
+    phrase.similarity = std::max(phrase.similarity, target.similarity);
+    if (phrases_counted.emplace(key, index).second) phrase.agreement += target.similarity;
+    if (spans_counted.insert(key).second) cell.support += target.similarity;
+  };
+
+  for (uint32_t from = 0; from < source.size(); ++from) {
+    std::vector<uint32_t> begins(sentence_.size());
+    std::iota(begins.begin(), begins.end(), 0);
+    for (uint32_t length = 1; length <= max_length_ && from + length <= source.size(); ++length) {
+      std::erase_if(begins, [&](uint32_t begin) {
+        return begin + length > sentence_.size() ||
+               sentence_[begin + length - 1] != source[from + length - 1];
+      });
+      if (begins.empty()) break;
+      for (const Span to : pair.translations({from, from + length})) {
+        for (const uint32_t begin : begins)
+          offer({begin, begin + length}, {from, from + length}, to);
+      }
+    }
+  }
+}
+
+void Recall::complete(Key key, Cell& cell, TableLookup& lookup) {
+  const PhraseTable& table = lookup.table;
+  const Words source(sentence_.begin() + key.first, sentence_.begin() + key.second);
+  longest_ = std::max<uint32_t>(longest_, source.size());
+  const auto entries = lookup.entries(find_all(table.source_vocabulary(), source));
+  for (RecalledPhrase& phrase : cell.phrases) {
+    if (cell.support > 0) phrase.agreement /= cell.support;
+    const auto found = std::ranges::find_if(entries, [&](const PhraseEntry& entry) {
+      return std::ranges::equal(entry.target, phrase.target);
+    });
+    phrase.in_table = found != entries.end();
+    if (phrase.in_table) {
+      phrase.entry = *found;
+    } else {
+      phrase.scores = stand_in_scores(table.score_count(), source.size(), phrase.target.size());
+      phrase.entry = {phrase.target, phrase.links, phrase.scores, kReordering, {}};
+    }
+  }
+}
+
+}  // namespace hybrid_mt

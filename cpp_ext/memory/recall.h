@@ -1,0 +1,70 @@
+// What a translation memory's matches offer for one sentence.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "common/corpus.h"
+#include "memory/table_lookup.h"
+#include "search/coverage.h"
+
+namespace hybrid_mt {
+
+struct MemoryMatch {
+  std::string source;  // Both sides are tokens, as the system makes them.
+  std::string target;
+  float similarity;
+};
+
+struct RecalledPhrase {
+  PhraseEntry entry;  // The table's if it has one, or else a view of the vectors below.
+  bool in_table = false;
+  float similarity = 0;  // Of the best match that has it.
+  float agreement = 0;   // Its share of the matches that translate its source, by similarity.
+
+  std::vector<WordId> target;
+  std::vector<PhraseLink> links;
+  std::vector<float> scores;
+};
+
+class Recall {
+ public:
+  static constexpr size_t kMaxMatchLength = 250;
+
+  struct Target {
+    Words words;
+    float similarity;
+  };
+
+  // The matches outlive it. One with an empty or overlong side is passed over.
+  Recall(const Words& sentence, std::span<const MemoryMatch> matches, const PhraseTable& table,
+         uint32_t max_phrase_length);
+  Recall(const Recall&) = delete;
+
+  uint32_t longest_phrase() const { return longest_; }  // In source words.
+  std::span<const RecalledPhrase> phrases(Span span) const;
+  const std::vector<Target>& targets() const { return targets_; }
+
+  // Target words that the table lacks. Their ids follow the table's and the sentence's own.
+  const Words& new_words() const { return new_words_; }
+
+ private:
+  struct Cell {
+    std::vector<RecalledPhrase> phrases;
+    float support = 0;
+  };
+  using Key = std::pair<uint32_t, uint32_t>;
+
+  WordId target_id(std::string_view word, const Vocabulary& table_words);
+  void add_match(const Words& source, const Target& target, TableLookup& lookup);
+  void complete(Key key, Cell& cell, TableLookup& lookup);
+
+  const Words& sentence_;
+  const uint32_t max_length_;
+  uint32_t longest_ = 0;
+  std::map<Key, Cell> cells_;
+  std::vector<Target> targets_;
+  Words new_words_;
+};
+
+}  // namespace hybrid_mt

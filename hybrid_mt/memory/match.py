@@ -1,0 +1,17 @@
+"""What a search of the memory finds."""
+
+import unicodedata
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Match:
+    source: str
+    target: str
+    similarity: float  # From 0 to 1.
+    exact: bool  # The source is the query, but for white space and the coding of accents.
+
+
+def spelling(text: str) -> str:
+    """Two texts are the same text if this is equal."""
+    return " ".join(unicodedata.normalize("NFC", text).split())

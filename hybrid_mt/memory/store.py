@@ -1,0 +1,135 @@
+"""The pairs themselves, in SQLite. The index can always be made again from them."""
+
+import json
+import sqlite3
+import unicodedata
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from hashlib import blake2b
+from pathlib import Path
+
+from hybrid_mt.errors import InputError
+from hybrid_mt.memory.match import spelling
+
+# `sources` has one row for all pairs whose sources have the same lower-cased words. A larger pair
+# id is newer. `state.mark` changes with every write.
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+CREATE TABLE state (mark TEXT NOT NULL);
+INSERT INTO state VALUES ('new');
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, digest BLOB NOT NULL UNIQUE, words TEXT NOT NULL
+);
+CREATE TABLE pairs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, digest BLOB NOT NULL UNIQUE,
+    source_id INTEGER NOT NULL, source TEXT NOT NULL, target TEXT NOT NULL
+);
+CREATE INDEX pairs_by_source ON pairs (source_id);
+"""
+_WAIT_SECONDS = 60
+
+
+class Store:
+    """One connection, for one thread at a time."""
+
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        self._path = path
+        address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
+        with self.faults():
+            self._db = sqlite3.connect(
+                address, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+            )
+            self._db.execute("PRAGMA trusted_schema = OFF")
+            if create:
+                self._db.executescript(_SCHEMA)
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def faults(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.ProgrammingError:
+            raise
+        except sqlite3.Error as error:
+            raise InputError.at(self._path, None, str(error)) from None
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Reads inside it see one state, whatever another process writes."""
+        with self.faults(), self._db:
+            self._db.execute("BEGIN")
+            yield
+
+    @contextmanager
+    def transaction(self) -> Iterator[str]:
+        """Yields the mark that the store will have if the block succeeds."""
+        mark = uuid.uuid4().hex
+        with self.faults(), self._db:
+            self._db.execute("PRAGMA cache_size = -100000")  # KiB. Digests arrive in no order.
+            self._db.execute("BEGIN IMMEDIATE")
+            self._db.execute("UPDATE state SET mark = ?", [mark])
+            yield mark
+
+    def mark(self) -> str:
+        with self.faults():
+            return str(self._db.execute("SELECT max(mark) FROM state").fetchone()[0])
+
+    def pair_count(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM pairs").fetchone()[0])
+
+    def newest_pair(self) -> int:
+        return int(self._db.execute("SELECT coalesce(max(id), 0) FROM pairs").fetchone()[0])
+
+    def all_sources(self) -> Iterable[tuple[int, str]]:
+        return self._db.execute("SELECT id, words FROM sources ORDER BY id")
+
+    def all_pairs(self) -> Iterable[tuple[str, str]]:
+        return self._db.execute("SELECT source, target FROM pairs ORDER BY id")
+
+    def source_id(self, words: str) -> int | None:
+        row = self._db.execute("SELECT id FROM sources WHERE digest = ?", [_digest(words)])
+        return next((int(found) for (found,) in row.fetchall()), None)
+
+    def words_of(self, ids: Iterable[int]) -> dict[int, str]:
+        query = "SELECT id, words FROM sources WHERE id IN (SELECT value FROM json_each(?))"
+        return dict(self._db.execute(query, [json.dumps(list(ids))]))
+
+    def pairs_of(self, source_id: int, limit: int = -1) -> list[tuple[int, str, str]]:
+        """Newest first."""
+        query = "SELECT id, source, target FROM pairs WHERE source_id = ? ORDER BY id DESC LIMIT ?"
+        return self._db.execute(query, [source_id, limit]).fetchall()
+
+    def pair_id(self, source: str, target: str) -> int | None:
+        row = self._db.execute("SELECT id FROM pairs WHERE digest = ?", [_key(source, target)])
+        return next((int(found) for (found,) in row.fetchall()), None)
+
+    def add_source(self, words: str) -> int:
+        query = "INSERT INTO sources (digest, words) VALUES (?, ?)"
+        return self._db.execute(query, [_digest(words), words]).lastrowid or 0
+
+    def put_pair(self, source_id: int, source: str, target: str) -> None:
+        """Makes it the newest, whether or not it was there."""
+        query = "REPLACE INTO pairs (digest, source_id, source, target) VALUES (?, ?, ?, ?)"
+        self._db.execute(query, [_key(source, target), source_id, source, target])
+
+    def remove_pair(self, pair_id: int) -> int | None:
+        """Returns the id of its source, if that went with it."""
+        query = "SELECT source_id FROM pairs WHERE id = ?"
+        ((source_id,),) = self._db.execute(query, [pair_id]).fetchall()
+        self._db.execute("DELETE FROM pairs WHERE id = ?", [pair_id])
+        if self.pairs_of(source_id, 1):
+            return None
+        self._db.execute("DELETE FROM sources WHERE id = ?", [source_id])
+        return int(source_id)
+
+
+def _digest(text: str) -> bytes:
+    return blake2b(text.encode(), digest_size=16).digest()
+
+
+def _key(source: str, target: str) -> bytes:
+    # In a target, a no-break space in place of a plain one is a correction.
+    return _digest(f"{spelling(source)}\n{unicodedata.normalize('NFC', target)}")

@@ -1,0 +1,1 @@
+"""The companion neural system, which adapts to each sentence from a memory."""
