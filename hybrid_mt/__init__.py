@@ -7,15 +7,21 @@ if TYPE_CHECKING:
     from hybrid_mt.decoding.translation import Translation
     from hybrid_mt.errors import InputError
     from hybrid_mt.evaluation import Score, evaluate
+    from hybrid_mt.memory.match import Match
+    from hybrid_mt.memory.memory import Memory
     from hybrid_mt.selection.result import Selection
     from hybrid_mt.selection.run import select_data
+    from hybrid_mt.system.answer import Explanation
     from hybrid_mt.system.training import train
     from hybrid_mt.system.translator import Translator
     from hybrid_mt.system.tuning import tune
 
 __version__ = "0.1.0"
 __all__ = [
+    "Explanation",
     "InputError",
+    "Match",
+    "Memory",
     "Score",
     "Selection",
     "Translation",
@@ -28,7 +34,10 @@ __all__ = [
 
 # Each name is imported on first use, so that a command loads only what it runs.
 _MODULES = {
+    "Explanation": "system.answer",
     "InputError": "errors",
+    "Match": "memory.match",
+    "Memory": "memory.memory",
     "Score": "evaluation",
     "Selection": "selection.result",
     "Translation": "decoding.translation",

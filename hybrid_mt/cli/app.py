@@ -11,7 +11,9 @@ from hybrid_mt.cli import (
     align,
     evaluate,
     lm,
+    memory,
     moses,
+    nmt,
     nnjm,
     select_data,
     tables,
@@ -38,6 +40,8 @@ app.add_typer(tables.app, name="tables")
 app.add_typer(lm.app, name="lm")
 app.add_typer(nnjm.app, name="nnjm")
 app.add_typer(moses.app, name="moses")
+app.add_typer(memory.app, name="memory")
+app.add_typer(nmt.app, name="nmt")
 
 
 def _print_version(asked: bool) -> None:

@@ -37,7 +37,7 @@ def add(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Add all the pairs of the corpora, or none if one fails. Makes the memory if there is none."""
-    from hybrid_mt.memory import Memory
+    from hybrid_mt.memory.memory import Memory
 
     if bool(corpora) == bool(pair):
         raise InputError("give either corpora or --pair")
@@ -68,7 +68,7 @@ def search(
 ) -> None:
     """Answer each sentence with one line of JSON that holds its closest pairs."""
     from hybrid_mt.corpus.lines import read_lines
-    from hybrid_mt.memory import Memory
+    from hybrid_mt.memory.memory import Memory
     from hybrid_mt.output import open_output
 
     with Memory(folder) as memory, open_output("-") as out:
@@ -89,7 +89,7 @@ def remove(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Remove the pairs of the corpora, one pair, or all that one source has."""
-    from hybrid_mt.memory import Memory
+    from hybrid_mt.memory.memory import Memory
 
     if [bool(corpora), bool(pair), bool(sentence)].count(True) != 1:
         raise InputError("give one of corpora, --pair and --sentence")
@@ -108,7 +108,7 @@ def export(
     overwrite: Overwrite = False,
 ) -> None:
     """Write every pair as TMX, oldest first."""
-    from hybrid_mt.memory import Memory
+    from hybrid_mt.memory.memory import Memory
 
     with Memory(folder) as memory:
         memory.export(out, overwrite=overwrite)

@@ -27,6 +27,7 @@ from hybrid_mt.cli.options import (
 )
 from hybrid_mt.corpus.plain import side_file
 from hybrid_mt.errors import InputError
+from hybrid_mt.neural.startup import Device
 from hybrid_mt.nnjm import (
     AdaptationSettings,
     AlignedFiles,
@@ -35,7 +36,6 @@ from hybrid_mt.nnjm import (
     adapt_joint_model,
     train_joint_model,
 )
-from hybrid_mt.neural.startup import Device
 from hybrid_mt.nnjm.settings import AdaptationMethod, FusionStart, Noise
 
 log = logging.getLogger(__name__)

@@ -30,6 +30,10 @@ Tokenised = Annotated[
     list[Path] | None,
     Option(metavar="CORPUS", help="Marks one of the given corpora as tokenised already."),
 ]
+TuningMemory = Annotated[
+    Path | None,
+    Option("--memory", metavar="MEMORY", help="Also tune how closely to follow this memory."),
+]
 NdamLambda = Annotated[
     float | None,
     Option(show_default="0.5", help="The fixed part of an example's weight in NDAM, from 0 to 1."),

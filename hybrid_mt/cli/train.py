@@ -46,6 +46,7 @@ def train(
     tuning_iterations: Annotated[
         int, Option(help="Rounds of decoding and MIRA; 0 keeps the default weights.")
     ] = methods.DEFAULT_TUNING_ITERATIONS,
+    memory: options.TuningMemory = None,
     work_dir: Annotated[
         Path | None, Option(metavar="DIR", help="Keep the stages here, for other runs to reuse.")
     ] = None,
@@ -80,6 +81,7 @@ def train(
         encoding=encoding,
         adaptation=AdaptationSettings(**options.only_for("ndam", nnjm, ndam_lambda=ndam_lambda)),
         tuning_iterations=tuning_iterations,
+        memory=memory,
         work_dir=work_dir,
         seed=seed,
         threads=threads,

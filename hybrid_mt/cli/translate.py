@@ -1,4 +1,6 @@
+import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -6,6 +8,9 @@ from typer import Option
 
 from hybrid_mt.cli import options
 from hybrid_mt.decoding.config import DEFAULT_POP_LIMIT, MOSES_INI_POP_LIMIT
+from hybrid_mt.errors import InputError
+from hybrid_mt.nmt.folder import is_neural
+from hybrid_mt.nmt.settings import DEFAULT_BEAM, Strategy
 
 if TYPE_CHECKING:
     from hybrid_mt.decoding.translation import Translation
@@ -30,6 +35,27 @@ def translate(
             help="Candidates per source word: larger is slower and surer.",
         ),
     ] = None,
+    beam: Annotated[
+        int | None,
+        Option(metavar="N", show_default=str(DEFAULT_BEAM), help="A neural system's beam width."),
+    ] = None,
+    memory: Annotated[
+        Path | None,
+        Option("--memory", metavar="MEMORY", help="Follow each line's matches in this memory."),
+    ] = None,
+    matches: Annotated[
+        int | None,
+        Option(metavar="N", show_default="5, or 1 for a neural system", help="Matches to follow."),
+    ] = None,
+    strategy: Annotated[
+        Strategy | None, Option(show_default="dynamic", help="How a neural system adapts.")
+    ] = None,
+    exact_matches: Annotated[
+        bool, Option(help="Give the stored translation of a line that is in the memory.")
+    ] = True,
+    explain: Annotated[
+        bool, Option("--explain", help="Answer in JSON, with the matches and what was done.")
+    ] = False,
     tokenised: Annotated[
         bool, Option("--tokenised", help="The input is tokenised already.")
     ] = False,
@@ -48,7 +74,9 @@ def translate(
     from hybrid_mt.system.engines import files_of
     from hybrid_mt.system.translator import Translator
 
-    require_new(output_file, overwrite, [input_file, *files_of(system)])
+    if explain and n_best:
+        raise InputError("give either --explain or --n-best")
+    require_new(output_file, overwrite, [input_file, *files_of(system), *filter(None, [memory])])
     with (
         Translator(
             system,
@@ -57,13 +85,22 @@ def translate(
             tokenised=tokenised,
             engine=engine,
             decoder=decoder,
+            beam=beam,
+            memory=memory,
+            matches=matches,
+            strategy=strategy,
+            exact_matches=exact_matches,
         ) as translator,
         open_output(output_file, overwrite) as out,
     ):
         lines: Iterable[str] = read_lines(input_file, encoding)
-        if engine == "moses" and Path("/dev/stdin" if input_file == "-" else input_file).is_file():
-            lines = list(lines)  # Moses then loads only the phrases that these need.
-        if n_best is None:
+        likes_lists = engine == "moses" or (memory is None and is_neural(system))
+        if likes_lists and Path("/dev/stdin" if input_file == "-" else input_file).is_file():
+            lines = list(lines)
+        if explain:
+            found = translator.explain_lines(lines)
+            answers = (f"{json.dumps(asdict(own), ensure_ascii=False)}\n" for own in found)
+        elif n_best is None:
             answers = (f"{text}\n" for text in translator.translate_lines(lines))
         else:
             answers = (

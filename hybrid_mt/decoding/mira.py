@@ -40,6 +40,14 @@ class TunedWeights:
     bleu_before: float  # On the dev set's tokens, from 0 to 100.
     bleu_after: float
 
+    def record(self, pairs: int, seed: int) -> dict[str, float]:
+        return {
+            "pairs": pairs,
+            "seed": seed,
+            "token_bleu_before": self.bleu_before,
+            "token_bleu_after": self.bleu_after,
+        }
+
 
 def tune_weights(
     engine: Tunable,

@@ -14,6 +14,7 @@ DEFAULT_MEMORY_WEIGHTS = (
     *(0.3, 0.3, 0.3, 0.3, 0.1, 0.1, 0.1, 0.1),
 )
 DEFAULT_MATCHES = 5
+NEEDS_EMBEDDED = "--memory needs a system folder and the embedded engine"
 
 _MODEL_KINDS = ("table", "language-model", "joint-model")
 
@@ -36,7 +37,9 @@ class MemoryTuning:
     def __init__(self, engine: Engine, matches: Sequence[Matches]) -> None:
         self._engine, self._matches = engine, matches
         self.weights = engine.weights
-        self.tunable = [spec.kind == "memory" for spec in engine.config.features for _ in spec.weights]
+        self.tunable = [
+            spec.kind == "memory" for spec in engine.config.features for _ in spec.weights
+        ]
 
     def relative(self, weights: Sequence[float]) -> tuple[float, ...]:
         unit = weight_unit(self._engine.config)

@@ -3,6 +3,8 @@
 import unicodedata
 from dataclasses import dataclass
 
+MAX_MATCHES = 1000
+
 
 @dataclass(frozen=True)
 class Match:

@@ -18,13 +18,11 @@ from hybrid_mt.corpus.tmx import write_tmx
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice, require_within
 from hybrid_mt.memory.editing import Editor
 from hybrid_mt.memory.folder import MemoryFolder
-from hybrid_mt.memory.match import Match, spelling
+from hybrid_mt.memory.match import MAX_MATCHES, Match, spelling
 from hybrid_mt.output import new_folder, open_output, require_new
 from hybrid_mt.progress import progress
 
 log = logging.getLogger(__name__)
-
-MAX_MATCHES = 1000
 
 _PAIRS_BETWEEN_REPORTS = 1000
 

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from hybrid_mt import _native
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, as_shares, require_choice
+from hybrid_mt.neural.startup import Device, running_torch
 from hybrid_mt.nnjm.examples import AlignedFiles
-from hybrid_mt.nnjm.report import TrainingReport
-from hybrid_mt.neural.startup import Device
-from hybrid_mt.nnjm.settings import AdaptationMethod, AdaptationSettings, JointModelSettings
-from hybrid_mt.neural.startup import running_torch
 from hybrid_mt.nnjm.outputs import require_outputs
+from hybrid_mt.nnjm.report import TrainingReport
+from hybrid_mt.nnjm.settings import AdaptationMethod, AdaptationSettings, JointModelSettings
 
 _SETTINGS = JointModelSettings()
 _ADAPTATION = AdaptationSettings()

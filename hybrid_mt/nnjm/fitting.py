@@ -17,7 +17,9 @@ _FORMAT = "hybrid-mt joint-model checkpoint 1"
 def fit_and_store(
     trainer: Trainer, out: StrPath, checkpoint: StrPath | None, overwrite: bool
 ) -> TrainingReport:
-    resumable = None if checkpoint is None else Checkpoint(Path(checkpoint), _FORMAT, trainer.recipe())
+    resumable = (
+        None if checkpoint is None else Checkpoint(Path(checkpoint), _FORMAT, trainer.recipe())
+    )
     # Opened first, so that a place that cannot be written fails before the work.
     with new_file(out, overwrite) as staged:
         divergence = None

@@ -10,8 +10,8 @@ import torch
 
 from hybrid_mt import _native
 from hybrid_mt.neural.checkpoint import Checkpoint
-from hybrid_mt.nnjm.dataset import TrainingData
 from hybrid_mt.neural.hardware import has_bfloat16
+from hybrid_mt.nnjm.dataset import TrainingData
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.nce import NoiseSampler, nce_losses
 from hybrid_mt.nnjm.network import JointNetwork, Network

@@ -1,12 +1,11 @@
 """Training a joint model from aligned text. Torch is loaded only when training starts."""
 
 from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.neural.startup import Device, running_torch
 from hybrid_mt.nnjm.examples import AlignedFiles
-from hybrid_mt.nnjm.report import TrainingReport
-from hybrid_mt.neural.startup import Device
-from hybrid_mt.nnjm.settings import JointModelSettings
-from hybrid_mt.neural.startup import running_torch
 from hybrid_mt.nnjm.outputs import require_outputs
+from hybrid_mt.nnjm.report import TrainingReport
+from hybrid_mt.nnjm.settings import JointModelSettings
 
 _DEFAULTS = JointModelSettings()
 

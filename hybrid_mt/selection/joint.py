@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch
-from hybrid_mt.nnjm.dataset import ExampleSet, TrainingData
 from hybrid_mt.neural.hardware import torch_threads
+from hybrid_mt.nnjm.dataset import ExampleSet, TrainingData
 from hybrid_mt.nnjm.loop import Trainer
 from hybrid_mt.nnjm.settings import JointModelSettings
 from hybrid_mt.nnjm.vocabulary import SOURCE_MARKERS, TARGET_MARKERS

@@ -11,7 +11,7 @@ from typing import Self
 from hybrid_mt.alignment import align
 from hybrid_mt.nnjm import AlignedFiles
 from hybrid_mt.system.preparation import SIDES, Prepared, concatenate
-from hybrid_mt.system.work import WorkFolder
+from hybrid_mt.work import WorkFolder
 
 _PARTS = ("in-domain", "out-domain", "dev")
 

@@ -11,6 +11,7 @@ from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec, SearchLimits
 from hybrid_mt.decoding.features import KINDS
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.manifest import read_manifest
+from hybrid_mt.nmt.folder import is_neural
 from hybrid_mt.output import new_folder, require_new_folder
 
 MANIFEST = "system.json"
@@ -73,6 +74,8 @@ def read_system(folder: StrPath) -> System:
     if not path.exists():
         hint = f"; did you mean {ini}?" if (ini := Path(folder, "moses.ini")).exists() else ""
         raise InputError.at(folder, None, f"not a system: it has no {MANIFEST}{hint}")
+    if is_neural(folder):
+        raise InputError.at(folder, None, "is a neural system, and this takes a phrase-based one")
     with read_manifest(path, _FORMAT, FORMAT_VERSION) as manifest:
         return _parse(manifest, path)
 

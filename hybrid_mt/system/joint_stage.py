@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hybrid_mt.errors import InputError
+from hybrid_mt.neural.startup import Device
 from hybrid_mt.nnjm import (
     AdaptationSettings,
     JointModelSettings,
@@ -15,11 +16,10 @@ from hybrid_mt.nnjm import (
     train_joint_model,
 )
 from hybrid_mt.nnjm.report import DivergenceError
-from hybrid_mt.neural.startup import Device
 from hybrid_mt.nnjm.settings import AdaptationMethod
 from hybrid_mt.system.aligned import AlignedText, joined
 from hybrid_mt.system.methods import JointModelMethod
-from hybrid_mt.system.work import WorkFolder
+from hybrid_mt.work import WorkFolder
 
 _TEXT_OF = {
     "in-domain": ["in-domain"],

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from hybrid_mt.errors import require_choice
 from hybrid_mt.lm import interpolate_lms, train_lm
 from hybrid_mt.system.preparation import concatenate
-from hybrid_mt.system.work import WorkFolder
+from hybrid_mt.work import WorkFolder
 
 log = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ from pathlib import Path
 from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.errors import StrPath
 from hybrid_mt.system.reading import Pair, Reading
-from hybrid_mt.system.work import WorkFolder, file_digest
 from hybrid_mt.text import TextProcessor, TextSettings
+from hybrid_mt.work import WorkFolder, file_digest
 
 log = logging.getLogger(__name__)
 

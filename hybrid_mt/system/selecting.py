@@ -6,7 +6,7 @@ from pathlib import Path
 from hybrid_mt.errors import InputError
 from hybrid_mt.selection.settings import MethodName
 from hybrid_mt.system.preparation import SIDES, Prepared
-from hybrid_mt.system.work import WorkFolder
+from hybrid_mt.work import WorkFolder
 
 
 def selected(

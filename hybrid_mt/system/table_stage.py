@@ -14,7 +14,6 @@ from hybrid_mt.errors import require_choice
 from hybrid_mt.nnjm import AlignedFiles
 from hybrid_mt.progress import progress
 from hybrid_mt.system.aligned import joined
-from hybrid_mt.system.work import WorkFolder
 from hybrid_mt.tables.building import EmptyTableError, build_binary_table
 from hybrid_mt.tables.combining import summarise
 from hybrid_mt.tables.methods import (
@@ -26,6 +25,7 @@ from hybrid_mt.tables.methods import (
 )
 from hybrid_mt.tables.recipe import DEFAULT_MEMORY_MB, MethodName, Recipe
 from hybrid_mt.text.processor import is_protected
+from hybrid_mt.work import WorkFolder
 
 log = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from typing import Any, get_args
 
 from hybrid_mt import __version__
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
-from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
 from hybrid_mt.neural.startup import Device
+from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
 from hybrid_mt.resources import thread_count
 from hybrid_mt.selection.settings import Keep
 from hybrid_mt.system.aligned import AlignedText
@@ -15,6 +15,7 @@ from hybrid_mt.system.assembly import decoder_config
 from hybrid_mt.system.folder import System, require_free, write_system
 from hybrid_mt.system.joint_stage import JointStages
 from hybrid_mt.system.lm_stage import language_model
+from hybrid_mt.system.memory_tuning import check_memory, tuned_for_memory
 from hybrid_mt.system.methods import (
     DEFAULT_TUNING_ITERATIONS,
     JointModelMethod,
@@ -26,10 +27,10 @@ from hybrid_mt.system.preparation import prepare
 from hybrid_mt.system.reading import Reading
 from hybrid_mt.system.selecting import selected
 from hybrid_mt.system.table_stage import phrase_table
-from hybrid_mt.system.tuning import check_tuning_settings, tuning_record
-from hybrid_mt.system.tuning_stage import tuned_weights
-from hybrid_mt.system.work import WorkFolder
+from hybrid_mt.system.tuning import check_tuning_settings
+from hybrid_mt.system.tuning_stage import dev_pairs, tuned_weights
 from hybrid_mt.text.settings import TextSettings, TokenizerName
+from hybrid_mt.work import WorkFolder
 
 log = logging.getLogger(__name__)
 
@@ -56,6 +57,7 @@ def train(
     nnjm_settings: JointModelSettings | None = None,
     adaptation: AdaptationSettings | None = None,
     tuning_iterations: int = DEFAULT_TUNING_ITERATIONS,
+    memory: StrPath | None = None,
     work_dir: StrPath | None = None,
     seed: int = 1,
     threads: int | None = None,
@@ -65,7 +67,8 @@ def train(
     """Builds the system folder `out`, which translates from language `source` into `target`.
 
     Finished stages are kept in `work_dir` and reused. Without one they are kept beside `out` until
-    the system is written, so a killed run resumes either way.
+    the system is written, so a killed run resumes either way. With a `memory`, how closely to
+    follow one is tuned too.
     """
     require_choice("nnjm method", nnjm, get_args(JointModelMethod))
     require_choice("tables method", tables, get_args(TableMethod))
@@ -97,6 +100,8 @@ def train(
     reading = Reading(source, target, encoding, as_paths(tokenised))
     reading.check_marks(given)
     require_free(out, overwrite, [file for corpus in given for file in reading.files(corpus)])
+    if memory is not None:
+        check_memory(memory, source, target)
 
     with WorkFolder.for_output(out, work_dir) as work:
         text = prepare(work, corpora, reading, text_settings)
@@ -140,9 +145,12 @@ def train(
         elif tuning_iterations:
             tuned = tuned_weights(work, text, config, tuning_iterations, seed, threads)
             config = config.with_weights(tuned.weights)
-            made["tuning"] = tuning_record(tuned, pairs["dev"], seed)
+            made["tuning"] = tuned.record(pairs["dev"], seed)
         system = System(
             source, target, text.processor("source"), text.processor("target"), config, made
         )
+        if memory is not None and "tuning" in made:
+            tokens = dev_pairs(text)
+            system = tuned_for_memory(system, memory, tokens, tuning_iterations, seed, threads)
         write_system(system, out, overwrite)
     log.info("Wrote %s", out)

@@ -1,34 +1,35 @@
-"""Translating with a system folder or a moses.ini."""
+"""Translating with a system folder of either kind, or a moses.ini."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import replace
-from functools import partial
-from pathlib import Path
-from typing import Self, TypeVar
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Self
 
 from hybrid_mt.decoding.config import EngineName
-from hybrid_mt.decoding.engine import Engine
-from hybrid_mt.decoding.ini_file import IniFile
-from hybrid_mt.decoding.moses_engine import SENTENCES_PER_THREAD, MosesEngine
 from hybrid_mt.decoding.translation import Translation
-from hybrid_mt.errors import StrPath
+from hybrid_mt.errors import InputError, StrPath, require_within
+from hybrid_mt.memory.match import MAX_MATCHES
+from hybrid_mt.nmt.folder import is_neural
+from hybrid_mt.nmt.settings import Strategy
 from hybrid_mt.resources import thread_count
-from hybrid_mt.system.engines import is_moses_ini, open_engine
-from hybrid_mt.system.folder import read_system
-from hybrid_mt.system.streaming import ordered_map
-from hybrid_mt.text import TextProcessor
+from hybrid_mt.system.answer import Answer, Explanation
+from hybrid_mt.system.phrase_based import PhraseBased
 
-Answer = TypeVar("Answer")
-AnyEngine = Engine | MosesEngine
+if TYPE_CHECKING:
+    from hybrid_mt.memory.memory import Memory
+    from hybrid_mt.system.neural import Neural
 
 
 class Translator:
     """A loaded system. Threads may share it.
 
     A system folder takes and gives raw text, or takes tokenised text if `tokenised`. A moses.ini
-    takes and gives tokenised text, as Moses does. A larger `pop_limit` searches more widely.
-    The engine "moses" runs the program `decoder`.
+    takes and gives tokenised text, as Moses does. A larger `pop_limit`, or `beam` for a neural
+    system, searches more widely. The engine "moses" runs the program `decoder`.
+
+    With a `memory`, each line is translated in the light of its best `matches`, a neural system
+    adapting by its `strategy`. A line that is in the memory gets the stored translation, unless
+    `exact_matches` is False.
     """
 
     def __init__(
@@ -40,44 +41,78 @@ class Translator:
         tokenised: bool = False,
         engine: EngineName = "embedded",
         decoder: StrPath | None = None,
+        beam: int | None = None,
+        memory: "StrPath | Memory | None" = None,
+        matches: int | None = None,
+        strategy: Strategy | None = None,
+        exact_matches: bool = True,
     ) -> None:
-        self._threads = thread_count(threads)
-        self._tokenised = tokenised
-        self._source: TextProcessor | None = None
-        self._target: TextProcessor | None = None
-        stored = None if is_moses_ini(system) else read_system(system)
-        models = stored.decoder if stored else IniFile(Path(system))
-        self._engine = open_engine(models, engine, decoder, self._threads, pop_limit)
-        if stored:
-            self._source = TextProcessor.load(stored.source_text)
-            self._target = TextProcessor.load(stored.target_text)
+        workers = thread_count(threads)
+        if memory is None:
+            unused = {
+                "matches": matches,
+                "strategy": strategy,
+                "no_exact_matches": not exact_matches,
+            }
+            _refuse("needs --memory", **unused)
+        elif matches is not None:
+            require_within("the number of matches", matches, 1, MAX_MATCHES)
+        self._system: PhraseBased | Neural
+        with ExitStack() as opened:
+            if isinstance(memory, str | os.PathLike):
+                from hybrid_mt.memory.memory import Memory
+
+                memory = opened.enter_context(Memory(memory))
+            if is_neural(system):
+                from hybrid_mt.system import neural  # Loads torch.
+
+                given = {"pop_limit": pop_limit, "tokenised": tokenised, "decoder": decoder}
+                _refuse("is not for a neural system", **given, engine=engine != "embedded")
+                self._system = neural.Neural(system, workers, beam)
+                if memory is not None:
+                    self._system.follow(memory, matches, exact_matches, strategy)
+            else:
+                _refuse("is only for a neural system", beam=beam, strategy=strategy)
+                self._system = PhraseBased(system, workers, pop_limit, tokenised, engine, decoder)
+                opened.callback(self._system.close)
+                if memory is not None:
+                    self._system.follow(memory, matches, exact_matches)
+            self._opened = opened.pop_all()
 
     @property
     def pop_limit(self) -> int:
-        return self._engine.pop_limit
+        if not isinstance(self._system, PhraseBased):
+            raise AttributeError("a neural system has no pop limit")
+        return self._system.pop_limit
 
     def translate(self, line: str) -> str:
-        return self._translate(self._engine, self._encode(line))
+        return self._system.answer(line, None).text
 
     def n_best(self, line: str, count: int) -> list[Translation]:
         """Up to `count` distinct translations, best first."""
-        return self._n_best(count, self._engine, self._encode(line))
+        return self._system.answer(line, count).translations
+
+    def explain(self, line: str) -> Explanation:
+        return self._system.answer(line, None).explained()
 
     def translate_lines(self, lines: Iterable[str]) -> Iterator[str]:
         """One translation per line, in order, on all threads, each as soon as it is ready.
 
-        For a list, the Moses engine starts a Moses of its own, with tables cut down to the list.
+        A list is quicker than an iterator. A neural system with no memory takes it in batches, and
+        the Moses engine starts a Moses of its own, with tables cut down to the list.
         """
-        return self._each(self._translate, lines)
+        return (answer.text for answer in self._answers(lines, None))
 
     def n_best_lines(self, lines: Iterable[str], count: int) -> Iterator[list[Translation]]:
-        return self._each(partial(self._n_best, count), lines)
+        return (answer.translations for answer in self._answers(lines, count))
+
+    def explain_lines(self, lines: Iterable[str]) -> Iterator[Explanation]:
+        return (answer.explained() for answer in self._answers(lines, None))
 
     def close(self) -> None:
-        """Ends Moses, and the helper processes of `--tokenizer mosestokenizer`."""
-        for part in (self._engine, self._source, self._target):
-            if part:
-                part.close()
+        """Ends Moses and any tokeniser processes, and closes a memory that was given by path."""
+        self._opened.close()
+        self._system.close()
 
     def __enter__(self) -> Self:
         return self
@@ -85,40 +120,13 @@ class Translator:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _each(
-        self, answer: Callable[[AnyEngine, str], Answer], lines: Iterable[str]
-    ) -> Iterator[Answer]:
+    def _answers(self, lines: Iterable[str], count: int | None) -> Iterator[Answer]:
         if isinstance(lines, str):
             raise TypeError("expected several lines, not one string")
-        engine, workers = self._engine, self._threads
-        if isinstance(engine, MosesEngine):
-            workers *= SENTENCES_PER_THREAD
-            if isinstance(lines, Sequence):
-                return _in_one_run(answer, engine, list(map(self._encode, lines)), workers)
-        return ordered_map(lambda line: answer(engine, self._encode(line)), lines, workers)
-
-    def _translate(self, engine: AnyEngine, tokens: str) -> str:
-        return self._decode(engine.translate(tokens))
-
-    def _n_best(self, count: int, engine: AnyEngine, tokens: str) -> list[Translation]:
-        distinct: dict[str, Translation] = {}
-        for translation in engine.n_best(tokens, count):
-            text = self._decode(translation.text)
-            distinct.setdefault(text, replace(translation, text=text))
-        return list(distinct.values())
-
-    def _encode(self, line: str) -> str:
-        return self._source.encode(line, tokenised=self._tokenised) if self._source else line
-
-    def _decode(self, tokens: str) -> str:
-        return self._target.decode(tokens) if self._target else tokens
+        return self._system.answers(lines, count)
 
 
-def _in_one_run(
-    answer: Callable[[AnyEngine, str], Answer],
-    engine: MosesEngine,
-    sentences: list[str],
-    workers: int,
-) -> Iterator[Answer]:
-    with closing(engine.only_for(sentences)) as narrowed:
-        yield from ordered_map(partial(answer, narrowed), sentences, workers)
+def _refuse(reason: str, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise InputError(f"--{name.replace('_', '-')} {reason}")

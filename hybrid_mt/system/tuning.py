@@ -5,17 +5,18 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from hybrid_mt.decoding.config import DecoderConfig, EngineName
 from hybrid_mt.decoding.ini_file import IniFile
 from hybrid_mt.decoding.mira import TunedWeights, tune_weights
 from hybrid_mt.decoding.moses_engine import MosesEngine
+from hybrid_mt.decoding.with_memory import NEEDS_EMBEDDED
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
 from hybrid_mt.output import new_file, require_new
 from hybrid_mt.resources import thread_count
 from hybrid_mt.system.engines import is_moses_ini, open_engine
 from hybrid_mt.system.folder import read_system, require_free, write_system
+from hybrid_mt.system.memory_tuning import check_memory, tuned_for_memory
 from hybrid_mt.system.methods import DEFAULT_TUNING_ITERATIONS
 from hybrid_mt.system.reading import Pair, Reading
 from hybrid_mt.text import TextProcessor
@@ -35,6 +36,7 @@ def tune(
     iterations: int = DEFAULT_TUNING_ITERATIONS,
     engine: EngineName = "embedded",
     decoder: StrPath | None = None,
+    memory: StrPath | None = None,
     seed: int = 1,
     threads: int | None = None,
     overwrite: bool = False,
@@ -42,13 +44,16 @@ def tune(
     """Writes a copy of `system` whose weights are tuned on `dev`, starting from its own.
 
     A moses.ini gives a moses.ini. It names no languages, so it needs `source` and `target`, and
-    its dev set is taken as tokenised.
+    its dev set is taken as tokenised. With a `memory`, how closely to follow one is tuned too.
     """
     check_tuning_settings(iterations, seed)
     workers = thread_count(threads)
     corpora = as_paths(dev)
     if not corpora:
         raise InputError("tuning needs at least one dev corpus")
+
+    if memory is not None and (engine == "moses" or is_moses_ini(system)):
+        raise InputError(NEEDS_EMBEDDED)
 
     def tuned_on(
         models: DecoderConfig | IniFile, pairs: Sequence[Pair]
@@ -86,26 +91,22 @@ def tune(
             raise InputError.at(system, None, f"it translates {stored.source} into {stored.target}")
         reading, inputs = checked_reading(stored.source, stored.target)
         require_free(out, overwrite, inputs)
+        if memory is not None:
+            check_memory(memory, stored.source, stored.target)
         pairs = _encoded(corpora, reading, stored.source_text, stored.target_text)
         tuned, weights = tuned_on(stored.decoder, pairs)
-        made = stored.made | {"tuning": tuning_record(tuned, len(pairs), seed)}
+        made = stored.made | {"tuning": tuned.record(len(pairs), seed)}
         config = stored.decoder.with_named_weights(weights)
-        write_system(replace(stored, decoder=config, made=made), out, overwrite)
+        stored = replace(stored, decoder=config, made=made)
+        if memory is not None:
+            stored = tuned_for_memory(stored, memory, pairs, iterations, seed, workers)
+        write_system(stored, out, overwrite)
     log.info("Wrote %s", out)
 
 
 def check_tuning_settings(iterations: int, seed: int) -> None:
     require_within("the number of tuning iterations", iterations, 0, 999)
     require_within("the seed", seed, 0, 2**32 - 1)
-
-
-def tuning_record(tuned: TunedWeights, pairs: int, seed: int) -> dict[str, Any]:
-    return {
-        "pairs": pairs,
-        "seed": seed,
-        "token_bleu_before": tuned.bleu_before,
-        "token_bleu_after": tuned.bleu_after,
-    }
 
 
 def _encoded(

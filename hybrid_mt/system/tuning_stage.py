@@ -9,7 +9,13 @@ from hybrid_mt.decoding.config import DecoderConfig
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.mira import TunedWeights, tune_weights
 from hybrid_mt.system.preparation import SIDES, Prepared
-from hybrid_mt.system.work import WorkFolder
+from hybrid_mt.system.reading import Pair
+from hybrid_mt.work import WorkFolder
+
+
+def dev_pairs(text: Prepared) -> list[Pair]:
+    sources, targets = (read_lines(text.file("dev", side)) for side in SIDES)
+    return list(zip(sources, targets, strict=True))
 
 
 def tuned_weights(
@@ -21,7 +27,7 @@ def tuned_weights(
     threads: int,
 ) -> TunedWeights:
     def make(folder: Path) -> None:
-        sources, references = (list(read_lines(text.file("dev", side))) for side in SIDES)
+        sources, references = zip(*dev_pairs(text), strict=True)
         tuned = tune_weights(
             Engine(config), sources, references, iterations=iterations, seed=seed, threads=threads
         )

@@ -7,6 +7,7 @@ import pytest
 import torch
 
 from hybrid_mt.errors import InputError
+from hybrid_mt.neural.checkpoint import Checkpoint
 from hybrid_mt.nnjm import (
     AdaptationSettings,
     AlignedFiles,
@@ -15,7 +16,6 @@ from hybrid_mt.nnjm import (
     adapt_joint_model,
     train_joint_model,
 )
-from hybrid_mt.neural.checkpoint import Checkpoint
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.optimiser import Optimiser
 from hybrid_mt.nnjm.perplexity import Evaluation

@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from hybrid_mt.errors import InputError
-from hybrid_mt.nnjm import JointModelSettings, JointScorer, train_joint_model
 from hybrid_mt.neural.checkpoint import Checkpoint
+from hybrid_mt.nnjm import JointModelSettings, JointScorer, train_joint_model
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.nce import NoiseSampler
 from hybrid_mt.nnjm.optimiser import Optimiser

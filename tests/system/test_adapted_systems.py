@@ -84,7 +84,7 @@ def test_the_decoder_scores_as_the_model_does(train, nnjm):
 def test_only_the_stages_that_a_change_reaches_are_run_again(train, caplog):
     def stages_run(**options):
         caplog.clear()
-        with caplog.at_level(logging.INFO, "hybrid_mt.system.work"):
+        with caplog.at_level(logging.INFO, "hybrid_mt.work"):
             train(seed=7, **options)
         return [line.split(": done")[0] for line in caplog.messages if ": done in" in line]
 

@@ -3,7 +3,7 @@ import pytest
 from hybrid_mt.errors import InputError
 from hybrid_mt.lm import LanguageModel, interpolate_lms, train_lm
 from hybrid_mt.system.lm_stage import language_model
-from hybrid_mt.system.work import WorkFolder
+from hybrid_mt.work import WorkFolder
 
 TEXTS = ["the dose is low\nthe dose is high\n", "the file is open\nopen the file\n", "amen amen\n"]
 

@@ -8,8 +8,8 @@ import pytest
 from hybrid_mt import _native
 from hybrid_mt.nnjm import AlignedFiles
 from hybrid_mt.system.table_stage import phrase_table
-from hybrid_mt.system.work import WorkFolder
 from hybrid_mt.tables import export_table
+from hybrid_mt.work import WorkFolder
 
 ADAPTING = ["repeat", "indicators", "interpolation", "instance-weighting", "fill-up", "back-off"]
 

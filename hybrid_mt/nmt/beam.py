@@ -1,0 +1,90 @@
+"""Beam search over several sentences at once. A finished hypothesis takes its place with it."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from hybrid_mt.nmt.conditional_gru import Annotations, ConditionalGru
+from hybrid_mt.nmt.masking import SYMBOLS
+from hybrid_mt.nmt.network import Network, Sentences
+from hybrid_mt.nmt.subwords import END, FIRST_SYMBOL, UNKNOWN, Ids
+
+_SYMBOLS = slice(FIRST_SYMBOL, FIRST_SYMBOL + len(SYMBOLS))
+# Banning the end until all symbols are out would make a weak model ramble.
+_MISSING_SYMBOL_COST = 8.0
+_ENDLESS_COST = 2.0  # Per subword. A loop has a high mean probability.
+
+
+class Hypothesis(NamedTuple):
+    ids: Ids
+    log_probability: float
+    score: float  # Per subword, the end included.
+
+
+class _Beam:
+    """One sentence's hypotheses."""
+
+    def __init__(self, source: Ids, width: int) -> None:
+        self.finished: list[Hypothesis] = []
+        self.alive: list[tuple[int, ...] | None] = [()]
+        self._width, self._longest = width, 2 * len(source) + 10
+
+    def advance(self, scores: list[float], parents: list[int], words: list[int]) -> list[float]:
+        """Takes the best continuations, best first. Returns the scores of those that go on."""
+        before, room = self.alive, self._width - len(self.finished)
+        self.alive = [None] * len(scores)
+        for rank in range(min(room, len(scores))):
+            score, ids = scores[rank], before[parents[rank]]
+            if math.isnan(score):
+                raise FloatingPointError
+            if ids is None or score == -math.inf:
+                continue
+            if words[rank] != END and len(ids) < self._longest:
+                self.alive[rank] = (*ids, words[rank])
+            else:
+                cost = 0 if words[rank] == END else _ENDLESS_COST
+                self.finished.append(Hypothesis(ids, score, score / (len(ids) + 1) - cost))
+        return [score if ids else -math.inf for score, ids in zip(scores, self.alive, strict=True)]
+
+
+@torch.inference_mode()
+def beam_search(network: Network, sources: Sequence[Ids], width: int) -> list[list[Hypothesis]]:
+    """Each sentence's translations, best first. Raises FloatingPointError if scores are NaN."""
+    source = Sentences.of(sources, network.device)
+    state, annotations, readouts = network.encode(source)
+    cell = ConditionalGru(network.matrices)
+    beams = active = [_Beam(ids, width) for ids in sources]
+    symbols = torch.arange(_SYMBOLS.start, _SYMBOLS.stop, device=network.device)
+    owed = (source.ids.unsqueeze(-1) == symbols).sum(1, keepdim=True)
+    previous = torch.zeros_like(readouts[:, :1])
+    scores, is_first = state.new_zeros(len(sources), 1), True
+    while active:
+        state, attention, _ = cell.step(network.gate_inputs(previous), state, annotations)
+        totals = network.log_probabilities(network.readout(state, previous, attention @ readouts))
+        _constrain(totals, owed, is_first)
+        best, places = totals.add_(scores.unsqueeze(-1)).flatten(1).topk(width)
+        parents, words = places // totals.shape[-1], places % totals.shape[-1]
+        choices = zip(active, best.tolist(), parents.tolist(), words.tolist(), strict=True)
+        scores, is_first = best.new_tensor([beam.advance(*own) for beam, *own in choices]), False
+        state, owed = (tensor.take_along_dim(parents.unsqueeze(-1), 1) for tensor in (state, owed))
+        owed -= (words.unsqueeze(-1) == symbols).long()
+        previous = network.embed_target(words)
+        going = [row for row, beam in enumerate(active) if any(beam.alive)]
+        if len(going) < len(active):
+            active = [active[row] for row in going]
+            annotations = Annotations(*(tensor[going] for tensor in annotations))
+            state, readouts, owed, previous, scores = (
+                tensor[going] for tensor in (state, readouts, owed, previous, scores)
+            )
+    if not all(beam.finished for beam in beams):
+        raise FloatingPointError
+    return [sorted(beam.finished, key=lambda found: -found.score) for beam in beams]
+
+
+def _constrain(scores: Tensor, owed: Tensor, is_first: bool) -> None:
+    scores[..., UNKNOWN] = -math.inf
+    scores[..., _SYMBOLS].masked_fill_(owed <= 0, -math.inf)
+    scores[..., END] -= math.inf if is_first else _MISSING_SYMBOL_COST * owed.sum(-1)

@@ -1,0 +1,58 @@
+"""`calibrate`: fits a neural system's schedule, and stores it with the model."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from hybrid_mt.errors import InputError, Paths, StrPath, as_paths
+from hybrid_mt.neural.startup import running_torch
+from hybrid_mt.nmt.folder import HEAT_MAP, SCHEDULE, Description
+from hybrid_mt.output import new_file
+from hybrid_mt.resources import thread_count
+
+log = logging.getLogger(__name__)
+
+_DEV_PAIRS = 2000
+_FEW_SENTENCES = 200
+
+
+def calibrate(
+    system: StrPath,
+    *,
+    memory: StrPath,
+    dev: Paths,
+    li: bool = False,
+    encoding: str = "utf-8",
+    threads: int | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Adds schedule.json and calibration.png to the folder. `li` tunes that slow baseline too."""
+    description = Description.read(system)
+    languages = description.source, description.target
+    if not as_paths(dev):
+        raise InputError("calibrating needs a dev corpus")
+    if Path(system, SCHEDULE).exists() and not overwrite:
+        raise InputError.at(system, None, "is calibrated already; pass --overwrite to do it again")
+    workers = ThreadPoolExecutor(thread_count(threads))
+    with running_torch("cpu", 1), new_file(Path(system, SCHEDULE), overwrite) as staged:
+        from hybrid_mt.memory.memory import Memory
+        from hybrid_mt.nmt.fitting import fit_schedule
+        from hybrid_mt.nmt.heat_map import draw_heat_map
+        from hybrid_mt.nmt.model import Model
+        from hybrid_mt.nmt.text import Corpora
+
+        with Memory(memory) as opened:
+            opened.require_languages(*languages)
+            if not len(opened):
+                raise InputError.at(memory, None, "the memory is empty")
+            pairs = Corpora(as_paths(dev), *languages, encoding).sample(_DEV_PAIRS)
+            if len(pairs) < _FEW_SENTENCES:
+                log.warning("only %d dev sentences: the schedule will be a rough one", len(pairs))
+            try:
+                fit = fit_schedule(Model.load(system), opened, pairs, li, workers)
+            finally:
+                workers.shutdown(cancel_futures=True)
+        with new_file(Path(system, HEAT_MAP), overwrite=True) as picture:
+            draw_heat_map(fit, picture)
+        staged.write_text(fit.schedule.as_json(fit.record), encoding="utf-8")
+    log.info("Wrote %s and %s", Path(system, SCHEDULE), Path(system, HEAT_MAP))

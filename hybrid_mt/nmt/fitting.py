@@ -1,0 +1,116 @@
+"""Fitting a schedule as Farajian et al. (2017) do: first a rate for each bin, then the epochs."""
+
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from sacrebleu import corpus_bleu
+
+from hybrid_mt.memory.memory import Memory
+from hybrid_mt.nmt.adaptation import usable_matches
+from hybrid_mt.nmt.model import Model
+from hybrid_mt.nmt.schedule import (
+    BINS,
+    LI_MATCHES,
+    LI_THRESHOLD,
+    Schedule,
+    bin_of,
+    proportional_epochs,
+)
+from hybrid_mt.nmt.settings import DEFAULT_BEAM
+from hybrid_mt.nmt.text import Pair
+from hybrid_mt.nmt.trials import Trial
+from hybrid_mt.progress import progress
+
+log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+
+RATES = (0.0, 0.01, 0.025, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75)
+MOST_EPOCHS = (1, 2, 3, 5, 7, 9, 12)
+
+
+@dataclass(frozen=True)
+class Fit:
+    schedule: Schedule
+    sentences: NDArray[np.int64]  # By bin.
+    mean_gains: NDArray[np.float64]  # In sentence BLEU, by bin and rate.
+    record: dict[str, Any]
+
+
+def monotone_choice(gains: NDArray[np.float64]) -> list[int]:
+    """A column for each row, never falling, with the greatest sum. Ties go to the lower column."""
+    best = gains.copy()
+    for row in range(1, len(best)):
+        best[row] += np.maximum.accumulate(best[row - 1])
+    columns = [gains.shape[1] - 1]
+    for totals in best[::-1]:
+        columns.append(int(totals[: columns[-1] + 1].argmax()))
+    return columns[:0:-1]
+
+
+def fit_schedule(
+    model: Model, memory: Memory, dev: Sequence[Pair], li: bool, workers: Executor
+) -> Fit:
+    def each(title: str, work: Callable[[int], Result]) -> list[Result]:
+        results = []
+        with progress(title) as report:
+            for result in workers.map(work, range(len(dev))):
+                results.append(result)
+                report(len(results) / len(dev))
+        return results
+
+    def bleu(translations: Sequence[str]) -> float:
+        return round(corpus_bleu(translations, [[pair[1] for pair in dev]], force=True).score, 2)
+
+    def bleu_by(settings: Sequence[Any], rows: Sequence[Sequence[str]]) -> dict[Any, float]:
+        return dict(zip(settings, map(bleu, zip(*rows, strict=True)), strict=True))
+
+    matches = [usable_matches(model, memory.search(source)) for source, _ in dev]
+    bins = [bin_of(own[0].similarity) if own else 0 for own in matches]
+    trials = each("Translating", lambda number: Trial(model, *dev[number], DEFAULT_BEAM))
+
+    stepped = each("Trying rates", lambda number: trials[number].by_rate(matches[number], RATES))
+    gains = np.zeros((BINS, len(RATES)))
+    for trial, number, translations in zip(trials, bins, stepped, strict=True):
+        gains[number] += list(map(trial.gain, translations))
+    rates = tuple(RATES[column] for column in monotone_choice(gains))
+    by_rate = bleu_by(RATES, stepped)
+
+    def with_epochs(number: int) -> list[str]:
+        epochs = [proportional_epochs(most)[bins[number]] for most in MOST_EPOCHS]
+        rate = rates[bins[number]]
+        found = {1: stepped[number][RATES.index(rate)]}
+        if more := set(epochs) - {1}:
+            found |= trials[number].by_epochs(matches[number], rate, more)
+        return [found[count] for count in epochs]
+
+    def with_many(number: int) -> list[str]:
+        many = usable_matches(model, memory.search(dev[number][0], LI_MATCHES, measure="edits"))
+        if many and many[0].similarity > LI_THRESHOLD:
+            return trials[number].by_rate(many[:1], [_best(by_rate)]) * len(RATES)
+        return trials[number].by_rate(many, RATES)
+
+    by_epochs = bleu_by(MOST_EPOCHS, each("Trying epochs", with_epochs))
+    by_li_rate = bleu_by(RATES, each("Trying rates for Li et al.", with_many)) if li else by_rate
+    log.info(
+        "Dev BLEU: generic %.2f, fixed %.2f, dynamic rate %.2f, dynamic rate and epochs %.2f",
+        *(by_rate[0], max(by_rate.values()), by_epochs[1], max(by_epochs.values())),
+    )
+    sentences = np.bincount(bins, minlength=BINS)
+    record = {
+        "sentences_by_bin": sentences.tolist(),
+        "bleu_by_fixed_rate": by_rate,
+        "bleu_by_most_epochs": by_epochs,
+    } | ({"bleu_by_li_rate": by_li_rate} if li else {})
+    epochs = proportional_epochs(int(_best(by_epochs)))
+    schedule = Schedule(rates, epochs, _best(by_rate), _best(by_li_rate))
+    return Fit(schedule, sentences, gains / np.maximum(sentences, 1)[:, None], record)
+
+
+def _best(scores: dict[float, float]) -> float:
+    return max(scores, key=scores.__getitem__)

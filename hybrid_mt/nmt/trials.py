@@ -1,0 +1,60 @@
+"""One dev sentence, translated after each of several ways to adapt."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from sacrebleu import BLEU
+
+from hybrid_mt.memory.match import Match
+from hybrid_mt.nmt.adaptation import Direction, encoded
+from hybrid_mt.nmt.model import Model
+
+_SENTENCE_BLEU = BLEU(effective_order=True)
+
+
+class Trial:
+    def __init__(self, model: Model, source: str, reference: str, beam: int) -> None:
+        self._model, self._source, self._beam = model, source, beam
+        self.reference = reference
+        self.generic = self._translate(model)
+
+    def gain(self, translation: str) -> float:
+        """In sentence BLEU, over the generic translation."""
+        adapted, generic = (
+            _SENTENCE_BLEU.sentence_score(text, [self.reference]).score
+            for text in (translation, self.generic)
+        )
+        return adapted - generic
+
+    def by_rate(self, matches: Sequence[Match], rates: Sequence[float]) -> list[str]:
+        """After one step at each rate."""
+        if not matches:
+            return [self.generic] * len(rates)
+        try:
+            direction = Direction(self._model, encoded(self._model, matches))
+        except FloatingPointError:
+            return [self.generic] * len(rates)
+        return [self._after(partial(direction.step, r)) if r else self.generic for r in rates]
+
+    def by_epochs(
+        self, matches: Sequence[Match], rate: float, epochs: Collection[int]
+    ) -> dict[int, str]:
+        found = dict.fromkeys(epochs, self.generic)
+        model, pairs = self._model, encoded(self._model, matches)
+        try:
+            for epoch in range(1, max(epochs) + 1) if pairs and rate else ():
+                model = Direction(model, pairs).step(rate, last=True)
+                if epoch in epochs:
+                    found[epoch] = self._translate(model)
+        except FloatingPointError:
+            pass
+        return found
+
+    def _after(self, step: Callable[[], Model]) -> str:
+        try:
+            return self._translate(step())
+        except FloatingPointError:
+            return self.generic
+
+    def _translate(self, model: Model) -> str:
+        return model.translate([self._source], self._beam)[0][0].text

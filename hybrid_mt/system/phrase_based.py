@@ -1,0 +1,121 @@
+"""Translating with a folder that `train` made, or with a moses.ini."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hybrid_mt import _native
+from hybrid_mt.decoding.config import EngineName
+from hybrid_mt.decoding.engine import Engine, Matches
+from hybrid_mt.decoding.ini_file import IniFile
+from hybrid_mt.decoding.moses_engine import SENTENCES_PER_THREAD, MosesEngine
+from hybrid_mt.decoding.translation import Translation
+from hybrid_mt.decoding.with_memory import DEFAULT_MATCHES, NEEDS_EMBEDDED, following_memory
+from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.memory.match import Match
+from hybrid_mt.system.answer import Answer
+from hybrid_mt.system.engines import is_moses_ini, open_engine
+from hybrid_mt.system.folder import read_system
+from hybrid_mt.system.recall import Recall
+from hybrid_mt.system.streaming import ordered_map
+from hybrid_mt.text import TextProcessor
+
+if TYPE_CHECKING:
+    from hybrid_mt.memory.memory import Memory
+
+AnyEngine = Engine | MosesEngine
+
+
+def for_decoder(matches: Iterable[Match], source: TextProcessor, target: TextProcessor) -> Matches:
+    return [
+        _native.MemoryMatch(source.encode(own.source), target.encode(own.target), own.similarity)
+        for own in matches
+    ]
+
+
+class PhraseBased:
+    def __init__(
+        self,
+        system: StrPath,
+        threads: int,
+        pop_limit: int | None,
+        tokenised: bool,
+        engine: EngineName,
+        decoder: StrPath | None,
+    ) -> None:
+        self._threads, self._tokenised = threads, tokenised
+        self._source: TextProcessor | None = None
+        self._target: TextProcessor | None = None
+        self._stored = stored = None if is_moses_ini(system) else read_system(system)
+        models = stored.decoder if stored else IniFile(Path(system))
+        self._engine = open_engine(models, engine, decoder, threads, pop_limit)
+        self._following: tuple[Recall, Engine] | None = None
+        if stored:
+            self._source = TextProcessor.load(stored.source_text)
+            self._target = TextProcessor.load(stored.target_text)
+
+    @property
+    def pop_limit(self) -> int:
+        return self._engine.pop_limit
+
+    def follow(self, memory: "Memory", count: int | None, exact_matches: bool) -> None:
+        if not self._stored or not isinstance(self._engine, Engine):
+            raise InputError(NEEDS_EMBEDDED)
+        memory.require_languages(self._stored.source, self._stored.target)
+        recall = Recall(memory, count or DEFAULT_MATCHES, exact_matches)
+        self._following = recall, following_memory(self._engine, self._stored.memory_weights)
+
+    def answer(self, line: str, count: int | None) -> Answer:
+        """With no `count`, the one translation has no scores."""
+        if not self._following:
+            return self._plain(count, self._engine, line)
+        recall, engine = self._following
+        if not (matches := recall.matches(line)):
+            return self._plain(count, self._engine, line)
+        if stored := recall.stored_answer(line, matches):
+            return stored
+        assert self._source and self._target
+        tokens, own = self._encode(line), for_decoder(matches, self._source, self._target)
+        found = engine.n_best(tokens, count or 1, own)
+        return Answer(line, self._distinct(found), "adapted", matches)
+
+    def answers(self, lines: Iterable[str], count: int | None) -> Iterator[Answer]:
+        workers = self._threads
+        if isinstance(self._engine, MosesEngine):
+            workers *= SENTENCES_PER_THREAD
+            if isinstance(lines, Sequence):
+                return self._in_one_run(self._engine, list(lines), count, workers)
+        return ordered_map(partial(self.answer, count=count), lines, workers)
+
+    def close(self) -> None:
+        for part in (self._engine, self._source, self._target):
+            if part:
+                part.close()
+
+    def _in_one_run(
+        self, engine: MosesEngine, lines: list[str], count: int | None, workers: int
+    ) -> Iterator[Answer]:
+        with closing(engine.only_for(list(map(self._encode, lines)))) as narrowed:
+            yield from ordered_map(partial(self._plain, count, narrowed), lines, workers)
+
+    def _plain(self, count: int | None, engine: AnyEngine, line: str) -> Answer:
+        tokens = self._encode(line)
+        if count is None:
+            return Answer(line, [Translation(self._decode(engine.translate(tokens)), 0.0, {})])
+        return Answer(line, self._distinct(engine.n_best(tokens, count)))
+
+    def _distinct(self, found: Iterable[Translation]) -> list[Translation]:
+        distinct: dict[str, Translation] = {}
+        for translation in found:
+            text = self._decode(translation.text)
+            distinct.setdefault(text, replace(translation, text=text))
+        return list(distinct.values())
+
+    def _encode(self, line: str) -> str:
+        return self._source.encode(line, tokenised=self._tokenised) if self._source else line
+
+    def _decode(self, tokens: str) -> str:
+        return self._target.decode(tokens) if self._target else tokens
