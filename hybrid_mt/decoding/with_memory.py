@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from hybrid_mt import _native
 from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec
 from hybrid_mt.decoding.engine import Engine, Matches
-from hybrid_mt.progress import Report
+from hybrid_mt.progress import Report, progress
 
 # In the order of cpp_ext/features/memory.cc, and in units of `weight_unit`.
 DEFAULT_MEMORY_WEIGHTS = (
@@ -16,6 +16,7 @@ DEFAULT_MEMORY_WEIGHTS = (
 DEFAULT_MATCHES = 5
 NEEDS_EMBEDDED = "--memory needs a system folder and the embedded engine"
 
+_STARTING_SCALES = (1, 2, 4)
 _MODEL_KINDS = ("table", "language-model", "joint-model")
 
 
@@ -40,6 +41,18 @@ class MemoryTuning:
         self.tunable = [
             spec.kind == "memory" for spec in engine.config.features for _ in spec.weights
         ]
+
+    def choose_start(self, sources: Sequence[str], references: Sequence[str], threads: int) -> None:
+        """MIRA stays put where the models are much surer of themselves than the matches are."""
+
+        def bleu(weights: list[float]) -> float:
+            pool = _native.CandidatePool(references)
+            with progress("Choosing where to start") as report:
+                return self.collect(pool, weights, sources, 1, threads, report)
+
+        weights = list(zip(self.weights, self.tunable, strict=True))
+        starts = ([w * scale if own else w for w, own in weights] for scale in _STARTING_SCALES)
+        self.weights = max(starts, key=bleu)
 
     def relative(self, weights: Sequence[float]) -> tuple[float, ...]:
         unit = weight_unit(self._engine.config)

@@ -65,10 +65,11 @@ def beam_search(network: Network, sources: Sequence[Ids], width: int) -> list[li
         state, attention, _ = cell.step(network.gate_inputs(previous), state, annotations)
         totals = network.log_probabilities(network.readout(state, previous, attention @ readouts))
         _constrain(totals, owed, is_first)
-        best, places = totals.add_(scores.unsqueeze(-1)).flatten(1).topk(width)
+        choices = totals.add_(scores.unsqueeze(-1)).flatten(1)
+        best, places = choices.topk(min(width, choices.shape[1]))
         parents, words = places // totals.shape[-1], places % totals.shape[-1]
-        choices = zip(active, best.tolist(), parents.tolist(), words.tolist(), strict=True)
-        scores, is_first = best.new_tensor([beam.advance(*own) for beam, *own in choices]), False
+        chosen = zip(active, best.tolist(), parents.tolist(), words.tolist(), strict=True)
+        scores, is_first = best.new_tensor([beam.advance(*own) for beam, *own in chosen]), False
         state, owed = (tensor.take_along_dim(parents.unsqueeze(-1), 1) for tensor in (state, owed))
         owed -= (words.unsqueeze(-1) == symbols).long()
         previous = network.embed_target(words)

@@ -78,7 +78,9 @@ def fit_schedule(
     gains = np.zeros((BINS, len(RATES)))
     for trial, number, translations in zip(trials, bins, stepped, strict=True):
         gains[number] += list(map(trial.gain, translations))
-    rates = tuple(RATES[column] for column in monotone_choice(gains))
+    # Where the dev set shows no difference, the default stands.
+    departures = np.abs(np.subtract.outer(Schedule().rates, RATES))
+    rates = tuple(RATES[column] for column in monotone_choice(gains - 1e-6 * departures))
     by_rate = bleu_by(RATES, stepped)
 
     def with_epochs(number: int) -> list[str]:

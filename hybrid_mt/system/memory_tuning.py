@@ -34,6 +34,8 @@ def tuned_for_memory(
         return system
     log.info("Tuning the memory's weights")
     tuning = MemoryTuning(following_memory(Engine(system.decoder), system.memory_weights), matches)
+    if iterations:
+        tuning.choose_start(sources, references, threads)
     tuned = tune_weights(
         tuning, sources, references, iterations=iterations, seed=seed, threads=threads
     )

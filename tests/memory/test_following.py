@@ -93,4 +93,4 @@ def test_a_memory_that_does_not_fit_is_refused(system, corpus, toy_model, memory
             "de", "en", in_domain=corpus, out=tmp_path / "s", memory=tmp_path / "french"
         )
     with pytest.raises(InputError, match="needs a system folder"):
-        Translator(toy_model(), memory=memory)
+        Translator(toy_model().ini, memory=memory)

@@ -66,18 +66,7 @@ def test_a_stopped_run_ends_as_an_unbroken_one_on_other_threads(dev, tiny, tmp_p
 
 
 def test_the_papers_preset_trains_at_a_small_size(cli, dev, tmp_path):
-    sizes = [
-        "--preset",
-        "paper",
-        "--embedding",
-        "8",
-        "--hidden",
-        "8",
-        "--epochs",
-        "5",
-        "--learning-rate",
-        "0.1",
-    ]
+    sizes = ["--preset=paper", "--embedding=8", "--hidden=8", "--epochs=5", "--learning-rate=0.1"]
     out = tmp_path / "paper"
     cli("nmt", "train", "-s", "de", "-t", "en", "--corpus", dev, "--dev", dev, "--out", out, *sizes)
     first, last = made(out)["validations"]
