@@ -11,15 +11,18 @@ from sacrebleu import BLEU, CHRF, TER
 
 # sacrebleu has no public way to a sentence's counts, or from their sum to a score.
 _METRICS = {"bleu": BLEU(lowercase=True), "chrf": CHRF(lowercase=True), "ter": TER()}
+_CASED = {"bleu": BLEU(), "chrf": CHRF(), "ter": TER(case_sensitive=True)}
 _RESAMPLES = 2000
 
 Counts = dict[str, NDArray[np.float64]]
 
 
-def write_counts(translations: Sequence[str], references: Sequence[str], path: Path) -> None:
+def write_counts(
+    translations: Sequence[str], references: Sequence[str], path: Path, *, cased: bool = False
+) -> None:
     counts = {
         name: metric._extract_corpus_statistics(translations, [references])
-        for name, metric in _METRICS.items()
+        for name, metric in (_CASED if cased else _METRICS).items()
     }
     path.write_bytes(gzip.compress(json.dumps(counts, separators=(",", ":")).encode(), mtime=0))
 
