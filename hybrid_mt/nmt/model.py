@@ -76,12 +76,12 @@ class Model:
 
     def _search(self, sources: Sequence[Ids], beam: int) -> list[list[Hypothesis]]:
         found = [[Hypothesis((), 0.0, 0.0)] for _ in sources]
-        numbers = np.flatnonzero([len(ids) for ids in sources])
-        if len(numbers):
+        numbers = [number for number, ids in enumerate(sources) if ids]
+        if numbers:
             network = Network(self.weights)
             lengths = np.array([[len(sources[number])] * 2 for number in numbers])
             for rows in by_length(lengths, _BATCH_SUBWORDS, max(1, _BATCH_HYPOTHESES // beam)):
-                batch = numbers[rows].tolist()
+                batch = [numbers[row] for row in rows]
                 results = beam_search(network, [sources[number] for number in batch], beam)
                 for number, own in zip(batch, results, strict=True):
                     found[number] = own
