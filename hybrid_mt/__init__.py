@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from hybrid_mt.corpus.converting import convert_corpus
     from hybrid_mt.decoding.translation import Translation
     from hybrid_mt.errors import InputError
     from hybrid_mt.evaluation import Score, evaluate
@@ -26,6 +27,7 @@ __all__ = [
     "Selection",
     "Translation",
     "Translator",
+    "convert_corpus",
     "evaluate",
     "select_data",
     "train",
@@ -42,6 +44,7 @@ _MODULES = {
     "Selection": "selection.result",
     "Translation": "decoding.translation",
     "Translator": "system.translator",
+    "convert_corpus": "corpus.converting",
     "evaluate": "evaluation",
     "select_data": "selection.run",
     "train": "system.training",

@@ -9,6 +9,7 @@ import typer
 from hybrid_mt import __version__
 from hybrid_mt.cli import (
     align,
+    corpus,
     evaluate,
     lm,
     memory,
@@ -36,6 +37,7 @@ app.command()(tune.tune)
 app.command()(evaluate.evaluate)
 app.command()(select_data.select_data)
 app.command()(align.align)
+app.add_typer(corpus.app, name="corpus")
 app.add_typer(tables.app, name="tables")
 app.add_typer(lm.app, name="lm")
 app.add_typer(nnjm.app, name="nnjm")

@@ -104,10 +104,10 @@ def remove(
 @app.command()
 def export(
     folder: Folder,
-    out: Annotated[Path, Argument(metavar="FILE", help="The TMX file to write, or -.")],
+    out: Annotated[Path, Argument(metavar="CORPUS", help="Such as memory.tmx.")],
     overwrite: Overwrite = False,
 ) -> None:
-    """Write every pair as TMX, oldest first."""
+    """Write every pair, oldest first, as TMX or any other kind of corpus."""
     from hybrid_mt.memory.memory import Memory
 
     with Memory(folder) as memory:

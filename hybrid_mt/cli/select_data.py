@@ -28,7 +28,8 @@ def select_data(
     out: Annotated[
         Path | None,
         Option(
-            metavar="CORPUS", help="The selection: a prefix, or a file with no -t; .gz compresses."
+            metavar="CORPUS",
+            help="The selection: a prefix, or a file such as best.tmx; .gz compresses.",
         ),
     ] = None,
     method: Annotated[
@@ -82,7 +83,8 @@ def select_data(
 ) -> None:
     """Select the part of a pool that is worth training on for your field.
 
-    A CORPUS is a prefix (train, for train.de and train.en, compressed or not) or a PO file.
+    A CORPUS is a prefix (train, for train.de and train.en, compressed or not) or a TSV,
+    CSV, TMX, XLIFF or PO file.
     --pool, --in-domain and --dev can be repeated.
     """
     if not (out or rest or scores or report):

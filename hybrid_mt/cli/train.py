@@ -58,8 +58,9 @@ def train(
 ) -> None:
     """Build a tuned system from parallel text.
 
-    A CORPUS is a prefix (train, for train.de and train.en, compressed or not) or a PO file, and
-    each option that takes one can be repeated. A run that was stopped resumes when repeated.
+    A CORPUS is a prefix (train, for train.de and train.en, compressed or not) or a TSV, CSV,
+    TMX, XLIFF or PO file, and each option that takes one can be repeated. A run that was stopped
+    resumes when repeated.
     """
     from hybrid_mt.system import training
 

@@ -69,7 +69,7 @@ def translate(
 
     A moses.ini takes and gives tokenised text, as Moses does.
     """
-    from hybrid_mt.corpus.lines import read_lines
+    from hybrid_mt.corpus.segments import read_sentences
     from hybrid_mt.output import open_output, require_new
     from hybrid_mt.system.engines import files_of
     from hybrid_mt.system.translator import Translator
@@ -93,7 +93,7 @@ def translate(
         ) as translator,
         open_output(output_file, overwrite) as out,
     ):
-        lines: Iterable[str] = read_lines(input_file, encoding)
+        lines: Iterable[str] = read_sentences(input_file, encoding)
         likes_lists = engine == "moses" or (memory is None and is_neural(system))
         if likes_lists and Path("/dev/stdin" if input_file == "-" else input_file).is_file():
             lines = list(lines)

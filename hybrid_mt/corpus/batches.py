@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from hybrid_mt._native import Lines
 from hybrid_mt.corpus.formats import corpus_files, read_corpus, single_side_file
-from hybrid_mt.corpus.lines import read_blocks
+from hybrid_mt.corpus.segments import sentence_blocks
 from hybrid_mt.errors import InputError, StrPath
 
 _BATCH_LINES = 4096
@@ -66,7 +66,7 @@ def read_batches(corpus: StrPath, languages: Sequence[str], encoding: str) -> It
 
 
 def _in_step(files: Sequence[Path], encoding: str) -> Iterator[Batch]:
-    streams = [read_blocks(path, encoding) for path in files]
+    streams = [sentence_blocks(path, encoding) for path in files]
     waiting = [Lines() for _ in files]
     done = 0
     while True:

@@ -1,30 +1,43 @@
-"""What a CORPUS argument stands for. A new file format is one reader and one entry in the table."""
+"""What a CORPUS argument stands for. A new file format is one module and one entry in the table."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
+from hybrid_mt.corpus.frame import Frame
+from hybrid_mt.corpus.lines import uncompressed_name
 from hybrid_mt.corpus.plain import (
     plain_files,
     read_plain,
     side_candidates,
     side_file,
-    uncompressed_name,
 )
-from hybrid_mt.corpus.po import read_po
 from hybrid_mt.errors import InputError, StrPath
 
 Pairs = Iterator[tuple[str, str]]
 # Takes the file, both languages, the encoding, and the count of skipped entries by reason.
 Reader = Callable[[Path, str, str, str, Counter[str]], Pairs]
+Framer = Callable[[str, str], Frame]  # Takes both languages.
 
-_READERS: dict[str, Reader] = {".po": read_po}
-_WITHOUT_READER = (".tsv", ".csv", ".tmx", ".xlf", ".xliff")
+# Each suffix's module, which is imported on first use, and its format's name there.
+_FORMATS = {
+    ".tsv": ("delimited", "tsv"),
+    ".csv": ("delimited", "csv"),
+    ".tmx": ("tmx", "tmx"),
+    ".xlf": ("xliff", "xliff"),
+    ".xliff": ("xliff", "xliff"),
+    ".sdlxliff": ("xliff", "xliff"),
+    ".po": ("po", "po"),
+}
 
 
 def corpus_files(corpus: StrPath, source: str, target: str) -> list[Path]:
     """The files behind a corpus: one file that holds both sides, or the source and the target."""
     path = Path(corpus)
+    if source == target:
+        raise InputError.at(path, None, f"the source and target languages are both '{source}'")
     known = holds_both_sides(path)
     if known and path.exists() and not path.is_dir():
         return [path]
@@ -46,17 +59,25 @@ def single_side_file(corpus: StrPath, language: str) -> Path:
         return side_file(corpus, language)
     if holds_both_sides(path):
         raise InputError.at(path, None, "holds two languages, so it needs --source and --target")
-    if not is_plain_name(path):
-        raise InputError.at(path, None, "this kind of file cannot be read; give plain text")
     return path
 
 
-def is_plain_name(path: Path) -> bool:
-    return _suffix(path) not in (*_READERS, *_WITHOUT_READER)
+def format_name(path: StrPath) -> str | None:
+    """None for plain text."""
+    return _FORMATS.get(_suffix(Path(path)), (None, None))[1]
+
+
+def framer_for(path: Path) -> Framer | None:
+    return _part(path, "{}_frame") if holds_both_sides(path) else None
+
+
+def skipped_summary(skipped: Counter[str]) -> str:
+    reasons = "; ".join(f"{reason}: {count:,}" for reason, count in skipped.items())
+    return f" (skipped {reasons})" if reasons else ""
 
 
 def holds_both_sides(corpus: StrPath) -> bool:
-    return _suffix(Path(corpus)) in _READERS
+    return _suffix(Path(corpus)) in _FORMATS
 
 
 def read_corpus(
@@ -71,7 +92,8 @@ def read_corpus(
     skipped = Counter() if skipped is None else skipped
     files = corpus_files(corpus, source, target)
     if len(files) == 1:
-        pairs = _READERS[_suffix(files[0])](files[0], source, target, encoding, skipped)
+        reader: Reader = _part(files[0], "read_{}")
+        pairs = reader(files[0], source, target, encoding, skipped)
     else:
         pairs = read_plain(files[0], files[1], encoding)
     return _without_empty(pairs, skipped)
@@ -85,6 +107,11 @@ def _without_empty(pairs: Pairs, skipped: Counter[str]) -> Pairs:
             skipped["empty"] += 1
 
 
+def _part(path: Path, form: str) -> Any:
+    module, name = _FORMATS[_suffix(path)]
+    return getattr(import_module(f"hybrid_mt.corpus.{module}"), form.format(name))
+
+
 def _suffix(path: Path) -> str:
     return uncompressed_name(path).suffix.lower()
 
@@ -94,6 +121,6 @@ def _advice(path: Path, source: str, target: str) -> str:
     if name.suffix in (f".{source}", f".{target}"):
         return f"is one side of a corpus; give the prefix of both files, {name.with_suffix('')}"
     return (
-        f"this kind of file cannot be read; give a {' or '.join(_READERS)} file, or the prefix"
+        f"this kind of file cannot be read; give a {', '.join(_FORMATS)} file, or the prefix"
         f" of two plain text files (train for train.{source} and train.{target})"
     )

@@ -1,6 +1,7 @@
 """Language codes, as people and tools spell them."""
 
 import re
+from collections.abc import Sequence
 
 
 def base_language(code: str) -> str:
@@ -11,6 +12,18 @@ def base_language(code: str) -> str:
 def closeness(code: str, other: str) -> int:
     """2 for the same code however it is spelled, 1 for the same base language, else 0."""
     return (base_language(code) == base_language(other)) + (_subtags(code) == _subtags(other))
+
+
+def closest(codes: Sequence[str], source: str, target: str) -> tuple[int, int] | None:
+    """The places of the two languages among the codes, if both are there."""
+    fits = {
+        (first, second): to_source + to_target
+        for first, code in enumerate(codes)
+        if (to_source := closeness(code, source))
+        for second, other in enumerate(codes)
+        if second != first and (to_target := closeness(other, target))
+    }
+    return max(fits, key=fits.__getitem__, default=None)
 
 
 def _subtags(code: str) -> list[str]:

@@ -19,19 +19,31 @@ from hybrid_mt import _native
 from hybrid_mt.errors import InputError, StrPath
 
 MAX_LINE_CHARACTERS = 1 << 24
+COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 STORED_MAGIC = "hybrid-mt\0"
 
 _BLOCK_BYTES = 1 << 16
-_ADVICE = "save the file as UTF-8 or pass --encoding"
+ENCODING_ADVICE = "save the file as UTF-8 or pass --encoding"
+_LINE_BREAK = re.compile("\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]")
 # Without a byte-order mark, UTF-16 text in a Latin script is also valid UTF-8.
 _UTF16_START = re.compile("(?:[^\0]\0){3}|(?:\0[^\0]){3}")
+
+
+def uncompressed_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix in COMPRESSION_SUFFIXES else path
+
+
+def one_line(text: str) -> str:
+    return _LINE_BREAK.sub(" ", text)
 
 
 def display_name(path: StrPath) -> str:
     return "standard input" if os.fspath(path) == "-" else os.fspath(path)
 
 
-def read_lines(path: StrPath, encoding: str = "utf-8", *, advice: str = _ADVICE) -> Iterator[str]:
+def read_lines(
+    path: StrPath, encoding: str = "utf-8", *, advice: str = ENCODING_ADVICE
+) -> Iterator[str]:
     """The lines of a file, compressed or not, without their LF or CRLF.
 
     A line from a pipe is given as soon as it arrives. `advice` ends a decoding error.
@@ -42,14 +54,16 @@ def read_lines(path: StrPath, encoding: str = "utf-8", *, advice: str = _ADVICE)
 
 
 def native_lines(
-    path: StrPath, encoding: str = "utf-8", *, advice: str = _ADVICE
+    path: StrPath, encoding: str = "utf-8", *, advice: str = ENCODING_ADVICE
 ) -> _native.LineReader:
     """The same lines, for C++ to read."""
     blocks = (block.encode() for block in read_blocks(path, encoding, advice=advice))
     return _native.LineReader(display_name(path).encode(errors="replace").decode(), blocks)
 
 
-def read_blocks(path: StrPath, encoding: str = "utf-8", *, advice: str = _ADVICE) -> Iterator[str]:
+def read_blocks(
+    path: StrPath, encoding: str = "utf-8", *, advice: str = ENCODING_ADVICE
+) -> Iterator[str]:
     """The text in non-empty blocks of whole lines."""
     name = display_name(path)
     line = 1
@@ -102,6 +116,14 @@ def _decoded(path: StrPath, encoding: str, advice: str) -> Iterator[str]:
             raise _UnreadableError(cause) from None
         except UnicodeError as error:
             raise _UnreadableError(f"{error}; {advice}") from None
+
+
+def read_chunks(path: StrPath) -> Iterator[bytes]:
+    """The decompressed bytes, for a parser that decodes them itself."""
+    try:
+        yield from filter(None, _chunks(path))
+    except _UnreadableError as error:
+        raise InputError.at(display_name(path), None, str(error)) from None
 
 
 def _chunks(path: StrPath) -> Iterator[bytes]:

@@ -5,15 +5,21 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from hybrid_mt.corpus.lines import read_lines
+from hybrid_mt.corpus.lines import COMPRESSION_SUFFIXES
+from hybrid_mt.corpus.segments import read_sentences
 from hybrid_mt.errors import InputError, StrPath
 
-_COMPRESSION_SUFFIXES = ("", ".gz", ".bz2", ".xz", ".zst")
+# Later ones count only if no earlier one is there.
+_SIDE_NAMES = ("{}.{}", "{}.{}.txt", "{}.{}.xml", "{}.{}.sgm", "{}-src.{}.sgm", "{}-ref.{}.sgm")
 
 
 def side_candidates(prefix: StrPath, language: str) -> list[Path]:
-    name = f"{os.fspath(prefix)}.{language}"
-    return [path for suffix in _COMPRESSION_SUFFIXES if (path := Path(name + suffix)).exists()]
+    for form in _SIDE_NAMES:
+        name = form.format(os.fspath(prefix), language)
+        paths = (Path(name + suffix) for suffix in ("", *COMPRESSION_SUFFIXES))
+        if found := list(filter(Path.exists, paths)):
+            return found
+    return []
 
 
 def side_file(prefix: StrPath, language: str) -> Path:
@@ -27,10 +33,6 @@ def side_file(prefix: StrPath, language: str) -> Path:
     return found[0]
 
 
-def uncompressed_name(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix and path.suffix in _COMPRESSION_SUFFIXES else path
-
-
 def plain_files(prefix: StrPath, source: str, target: str) -> list[Path]:
     if source == target:
         raise InputError.at(prefix, None, f"the source and target languages are both '{source}'")
@@ -38,7 +40,7 @@ def plain_files(prefix: StrPath, source: str, target: str) -> list[Path]:
 
 
 def read_plain(source: Path, target: Path, encoding: str) -> Iterator[tuple[str, str]]:
-    pairs = zip_longest(read_lines(source, encoding), read_lines(target, encoding))
+    pairs = zip_longest(read_sentences(source, encoding), read_sentences(target, encoding, "ref"))
     for paired, (source_line, target_line) in enumerate(pairs):
         if source_line is None or target_line is None:
             total = paired + 1 + sum(1 for _ in pairs)

@@ -1,14 +1,19 @@
 """Pairs from a gettext PO catalogue."""
 
 import gettext
+import hashlib
 import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+import polib
+
+from hybrid_mt.corpus.frame import Frame
 from hybrid_mt.corpus.languages import closeness
-from hybrid_mt.corpus.po_syntax import one_line, parse_catalogue
+from hybrid_mt.corpus.lines import one_line
+from hybrid_mt.corpus.po_syntax import parse_catalogue
 from hybrid_mt.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -41,6 +46,29 @@ def read_po(
         for pair in pairs:
             original, translation = map(one_line, pair)
             yield (translation, original) if swap else (original, translation)
+
+
+def po_frame(source: str, target: str) -> Frame:
+    seen: set[bytes] = set()
+
+    def unit(number: int, original: str, translation: str) -> str:
+        # gettext refuses a repeated msgid, unless its context differs.
+        digest = hashlib.blake2b(original.encode(), digest_size=12).digest()
+        context = f'msgctxt "{number}"\n' if digest in seen else ""
+        seen.add(digest)
+        return (
+            f'\n{context}msgid "{polib.escape(original)}"\nmsgstr "{polib.escape(translation)}"\n'
+        )
+
+    fields = {
+        "Language": target.replace("-", "_"),
+        "X-Source-Language": source.replace("-", "_"),
+        "MIME-Version": "1.0",
+        "Content-Type": "text/plain; charset=UTF-8",
+        "Content-Transfer-Encoding": "8bit",
+    }
+    lines = (f'"{name}: {polib.escape(value)}\\n"\n' for name, value in fields.items())
+    return Frame('msgid ""\nmsgstr ""\n' + "".join(lines), unit, "", re.compile("[\0\4]"))
 
 
 def _translates_into_source(path: Path, language: str, source: str, target: str) -> bool:

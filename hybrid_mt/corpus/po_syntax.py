@@ -9,7 +9,7 @@ from typing import Any
 
 import polib
 
-from hybrid_mt.corpus.lines import read_lines
+from hybrid_mt.corpus.lines import one_line, read_lines
 from hybrid_mt.errors import InputError
 
 _STATEMENT = re.compile(
@@ -17,12 +17,7 @@ _STATEMENT = re.compile(
 )
 _OBSOLETE = re.compile(r'#~\s*(?=msg|")')
 _CHARSET = re.compile(r'\s*"Content-Type:.*\bcharset=([\w.:-]+)')
-_LINE_BREAK = re.compile("\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]")
 _HEADER_LINES = 2000
-
-
-def one_line(text: str) -> str:
-    return _LINE_BREAK.sub(" ", text)
 
 
 def parse_catalogue(path: Path, encoding: str) -> Any:

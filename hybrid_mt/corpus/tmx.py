@@ -1,41 +1,57 @@
-"""TMX 1.4b."""
+"""TMX, from 1.1 to 1.4b."""
 
-import logging
-import re
-from collections.abc import Iterable
-from typing import BinaryIO
-
-from lxml import etree
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 
 from hybrid_mt import __version__
+from hybrid_mt.corpus.frame import NOT_IN_XML, XML_DECLARATION, Frame, xml_language, xml_text
+from hybrid_mt.corpus.inline import segment_text
+from hybrid_mt.corpus.languages import closest
+from hybrid_mt.corpus.xml_stream import XML_LANGUAGE, Element, read_units
+from hybrid_mt.errors import InputError
 
-log = logging.getLogger(__name__)
+_CODES_LISTED = 20
 
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_closest = lru_cache(maxsize=256)(closest)
 
 
-def write_tmx(pairs: Iterable[tuple[str, str]], source: str, target: str, out: BinaryIO) -> None:
-    languages = [code.replace("_", "-") for code in (source, target)]
-    header = {
-        "creationtool": "hybrid-mt",
-        "creationtoolversion": __version__,
-        "segtype": "sentence",
-        "o-tmf": "hybrid-mt",
-        "adminlang": "en",
-        "srclang": languages[0],
-        "datatype": "plaintext",
-    }
-    out.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n')
-    out.write(etree.tostring(etree.Element("header", header), encoding="utf-8") + b"\n<body>\n")
-    replaced = 0
-    for pair in pairs:
-        unit = etree.Element("tu")
-        for language, text in zip(languages, pair, strict=True):
-            segment = etree.SubElement(etree.SubElement(unit, "tuv", {_LANGUAGE: language}), "seg")
-            segment.text, count = _NOT_IN_XML.subn("\ufffd", text)
-            replaced += count
-        out.write(etree.tostring(unit, encoding="utf-8") + b"\n")
-    out.write(b"</body>\n</tmx>\n")
-    if replaced:
-        log.warning("XML cannot hold control characters; %d were written as U+FFFD", replaced)
+def read_tmx(
+    path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
+) -> Iterator[tuple[str, str]]:
+    found, others = False, set[str]()
+    for unit in read_units(path, "tmx", ["tu"]):
+        variants = list(unit.iterchildren("{*}tuv"))
+        codes = tuple(own.get(XML_LANGUAGE) or own.get("lang") or "" for own in variants)
+        if places := _closest(codes, source, target):
+            found = True
+            yield _text(variants[places[0]]), _text(variants[places[1]])
+        else:
+            skipped[f"without both {source} and {target}"] += 1
+            if len(others) < _CODES_LISTED:
+                others.update(code or "none" for code in codes)
+    if others and not found:
+        cause = f"no unit has both {source} and {target}; the languages are"
+        raise InputError.at(path, None, f"{cause} {', '.join(sorted(others))}")
+
+
+def tmx_frame(source: str, target: str) -> Frame:
+    first, second = map(xml_language, (source, target))
+    head = (
+        f'{XML_DECLARATION}<tmx version="1.4">\n<header creationtool="hybrid-mt" '
+        f'creationtoolversion="{__version__}" segtype="sentence" o-tmf="hybrid-mt" adminlang="en" '
+        f'srclang={first} datatype="plaintext"/>\n<body>\n'
+    )
+
+    def unit(_: int, original: str, translation: str) -> str:
+        return (
+            f"<tu><tuv xml:lang={first}><seg>{xml_text(original)}</seg></tuv>"
+            f"<tuv xml:lang={second}><seg>{xml_text(translation)}</seg></tuv></tu>\n"
+        )
+
+    return Frame(head, unit, "</body>\n</tmx>\n", NOT_IN_XML)
+
+
+def _text(variant: Element) -> str:
+    return next(map(segment_text, variant.iterchildren("{*}seg")), "")

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from hybrid_mt.corpus.lines import display_name, read_lines
-from hybrid_mt.errors import InputError, Paths, as_paths, require_choice
+from hybrid_mt.corpus.lines import ENCODING_ADVICE, display_name, read_lines
+from hybrid_mt.corpus.segments import Role, is_segment_file, read_versions
+from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
 from hybrid_mt.text.sniffing import looks_tokenised
 
 if TYPE_CHECKING:
@@ -45,23 +46,28 @@ def evaluate(
     metrics = [name.lower() for name in ([metrics] if isinstance(metrics, str) else metrics)]
     for name in metrics:
         require_choice("metric", name, METRICS)
-    lines = {path: list(read_lines(path, encoding)) for path in reference_files}
-    for path in hypothesis_files:
-        if path not in lines:
-            lines[path] = list(read_lines(path, advice="save the translations as UTF-8"))
-    first = reference_files[0]
-    if not lines[first]:
-        raise InputError.at(display_name(first), None, "the reference is empty")
-    for path in lines:
-        if len(lines[path]) != len(lines[first]):
-            counts = {display_name(file): len(lines[file]) for file in (first, path)}
-            raise InputError.unequal_lines(counts)
+    reference_texts = [
+        (display_name(path), lines)
+        for path in reference_files
+        for lines in _texts(path, encoding, "ref", ENCODING_ADVICE)
+    ]
+    lines = {
+        path: _texts(path, "utf-8", "hyp", "save the translations as UTF-8")[0]
+        for path in dict.fromkeys(hypothesis_files)
+    }
+    first, size = reference_texts[0][0], len(reference_texts[0][1])
+    if not size:
+        raise InputError.at(first, None, "the reference is empty")
+    for name, own in (*reference_texts, *((display_name(path), lines[path]) for path in lines)):
+        if len(own) != size:
+            other = name if name != first else "another translation in it"
+            raise InputError.unequal_lines({first: size, other: len(own)})
 
     for path in hypothesis_files:
         if looks_tokenised(lines[path][:_SAMPLE_LINES]):
             log.warning("%s looks tokenised; the metrics expect raw text", display_name(path))
 
-    reference_lines = [lines[path] for path in reference_files]
+    reference_lines = [own for _, own in reference_texts]
     scorers = {name: _metric(name, lowercase, reference_lines) for name in metrics}
     return [
         Score(
@@ -73,6 +79,12 @@ def evaluate(
         for path in hypothesis_files
         for name, scorer in scorers.items()
     ]
+
+
+def _texts(path: StrPath, encoding: str, role: Role, advice: str) -> list[list[str]]:
+    if is_segment_file(path, encoding):
+        return read_versions(path, encoding, role)
+    return [list(read_lines(path, encoding, advice=advice))]
 
 
 def _metric(name: str, lowercase: bool, references: list[list[str]]) -> "Metric":

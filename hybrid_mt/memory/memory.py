@@ -4,22 +4,21 @@ import logging
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Literal, Self
 
 from rapidfuzz.distance import Levenshtein
 
 from hybrid_mt import _native
-from hybrid_mt.corpus.formats import corpus_files, read_corpus
+from hybrid_mt.corpus.formats import corpus_files, read_corpus, skipped_summary
 from hybrid_mt.corpus.languages import closeness
-from hybrid_mt.corpus.plain import uncompressed_name
-from hybrid_mt.corpus.tmx import write_tmx
+from hybrid_mt.corpus.writing import CorpusOutput
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice, require_within
 from hybrid_mt.memory.editing import Editor
 from hybrid_mt.memory.folder import MemoryFolder
 from hybrid_mt.memory.match import MAX_MATCHES, Match, spelling
-from hybrid_mt.output import new_folder, open_output, require_new
+from hybrid_mt.output import new_folder, require_new
 from hybrid_mt.progress import progress
 
 log = logging.getLogger(__name__)
@@ -130,12 +129,12 @@ class Memory:
             return [self._match(line, found, score, found == own) for found, score in best]
 
     def export(self, out: StrPath, *, overwrite: bool = False) -> None:
-        """Writes TMX, oldest pair first."""
-        if str(out) != "-" and uncompressed_name(Path(out)).suffix.lower() != ".tmx":
-            raise InputError.at(out, None, "a memory is exported as TMX; end the name with .tmx")
-        require_new(out, overwrite, [self._folder.path])
-        with open_output(out, overwrite) as stream:
-            write_tmx(self, self.source, self.target, stream)
+        """Writes a corpus in the format that `out` names, such as TMX, oldest pair first."""
+        output = CorpusOutput.named(out, (self.source, self.target))
+        for file in output.files:
+            require_new(file, overwrite, [self._folder.path])
+        with ExitStack() as naming, output.opened(naming, overwrite) as writer:
+            writer.write(self)
 
     def require_languages(self, source: str, target: str) -> None:
         """Raises InputError unless it has these languages. `pt` and `pt-BR` count as one."""
@@ -177,9 +176,8 @@ class Memory:
                         changed += change(editor, *pair)
                         if read % _PAIRS_BETWEEN_REPORTS == 0:
                             report(read)
-                reasons = "; ".join(f"{reason}: {count:,}" for reason, count in skipped.items())
                 summary = f"{corpus}: {verb} {changed:,} of {read:,} pairs"
-                summaries.append(f"{summary} (skipped {reasons})" if reasons else summary)
+                summaries.append(summary + skipped_summary(skipped))
                 total += changed
         for summary in summaries:  # Only now is it true.
             log.info("%s", summary)

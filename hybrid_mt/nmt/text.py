@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from hybrid_mt.corpus.cleaning import MAX_LENGTH_RATIO
-from hybrid_mt.corpus.formats import corpus_files, read_corpus
+from hybrid_mt.corpus.formats import corpus_files, read_corpus, skipped_summary
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.nmt.batches import Numbers
 from hybrid_mt.nmt.folder import SUBWORDS
@@ -120,8 +120,7 @@ def _usable(corpora: Corpora, path: StrPath, subwords: Subwords, longest: int) -
                 kept += 1
                 report(kept)
                 yield ids
-    reasons = "; ".join(f"{reason}: {count:,}" for reason, count in skipped.items())
-    summary = f" (skipped {reasons})" if reasons else ""
+    summary = skipped_summary(skipped)
     if not kept:
         raise InputError.at(path, None, f"no usable sentence pairs{summary}")
     log.info("%s: %s pairs%s", path, f"{kept:,}", summary)

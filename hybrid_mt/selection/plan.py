@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, get_args
 
-from hybrid_mt.corpus.formats import holds_both_sides, is_plain_name
-from hybrid_mt.corpus.plain import side_candidates, uncompressed_name
+from hybrid_mt.corpus.formats import holds_both_sides
+from hybrid_mt.corpus.lines import uncompressed_name
+from hybrid_mt.corpus.plain import side_candidates
 from hybrid_mt.errors import InputError, StrPath, require_choice
 from hybrid_mt.selection.methods import METHODS
 from hybrid_mt.selection.settings import MethodName, Side
@@ -95,7 +96,7 @@ def _first_present(
 
 def _require_named_language(corpus: StrPath, languages: Sequence[str]) -> None:
     path = Path(corpus)
-    if path.is_file() and is_plain_name(path) and not sides_present(corpus, languages):
+    if path.is_file() and not sides_present(corpus, languages):
         endings = " or ".join(f".{language}" for language in languages)
         cause = f"its language is unclear; end its name with {endings}, or pass --side"
         raise InputError.at(path, None, cause)

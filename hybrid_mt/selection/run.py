@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt import __version__
+from hybrid_mt.corpus.writing import CorpusOutput
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
 from hybrid_mt.resources import thread_count
 from hybrid_mt.selection.cutoff import choose_cut
 from hybrid_mt.selection.domain import DomainReader
-from hybrid_mt.selection.outputs import Outputs, plain_output
+from hybrid_mt.selection.outputs import Outputs
 from hybrid_mt.selection.perplexity import EqualSamples, Judge
 from hybrid_mt.selection.plan import ModelPair, Plan
 from hybrid_mt.selection.pool import Pool
@@ -81,7 +82,9 @@ def select_data(
     inputs: list[StrPath] = [*text.files, *reader.files(samples, devs)]
     inputs += [path for pair in plan.models for path in pair]
     inputs += [] if reuse_scores is None else [reuse_scores]
-    kept_files, rest_files = (plain_output(name, languages) for name in (out, rest))
+    kept_files, rest_files = (
+        None if name is None else CorpusOutput.named(name, languages) for name in (out, rest)
+    )
     outputs = Outputs(kept_files, rest_files, scores, report, overwrite)
     outputs.check(inputs)
 

@@ -3,18 +3,16 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
-from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt.corpus.batches import Batch
+from hybrid_mt.corpus.writing import CorpusWriter
 from hybrid_mt.errors import InputError
 from hybrid_mt.selection.outputs import Streams
 from hybrid_mt.selection.pool import Part, Pool
 from hybrid_mt.selection.ranking import Ranking
-
-_ROWS_AT_ONCE = 1024
 
 
 def deal(
@@ -41,8 +39,11 @@ def deal(
                 see(part, kept)
 
 
-def _write(batch: Batch, streams: Sequence[BinaryIO]) -> None:
-    for stream, side in zip(streams, batch.sides, strict=True):
+def _write(batch: Batch, writer: CorpusWriter) -> None:
+    if writer.frame:
+        writer.write(batch.rows())
+        return
+    for stream, side in zip(writer.streams, batch.sides, strict=True):
         stream.write(bytes(side))
 
 
@@ -57,21 +58,18 @@ class _SortedWriter:
         rows = zip(ranks.tolist(), map("\n".join, batch.rows()), strict=True)
         self._database.executemany("INSERT INTO pairs VALUES (?, ?)", rows)
 
-    def write(self, streams: Sequence[BinaryIO]) -> None:
+    def write(self, out: CorpusWriter) -> None:
         cursor = self._database.execute("SELECT sides FROM pairs ORDER BY rank")
-        while rows := cursor.fetchmany(_ROWS_AT_ONCE):
-            sides = zip(*(pair.split("\n") for (pair,) in rows), strict=True)
-            for stream, lines in zip(streams, sides, strict=True):
-                stream.write(("\n".join(lines) + "\n").encode())
+        out.write(pair.split("\n") for (pair,) in cursor)
 
 
 @contextmanager
-def _sorted_writer(streams: Sequence[BinaryIO]) -> Iterator[_SortedWriter]:
+def _sorted_writer(out: CorpusWriter) -> Iterator[_SortedWriter]:
     try:
         with closing(sqlite3.connect("")) as database:
             writer = _SortedWriter(database)
             yield writer
-            writer.write(streams)
+            writer.write(out)
     except sqlite3.OperationalError as error:
         advice = "set TMPDIR to a folder with room for twice the selection"
         raise InputError(f"sorting failed: {error}; {advice}") from None

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from hybrid_mt.corpus.cleaning import rejection
-from hybrid_mt.corpus.formats import corpus_files, read_corpus
+from hybrid_mt.corpus.formats import corpus_files, read_corpus, skipped_summary
 from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.text import TextProcessor
@@ -73,8 +73,7 @@ class Reading:
             if kept % _PAIRS_BETWEEN_REPORTS == 0:
                 log.info("%s: %s pairs so far", corpus, f"{kept:,}")
             yield source, target
-        reasons = "; ".join(f"{reason}: {count:,}" for reason, count in skipped.items())
-        summary = f" (skipped {reasons})" if reasons else ""
+        summary = skipped_summary(skipped)
         if not kept:
             raise InputError.at(corpus, None, f"no usable sentence pairs{summary}")
         log.info("%s: %s pairs%s", corpus, f"{kept:,}", summary)

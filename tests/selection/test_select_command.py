@@ -253,7 +253,6 @@ def test_no_output_replaces_an_input(task, corpora, tmp_path, monkeypatch, outpu
         ({"method": "moore-lewis", "side": "both"}, "one side"),
         ({"method": "nnjm", "source_models": ("a", "b")}, "own models work with"),
         ({"in_domain": ()}, "--in-domain"),
-        ({"out": "best.tmx"}, "only plain text"),
         ({"out": "best.de.gz"}, "give the prefix of both files, best$"),
         ({"source_models": "one.arpa"}, "two files"),
         ({"tokenised": "other"}, "must name one of"),

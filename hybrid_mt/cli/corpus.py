@@ -1,0 +1,38 @@
+"""`hybrid-mt corpus`: files of parallel text."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from hybrid_mt.cli import options
+
+app = Typer(help="Convert parallel text between formats.", no_args_is_help=True)
+
+
+@app.command()
+def convert(
+    corpora: Annotated[list[Path], Argument(metavar="CORPUS...")],
+    source: options.SourceLanguage,
+    target: options.TargetLanguage,
+    out: Annotated[Path, Option(metavar="CORPUS", help="Its name gives the format.")],
+    xliff_version: Annotated[Literal["1.2", "2.0"], Option(help="Of XLIFF output.")] = "1.2",
+    encoding: options.Encoding = "utf-8",
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Write the corpora's pairs as one corpus, and say what was skipped and why.
+
+    A CORPUS is a prefix (train, for train.de and train.en) or a TSV, CSV, TMX, XLIFF or PO file.
+    Any may be compressed: --out train.gz writes train.de.gz and train.en.gz.
+    """
+    from hybrid_mt.corpus.converting import convert_corpus
+
+    convert_corpus(
+        corpora,
+        source,
+        target,
+        out=out,
+        xliff_version=xliff_version,
+        encoding=encoding,
+        overwrite=overwrite,
+    )

@@ -1,0 +1,174 @@
+"""TSV and CSV, as scripts and spreadsheets write them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from hybrid_mt.corpus.columns import NUMBER, Columns, Row, named_columns, unnamed_columns
+from hybrid_mt.corpus.frame import Frame
+from hybrid_mt.corpus.lines import one_line, read_lines
+from hybrid_mt.errors import InputError
+
+_SAMPLE_ROWS = 200
+_DELIMITERS = ",;\t"
+# A spreadsheet would take such a cell for a formula, unless an apostrophe comes first.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_CELL = re.compile(r'"((?:[^"]|"")*+)"(?=\t|\Z)|[^\t"]*+(?=\t|\Z)')
+_MOST_QUOTED_LINES = 1000
+
+
+def read_csv(
+    path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
+) -> Iterator[tuple[str, str]]:
+    _require_file(path)
+    samples, first_error = {}, None
+    for delimiter in _DELIMITERS:
+        try:
+            samples[delimiter] = _sample(_quoted_rows(path, encoding, delimiter))
+        except _QuotingError as error:
+            first_error = first_error or error
+    for choose in named_columns, unnamed_columns:
+        found = {own: choose(sample, source, target) for own, sample in samples.items()}
+        fitting = {own: columns for own, columns in found.items() if columns}
+        if choose is unnamed_columns and len(fitting) > 1:
+            full = {own: _full_rows(samples[own], fitting[own]) for own in fitting}
+            fitting = {own: fitting[own] for own in fitting if full[own] == max(full.values())}
+        if len(fitting) == 1 or (fitting and choose is named_columns):
+            delimiter, columns = next(iter(fitting.items()))
+            return _pairs(path, _quoted_rows(path, encoding, delimiter), columns, skipped)
+    if first_error:
+        raise first_error
+    widest = max(samples.values(), key=lambda sample: sum(map(len, sample)))
+    return _without_columns(path, widest, source, target)
+
+
+def read_tsv(
+    path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
+) -> Iterator[tuple[str, str]]:
+    _require_file(path)
+    is_quoted = _is_quoted(path, encoding)
+
+    def rows() -> Iterator[tuple[int, Row]]:
+        if is_quoted:
+            return _quoted_rows(path, encoding, "\t")
+        return enumerate((line.split("\t") for line in read_lines(path, encoding)), 1)
+
+    sample = _sample(rows())
+    columns = named_columns(sample, source, target) or unnamed_columns(sample, source, target)
+    if not columns:
+        return _without_columns(path, sample, source, target)
+    return _pairs(path, rows(), columns, skipped)
+
+
+def csv_frame(source: str, target: str) -> Frame:
+    def row(*cells: str) -> str:
+        return ",".join(_in_quotes(_as_text(cell)) for cell in cells) + "\r\n"
+
+    # Excel needs the byte-order mark to know UTF-8.
+    return Frame("\ufeff" + row(source, target), lambda _, *pair: row(*pair), "", re.compile("\0"))
+
+
+def tsv_frame(source: str, target: str) -> Frame:
+    def row(*cells: str) -> str:
+        quoted = (_in_quotes(c) if re.search('["\t\r]', c) else c for c in map(_as_text, cells))
+        return "\t".join(quoted) + "\n"
+
+    return Frame(row(source, target), lambda _, *pair: row(*pair), "", re.compile("\0"))
+
+
+class _QuotingError(InputError):
+    pass
+
+
+def _quoted_rows(path: Path, encoding: str, delimiter: str) -> Iterator[tuple[int, Row]]:
+    lines = (f"{line}\n" for line in read_lines(path, encoding))
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+    start = 1
+    try:
+        for row in reader:
+            yield start, row
+            start = reader.line_num + 1
+    except csv.Error as error:
+        if "new-line character" in str(error):
+            cause = "a carriage return outside quotes; save the file with LF or CRLF"
+        else:
+            cause = f"a quoted cell is not closed, or is too long ({error})"
+        raise _QuotingError.at(path, start, cause) from None
+
+
+def _is_quoted(path: Path, encoding: str) -> bool:
+    """Whether a spreadsheet quoted its cells. In what scripts write, quotes are text."""
+    needed = needless = bare_text = False
+    lines = read_lines(path, encoding)
+    for record in lines:
+        if '"' not in record:
+            bare_text = bare_text or "\t" in record
+            continue
+        more = islice(lines, _MOST_QUOTED_LINES)
+        while record.count('"') % 2 and (line := next(more, None)) is not None:
+            record += f"\n{line}"
+        position = 0
+        while position <= len(record):
+            cell = _CELL.match(record, position)
+            if not cell or ("\t" in cell[0] and "\n" in cell[0]):
+                return False
+            if cell[1] is None:
+                bare_text = bare_text or bool(cell[0] and not NUMBER.fullmatch(cell[0]))
+            else:
+                needed = needed or bool(re.search('["\t\r\n]', cell[1]))
+                needless = needless or not re.search("[,;]", cell[1])
+            position = cell.end() + 1
+    return needed or not (needless and bare_text)
+
+
+def _pairs(
+    path: Path, rows: Iterator[tuple[int, Row]], columns: Columns, skipped: Counter[str]
+) -> Iterator[tuple[str, str]]:
+    if columns.header is not None:
+        skipped["header"] += len(list(islice(rows, columns.header + 1)))
+    for line, row in rows:
+        if any(cell.strip() for cell in row[columns.width :]):
+            cause = f"this row has {len(row)} cells, not {columns.width}"
+            raise InputError.at(path, line, f"{cause}; quote a cell that holds the delimiter")
+        yield _text(row, columns.source), _text(row, columns.target)
+
+
+def _without_columns(
+    path: Path, sample: Sequence[Row], source: str, target: str
+) -> Iterator[tuple[str, str]]:
+    filled = [row for row in sample if any(map(str.strip, row))]
+    if not filled:
+        return iter(())
+    row = next((row for row in filled if len(row) > 1), filled[0])
+    shown = ", ".join(f"{cell[:30]!r}" for cell in row[:10])
+    cause = f"cannot tell which columns hold {source} and {target}: they start with {shown}"
+    raise InputError.at(path, None, f"{cause}; name them {source} and {target} in a header row")
+
+
+def _sample(rows: Iterator[tuple[int, Row]]) -> list[Row]:
+    return [row for _, row in islice(rows, _SAMPLE_ROWS)]
+
+
+def _full_rows(rows: Sequence[Row], columns: Columns) -> int:
+    return sum(len(row) == columns.width for row in rows)
+
+
+def _text(row: Row, column: int) -> str:
+    cell = row[column] if column < len(row) else ""
+    return one_line(cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell)
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _in_quotes(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
+def _require_file(path: Path) -> None:
+    if path.is_fifo():
+        raise InputError.at(path, None, "is a pipe; a table is read twice, so give a real file")

@@ -1,0 +1,115 @@
+"""XLIFF 1.2 and 2."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from hybrid_mt.corpus.frame import NOT_IN_XML, XML_DECLARATION, Frame, xml_language, xml_text
+from hybrid_mt.corpus.inline import segment_text
+from hybrid_mt.corpus.languages import closeness
+from hybrid_mt.corpus.xml_stream import XML_LANGUAGE, Element, line_of, name_of, read_units
+from hybrid_mt.errors import InputError
+
+UNITS = ("trans-unit", "segment")  # Of version 1 and of version 2.
+UNTRANSLATED_STATES = ("new", "needs-translation")
+# Version 2 has no state for this, only a prefixed sub-state.
+NEEDS_REVIEW, SUB_STATE = "needs-review-translation", "hybrid-mt:needs-review"
+
+
+def read_xliff(
+    path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
+) -> Iterator[tuple[str, str]]:
+    found, others = False, set[str]()
+    for unit in read_units(path, "xliff", UNITS):
+        original, translation = unit.find("{*}source"), unit.find("{*}target")
+        if original is None:
+            raise InputError.at(path, line_of(unit), f"a <{name_of(unit)}> has no <source>")
+        codes = languages_of(unit)
+        forwards, backwards = fit(codes, source, target), fit(codes, target, source)
+        if not forwards and not backwards:
+            others.add(direction(codes))
+            skipped["in other languages"] += 1
+            continue
+        found = True
+        if translation is None or translation.get("state") in UNTRANSLATED_STATES:
+            skipped["untranslated"] += 1
+        elif _needs_review(unit, translation):
+            skipped["needs review"] += 1
+        else:
+            for pair in _segments(unit, original, translation):
+                yield pair[::-1] if backwards > forwards else pair
+    if others and not found:
+        cause = f"it translates {', '.join(sorted(others))}, not between {source} and {target}"
+        raise InputError.at(path, None, cause)
+
+
+def languages_of(unit: Element) -> tuple[str, str]:
+    """Empty where the file does not say."""
+    translation = unit.find("{*}target")
+    own = "" if translation is None else translation.get(XML_LANGUAGE, "")
+    for above in unit.iterancestors():
+        if code := above.get("source-language") or above.get("srcLang"):
+            return code, above.get("target-language") or above.get("trgLang") or own
+    return "", own
+
+
+def fit(codes: tuple[str, str], source: str, target: str) -> int:
+    """0 if the file's languages are others, and more the closer they are."""
+    wanted = zip(codes, (source, target), strict=True)
+    first, second = (closeness(code, own) if code else 1 for code, own in wanted)
+    return first * second
+
+
+def direction(codes: tuple[str, str]) -> str:
+    return " into ".join(code or "an unnamed language" for code in codes)
+
+
+def xliff_frame(source: str, target: str) -> Frame:
+    head = (
+        f'{XML_DECLARATION}<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2" version="1.2">\n'
+        f'<file original="corpus" datatype="plaintext" source-language={xml_language(source)} '
+        f"target-language={xml_language(target)}>\n<body>\n"
+    )
+
+    def unit(number: int, original: str, translation: str) -> str:
+        return (
+            f'<trans-unit id="{number}" xml:space="preserve"><source>{xml_text(original)}</source>'
+            f'<target state="translated">{xml_text(translation)}</target></trans-unit>\n'
+        )
+
+    return Frame(head, unit, "</body>\n</file>\n</xliff>\n", NOT_IN_XML)
+
+
+def xliff_2_frame(source: str, target: str) -> Frame:
+    head = (
+        f'{XML_DECLARATION}<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.0" '
+        f"srcLang={xml_language(source)} trgLang={xml_language(target)}>\n"
+        '<file id="corpus" xml:space="preserve">\n'
+    )
+
+    def unit(number: int, original: str, translation: str) -> str:
+        return (
+            f'<unit id="{number}"><segment state="translated"><source>{xml_text(original)}</source>'
+            f"<target>{xml_text(translation)}</target></segment></unit>\n"
+        )
+
+    return Frame(head, unit, "</file>\n</xliff>\n", NOT_IN_XML)
+
+
+def _needs_review(unit: Element, translation: Element) -> bool:
+    if unit.get("subState") == SUB_STATE:
+        return unit.get("state", "initial") == "initial"
+    return translation.get("state", "").startswith("needs-")
+
+
+def _segments(unit: Element, original: Element, translation: Element) -> Iterator[tuple[str, str]]:
+    """A translation tool may have cut a unit of version 1 into sentences."""
+    marks = "{*}mrk[@mtype='seg']"
+    sources = unit.findall(f"{{*}}seg-source//{marks}")
+    targets = {mark.get("mid"): mark for mark in translation.iterfind(f".//{marks}")}
+    if not sources or not targets:
+        yield segment_text(original), segment_text(translation)
+        return
+    for mark in sources:
+        other = targets.get(mark.get("mid"))
+        yield segment_text(mark), "" if other is None else segment_text(other)

@@ -1,0 +1,68 @@
+"""Large XML files, a unit at a time. No DTD or external entity is ever loaded."""
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any, cast
+
+from lxml import etree
+
+from hybrid_mt.corpus.lines import read_chunks
+from hybrid_mt.errors import InputError
+
+Element = etree._Element
+
+XML_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+SAFE_PARSING: dict[str, Any] = {
+    "resolve_entities": "internal",
+    "load_dtd": False,
+    "no_network": True,
+}
+
+_MOST_UNIT_BYTES = 20_000_000  # libxml2 itself allows 256 levels, and 10 MB in one text.
+_PLACE = re.compile(r",? line \d+, column \d+.*|,? use XML_PARSE_HUGE.*|,? try XML_PARSE_HUGE.*")
+
+
+def name_of(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def line_of(element: Element) -> int | None:
+    return element.sourceline  # type: ignore[return-value]
+
+
+def read_units(path: Path, root: str, names: Collection[str]) -> Iterator[Element]:
+    """The elements with these names, each whole and with its ancestors, until the next is asked."""
+    parser = etree.XMLPullParser(("end",), tag=[f"{{*}}{name}" for name in names], **SAFE_PARSING)
+    waiting = 0
+    try:
+        for chunk in read_chunks(path):
+            parser.feed(chunk)
+            waiting += len(chunk)
+            for event in parser.read_events():
+                waiting, unit = 0, cast(Element, event[1])
+                yield unit
+                _forget(unit)
+            if waiting > _MOST_UNIT_BYTES:
+                cause = f"over {_MOST_UNIT_BYTES // 10**6} MB without the end of a unit"
+                raise InputError.at(path, None, cause)
+        require_root(path, parser.close(), root)
+    except etree.XMLSyntaxError as error:
+        raise syntax_error(path, error) from None
+
+
+def require_root(path: Path, element: Element, root: str) -> None:
+    if name_of(element) != root:
+        raise InputError.at(path, line_of(element), f"expected <{root}>, not <{name_of(element)}>")
+
+
+def syntax_error(path: Path, error: etree.XMLSyntaxError) -> InputError:
+    cause = " ".join(_PLACE.sub("", error.msg or "").split())
+    return InputError.at(path, error.lineno or None, f"damaged XML, or cut short: {cause}")
+
+
+def _forget(unit: Element) -> None:
+    unit.clear()
+    for element in (unit, *unit.iterancestors()):
+        while element.getprevious() is not None and (parent := element.getparent()) is not None:
+            del parent[0]
