@@ -4,16 +4,33 @@ CPP_FILES := $(shell find cpp_ext moses_integration -type f)
 # The pins of [build-system], installed first so that pip need not fetch torch a second time.
 BUILD_REQUIREMENTS := import tomllib; \
 	print(*tomllib.load(open('pyproject.toml', 'rb'))['build-system']['requires'], sep='\n')
+CONFIGURE_TESTS := $(BIN)/cmake -S cpp_ext -G Ninja -DCMAKE_MAKE_PROGRAM=$(abspath $(BIN))/ninja \
+	-DSANITIZED_TESTS=ON -DWARNINGS_AS_ERRORS=$(or $(HYBRID_MT_WERROR),OFF)
+READERS ?= arpa tables nplm stored-lm stored-table stored-nnjm
+FUZZ_SECONDS ?= 600
 
-.PHONY: install demo test lint clean
+.PHONY: install demo test test-cpp fuzz lint clean
 
 install: .venv/installed
 
 demo: install
 	$(BIN)/python experiments/demo.py demo
 
-test: .venv/developing lint
+test: .venv/developing lint test-cpp
 	$(BIN)/pytest
+
+test-cpp: .venv/prepared
+	$(CONFIGURE_TESTS) -B build/sanitized
+	$(BIN)/cmake --build build/sanitized --target test_readers
+	build/sanitized/tests/test_readers
+
+# Needs Clang, for libFuzzer.
+fuzz: .venv/prepared
+	$(CONFIGURE_TESTS) -B build/fuzz -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS=-O1
+	$(BIN)/cmake --build build/fuzz --target test_readers fuzz_readers
+	cd build/fuzz && tests/test_readers inputs && for reader in $(READERS); do \
+		HYBRID_MT_READER=$$reader tests/fuzz_readers -max_total_time=$(FUZZ_SECONDS) \
+			-timeout=5 -verbosity=0 -print_final_stats=1 inputs/$$reader || exit 1; done
 
 lint: .venv/developing
 	$(BIN)/ruff check .

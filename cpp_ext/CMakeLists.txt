@@ -6,6 +6,14 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 option(WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+option(SANITIZED_TESTS "Build the tests, with the address and undefined-behaviour sanitizers" OFF)
+
+if(SANITIZED_TESTS)
+  add_compile_options(-g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+  # Checks indices into mapped files, which the address sanitizer cannot see.
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+endif()
 
 find_package(Threads REQUIRED)
 
@@ -44,4 +52,6 @@ add_subdirectory(../moses_integration moses_integration)
 
 if(PACKAGE_DIR)
   add_subdirectory(bindings)
+elseif(SANITIZED_TESTS)
+  add_subdirectory(tests)
 endif()
