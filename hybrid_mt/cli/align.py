@@ -9,7 +9,7 @@ from hybrid_mt.cli.options import Encoding, Overwrite, SourceLanguage, TargetLan
 
 
 def align(
-    corpus: Annotated[str, Argument(help="Prefix of two tokenised files, one per language.")],
+    corpus: Annotated[str, Argument(help="Tokenised text.")],
     source: SourceLanguage,
     target: TargetLanguage,
     out: Annotated[Path, Option(help="The links: a line of source-target positions per pair.")],
@@ -27,11 +27,10 @@ def align(
 ) -> None:
     """Align the words of a tokenised corpus."""
     from hybrid_mt import alignment
-    from hybrid_mt.corpus.plain import side_file
+    from hybrid_mt.cli.sides import plain_sides
 
     alignment.align(
-        side_file(corpus, source),
-        side_file(corpus, target),
+        *plain_sides(corpus, source, target, encoding),
         out,
         symmetrisation=symmetrisation,
         encoding=encoding,

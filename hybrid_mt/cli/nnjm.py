@@ -66,7 +66,7 @@ def score(
     """Print the natural-log score of each n-gram, or the total of each pair of a corpus."""
     pairs = None
     if corpus and source and target and alignment and not ngrams:
-        pairs = aligned(corpus, source, target, alignment)
+        pairs = aligned(corpus, source, target, alignment, encoding)
     elif corpus or source or target or alignment:
         raise InputError("--corpus, -s, -t and --alignment go together, and without --input")
     scorer = _load(model, source_vocab, target_vocab, source_radius, history_length)
@@ -100,7 +100,7 @@ def examples(
 ) -> None:
     """Write the n-grams of a tokenised, word-aligned corpus as text."""
     write_examples(
-        aligned(corpus, source, target, alignment),
+        aligned(corpus, source, target, alignment, encoding),
         out,
         source_radius=source_radius,
         history_length=history_length,

@@ -25,7 +25,7 @@ from hybrid_mt.cli.options import (
     only_for,
     parse_weights,
 )
-from hybrid_mt.corpus.plain import side_file
+from hybrid_mt.cli.sides import plain_sides
 from hybrid_mt.errors import InputError
 from hybrid_mt.neural.startup import Device
 from hybrid_mt.nnjm import (
@@ -117,10 +117,10 @@ def train(
     )
     words = None
     if domain_vocabulary is not None:
-        words = side_file(domain_vocabulary, source), side_file(domain_vocabulary, target)
+        words = plain_sides(domain_vocabulary, source, target, encoding)
     report = train_joint_model(
-        aligned(corpus, source, target, alignment),
-        _optional("--dev", dev, "--dev-alignment", dev_alignment, source, target),
+        aligned(corpus, source, target, alignment, encoding),
+        _optional("--dev", dev, "--dev-alignment", dev_alignment, source, target, encoding),
         out,
         settings=settings,
         domain_vocabulary=words,
@@ -221,12 +221,14 @@ def adapt(
         models,
         out,
         method=method,
-        in_domain=_optional("--in-domain", in_domain, "--alignment", alignment, source, target),
+        in_domain=_optional(
+            "--in-domain", in_domain, "--alignment", alignment, source, target, encoding
+        ),
         out_domain=[
-            aligned(corpus, source, target, links)
+            aligned(corpus, source, target, links, encoding)
             for corpus, links in zip(others, other_links, strict=True)
         ],
-        dev=_optional("--dev", dev, "--dev-alignment", dev_alignment, source, target),
+        dev=_optional("--dev", dev, "--dev-alignment", dev_alignment, source, target, encoding),
         weights=parse_weights(weights),
         settings=settings,
         adaptation=adaptation,
@@ -241,13 +243,19 @@ def adapt(
 
 
 def _optional(
-    flag: str, corpus: str | None, links_flag: str, links: Path | None, source: str, target: str
+    flag: str,
+    corpus: str | None,
+    links_flag: str,
+    links: Path | None,
+    source: str,
+    target: str,
+    encoding: str,
 ) -> AlignedFiles | None:
     if corpus is None and links is None:
         return None
     if corpus is None or links is None:
         raise InputError(f"{flag} and {links_flag} go together")
-    return aligned(corpus, source, target, links)
+    return aligned(corpus, source, target, links, encoding)
 
 
 def _summarise(out: Path, report: TrainingReport) -> None:

@@ -21,7 +21,7 @@ app = Typer(help="Build, combine and convert phrase and reordering tables.", no_
 
 @app.command()
 def build(
-    corpus: Annotated[str, Argument(metavar="CORPUS", help="Prefix of the tokenised text.")],
+    corpus: Annotated[str, Argument(metavar="CORPUS", help="Tokenised text.")],
     source: SourceLanguage,
     target: TargetLanguage,
     alignment: Annotated[Path, Option(metavar="FILE", help="Links such as 0-1, source first.")],
@@ -33,12 +33,11 @@ def build(
     overwrite: Overwrite = False,
 ) -> None:
     """Build Moses's text tables from a word-aligned corpus."""
-    from hybrid_mt.corpus.plain import side_file
+    from hybrid_mt.cli.sides import plain_sides
     from hybrid_mt.tables import build_tables
 
     build_tables(
-        side_file(corpus, source),
-        side_file(corpus, target),
+        *plain_sides(corpus, source, target, encoding),
         alignment,
         out,
         max_phrase_length=max_phrase_length,
@@ -106,7 +105,7 @@ def combine(
     overwrite: Overwrite = False,
 ) -> None:
     """Combine Moses's text tables into one that is adapted to the first one's domain."""
-    from hybrid_mt.corpus.plain import side_file
+    from hybrid_mt.cli.sides import plain_sides
     from hybrid_mt.tables import combine_tables
 
     aligned = None
@@ -115,7 +114,7 @@ def combine(
             raise InputError("give either --dev or --dev-extract, not both")
         if dev is None or dev_alignment is None or source is None or target is None:
             raise InputError("--dev, --dev-alignment, -s and -t go together")
-        aligned = side_file(dev, source), side_file(dev, target), dev_alignment
+        aligned = *plain_sides(dev, source, target, encoding), dev_alignment
     combine_tables(
         tables,
         out,

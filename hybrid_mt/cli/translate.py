@@ -14,6 +14,7 @@ from hybrid_mt.nmt.settings import DEFAULT_BEAM, Strategy
 
 if TYPE_CHECKING:
     from hybrid_mt.decoding.translation import Translation
+    from hybrid_mt.system.translator import Translator
 
 
 def translate(
@@ -67,8 +68,10 @@ def translate(
 ) -> None:
     """Translate text, answering each line with one line.
 
+    In a PO or XLIFF file, it fills in the untranslated entries and marks them for review.
     A moses.ini takes and gives tokenised text, as Moses does.
     """
+    from hybrid_mt.corpus.formats import format_name
     from hybrid_mt.corpus.segments import read_sentences
     from hybrid_mt.output import open_output, require_new
     from hybrid_mt.system.engines import files_of
@@ -76,42 +79,53 @@ def translate(
 
     if explain and n_best:
         raise InputError("give either --explain or --n-best")
+    kind = format_name(input_file)
+    if kind == "tmx":
+        raise InputError.at(input_file, None, "translate takes plain text, PO or XLIFF, not TMX")
+    is_catalogue = kind in ("po", "xliff")
+    if is_catalogue and (explain or n_best):
+        raise InputError.at(input_file, None, "--explain and --n-best need plain text")
     require_new(output_file, overwrite, [input_file, *files_of(system), *filter(None, [memory])])
-    with (
-        Translator(
-            system,
-            threads=threads,
-            pop_limit=pop_limit,
-            tokenised=tokenised,
-            engine=engine,
-            decoder=decoder,
-            beam=beam,
-            memory=memory,
-            matches=matches,
-            strategy=strategy,
-            exact_matches=exact_matches,
-        ) as translator,
-        open_output(output_file, overwrite) as out,
-    ):
+    with Translator(
+        system,
+        threads=threads,
+        pop_limit=pop_limit,
+        tokenised=tokenised,
+        engine=engine,
+        decoder=decoder,
+        beam=beam,
+        memory=memory,
+        matches=matches,
+        strategy=strategy,
+        exact_matches=exact_matches,
+    ) as translator:
+        if is_catalogue:
+            translator.fill(input_file, output_file, encoding=encoding, overwrite=overwrite)
+            return
         lines: Iterable[str] = read_sentences(input_file, encoding)
         likes_lists = engine == "moses" or (memory is None and is_neural(system))
         if likes_lists and Path("/dev/stdin" if input_file == "-" else input_file).is_file():
             lines = list(lines)
-        if explain:
-            found = translator.explain_lines(lines)
-            answers = (f"{json.dumps(asdict(own), ensure_ascii=False)}\n" for own in found)
-        elif n_best is None:
-            answers = (f"{text}\n" for text in translator.translate_lines(lines))
-        else:
-            answers = (
-                "".join(_n_best_line(number, entry) for entry in entries)
-                for number, entries in enumerate(translator.n_best_lines(lines, n_best))
-            )
         live = output_file == "-" or Path(output_file).is_fifo()
-        for answer in answers:
-            out.write(answer.encode())
-            if live:
-                out.flush()
+        with open_output(output_file, overwrite) as out:
+            for answer in _answers(translator, lines, explain, n_best):
+                out.write(answer.encode())
+                if live:
+                    out.flush()
+
+
+def _answers(
+    translator: "Translator", lines: Iterable[str], explain: bool, n_best: int | None
+) -> Iterable[str]:
+    if explain:
+        found = translator.explain_lines(lines)
+        return (f"{json.dumps(asdict(own), ensure_ascii=False)}\n" for own in found)
+    if n_best is None:
+        return (f"{text}\n" for text in translator.translate_lines(lines))
+    return (
+        "".join(_n_best_line(number, entry) for entry in entries)
+        for number, entries in enumerate(translator.n_best_lines(lines, n_best))
+    )
 
 
 def _n_best_line(number: int, entry: "Translation") -> str:

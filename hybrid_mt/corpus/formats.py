@@ -30,6 +30,7 @@ _FORMATS = {
     ".xliff": ("xliff", "xliff"),
     ".sdlxliff": ("xliff", "xliff"),
     ".po": ("po", "po"),
+    ".pot": ("po", "po"),
 }
 
 

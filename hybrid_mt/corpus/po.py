@@ -5,7 +5,7 @@ import hashlib
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import polib
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 # Counts that select the singular and an ordinary plural. In Arabic these are forms 1 and 3.
 _ONE, _SEVERAL = 1, 5
+PLURAL_COUNTS = range(1001)  # Those that msgfmt tries.
 
 
 def read_po(
@@ -27,7 +28,9 @@ def read_po(
 ) -> Iterator[tuple[str, str]]:
     catalogue = parse_catalogue(path, encoding)
     swap = _translates_into_source(path, catalogue.metadata.get("Language", ""), source, target)
-    singular, plural = _plural_indices(catalogue.metadata.get("Plural-Forms", ""))
+    singular, plural = map(
+        plural_rule(catalogue.metadata.get("Plural-Forms", "")), (_ONE, _SEVERAL)
+    )
     if catalogue and list(catalogue[-1].msgstr_plural) == [0] and max(singular, plural) > 0:
         cause = "the last entry has only one of its plural forms: it is cut short"
         raise InputError.at(path, catalogue[-1].linenum, cause)
@@ -81,11 +84,11 @@ def _translates_into_source(path: Path, language: str, source: str, target: str)
     return to_source > to_target
 
 
-def _plural_indices(plural_forms: str) -> tuple[int, int]:
+def plural_rule(plural_forms: str) -> Callable[[int], int]:
     """Like gettext, takes the English rule where the header has no valid one."""
     formula = re.search(r"\bplural\s*=([^;]+)", plural_forms)
     try:
         index = gettext.c2py(formula[1] if formula else "")
-        return index(_ONE), index(_SEVERAL)
+        return [index(count) for count in PLURAL_COUNTS].__getitem__
     except (ValueError, ZeroDivisionError):
-        return 0, 1
+        return lambda count: int(count != 1)

@@ -12,7 +12,7 @@ import polib
 from hybrid_mt.corpus.lines import one_line, read_lines
 from hybrid_mt.errors import InputError
 
-_STATEMENT = re.compile(
+STATEMENT = re.compile(
     r'(msgctxt|msgid_plural|msgid|msgstr\[\d\]|msgstr|)\s*("(?:[^"\\]|\\.)*+")', re.ASCII
 )
 _OBSOLETE = re.compile(r'#~\s*(?=msg|")')
@@ -44,7 +44,7 @@ def _checked_lines(path: Path, encoding: str) -> Iterator[str]:
             is_flags = line.startswith("#,") and line[2:].strip()
             yield f"#, {line[2:]}" if is_flags else ""
             continue
-        statement = _STATEMENT.fullmatch(line, obsolete.end() if obsolete else 0)
+        statement = STATEMENT.fullmatch(line, obsolete.end() if obsolete else 0)
         if not statement:
             cause = "expected a keyword and one quoted string; the file may be cut short"
             raise InputError.at(path, number, f"PO syntax error: {cause}")
@@ -62,14 +62,16 @@ def _checked_lines(path: Path, encoding: str) -> Iterator[str]:
 def _decoded_lines(path: Path, encoding: str) -> Iterator[str]:
     if path.is_fifo():
         raise InputError.at(path, None, "is a pipe; a PO file is read twice, so give a real file")
-    charset = None if re.match(r"utf.?(16|32)", encoding, re.I) else _declared_charset(path)
+    charset = declared_charset(path, encoding)
     if charset is None:
         return read_lines(path, encoding)
     advice = f"save the file as {charset}, or correct the charset in its header"
     return read_lines(path, charset, advice=advice)
 
 
-def _declared_charset(path: Path) -> str | None:
+def declared_charset(path: Path, encoding: str) -> str | None:
+    if re.match(r"utf.?(16|32)", encoding, re.I):
+        return None
     for number, line in enumerate(islice(read_lines(path, "latin-1"), _HEADER_LINES), 1):
         if number == 1 and line.startswith(codecs.BOM_UTF8.decode("latin-1")):
             return "UTF-8"  # An editor that adds the mark does not update the header.

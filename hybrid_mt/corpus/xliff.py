@@ -11,6 +11,7 @@ from hybrid_mt.corpus.xml_stream import XML_LANGUAGE, Element, line_of, name_of,
 from hybrid_mt.errors import InputError
 
 UNITS = ("trans-unit", "segment")  # Of version 1 and of version 2.
+SEGMENT_MARK = "{*}mrk[@mtype='seg']"
 UNTRANSLATED_STATES = ("new", "needs-translation")
 # Version 2 has no state for this, only a prefixed sub-state.
 NEEDS_REVIEW, SUB_STATE = "needs-review-translation", "hybrid-mt:needs-review"
@@ -21,9 +22,7 @@ def read_xliff(
 ) -> Iterator[tuple[str, str]]:
     found, others = False, set[str]()
     for unit in read_units(path, "xliff", UNITS):
-        original, translation = unit.find("{*}source"), unit.find("{*}target")
-        if original is None:
-            raise InputError.at(path, line_of(unit), f"a <{name_of(unit)}> has no <source>")
+        original, translation = source_of(path, unit), unit.find("{*}target")
         codes = languages_of(unit)
         forwards, backwards = fit(codes, source, target), fit(codes, target, source)
         if not forwards and not backwards:
@@ -41,6 +40,12 @@ def read_xliff(
     if others and not found:
         cause = f"it translates {', '.join(sorted(others))}, not between {source} and {target}"
         raise InputError.at(path, None, cause)
+
+
+def source_of(path: Path, unit: Element) -> Element:
+    if (original := unit.find("{*}source")) is None:
+        raise InputError.at(path, line_of(unit), f"a <{name_of(unit)}> has no <source>")
+    return original
 
 
 def languages_of(unit: Element) -> tuple[str, str]:
@@ -104,9 +109,8 @@ def _needs_review(unit: Element, translation: Element) -> bool:
 
 def _segments(unit: Element, original: Element, translation: Element) -> Iterator[tuple[str, str]]:
     """A translation tool may have cut a unit of version 1 into sentences."""
-    marks = "{*}mrk[@mtype='seg']"
-    sources = unit.findall(f"{{*}}seg-source//{marks}")
-    targets = {mark.get("mid"): mark for mark in translation.iterfind(f".//{marks}")}
+    sources = unit.findall(f"{{*}}seg-source//{SEGMENT_MARK}")
+    targets = {mark.get("mid"): mark for mark in translation.iterfind(f".//{SEGMENT_MARK}")}
     if not sources or not targets:
         yield segment_text(original), segment_text(translation)
         return

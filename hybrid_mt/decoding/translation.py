@@ -1,6 +1,6 @@
 """What an engine answers with, and how a long line is translated in pieces."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import add
 
@@ -25,18 +25,26 @@ def n_best_in_pieces(
     decode: Callable[[str, int], list[Translation]], tokens: str, count: int
 ) -> list[Translation]:
     require_within("the size of an n-best list", count, 1, MAX_N_BEST)
-    first, *rest = pieces(tokens)
-    best = decode(first, count)
-    for piece in rest:
-        found = decode(piece, count)
-        # The i-th best start and the j-th best ending rank no better than i * j together.
-        joined = [
-            _joined(start, ending)
-            for rank, start in enumerate(best, 1)
-            for ending in found[: count // rank]
-        ]
-        best = sorted(joined, key=lambda entry: -entry.score)[:count]
-    return best
+    lists = [decode(piece, count) for piece in pieces(tokens)]
+    return joined_lists(lists, [" "] * (len(lists) - 1), count)
+
+
+def joined_lists(
+    lists: Sequence[list[Translation]], gaps: Sequence[str], count: int
+) -> list[Translation]:
+    """The best ways to take one entry of each list in turn, with the gaps between them."""
+    if not gaps:
+        return lists[0]
+    half = len(lists) // 2
+    starts = joined_lists(lists[:half], gaps[: half - 1], count)
+    endings = joined_lists(lists[half:], gaps[half:], count)
+    # The i-th best start and the j-th best ending rank no better than i * j together.
+    joined = [
+        _joined(start, gaps[half - 1], ending)
+        for rank, start in enumerate(starts, 1)
+        for ending in endings[: count // rank]
+    ]
+    return sorted(joined, key=lambda entry: -entry.score)[:count]
 
 
 def pieces(tokens: str) -> Iterator[str]:
@@ -51,8 +59,8 @@ def pieces(tokens: str) -> Iterator[str]:
     yield " ".join(words[start:])
 
 
-def _joined(start: Translation, ending: Translation) -> Translation:
+def _joined(start: Translation, gap: str, ending: Translation) -> Translation:
     features = start.features | ending.features
     for name in start.features.keys() & ending.features.keys():
         features[name] = tuple(map(add, start.features[name], ending.features[name]))
-    return Translation(f"{start.text} {ending.text}", start.score + ending.score, features)
+    return Translation(start.text + gap + ending.text, start.score + ending.score, features)

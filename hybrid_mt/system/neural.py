@@ -11,12 +11,13 @@ from hybrid_mt.errors import InputError, StrPath, require_choice, require_within
 from hybrid_mt.memory.memory import Memory
 from hybrid_mt.neural.hardware import torch_threads
 from hybrid_mt.nmt.adaptation import adapted, usable_matches
-from hybrid_mt.nmt.model import Model
+from hybrid_mt.nmt.model import Candidate, Model
 from hybrid_mt.nmt.schedule import LI_MATCHES, Schedule
 from hybrid_mt.nmt.settings import DEFAULT_BEAM, MAX_BEAM, Strategy
 from hybrid_mt.system.answer import Answer
 from hybrid_mt.system.recall import Recall
 from hybrid_mt.system.streaming import ordered_map
+from hybrid_mt.text.capitals import is_all_capitals, recased
 
 log = logging.getLogger(__name__)
 
@@ -33,12 +34,16 @@ class Neural:
         self._model = Model.load(system)
         self._following: tuple[Recall, Schedule, Strategy] | None = None
 
+    @property
+    def raw_languages(self) -> tuple[str, str]:
+        return self._model.description.source, self._model.description.target
+
     def follow(
         self, memory: Memory, count: int | None, exact_matches: bool, strategy: Strategy | None
     ) -> None:
         strategy = strategy or "dynamic"
         require_choice("strategy", strategy, get_args(Strategy))
-        memory.require_languages(self._model.description.source, self._model.description.target)
+        memory.require_languages(*self.raw_languages)
         if strategy == "li":
             recall = Recall(memory, count or LI_MATCHES, exact_matches, "edits")
         else:
@@ -87,7 +92,17 @@ class Neural:
     ) -> list[list[Translation]]:
         count = 1 if count is None else count
         require_within("the size of a neural system's n-best list", count, 1, MAX_BEAM)
+        # The network has seen too few words in capitals to translate them.
+        plain = [recased(line, str.lower) if is_all_capitals(line) else line for line in lines]
+        lists = model.translate(plain, max(self._beam, count))
         return [
-            [Translation(own.text, own.score, {"NMT0": (own.log_probability,)}) for own in found]
-            for found in (found[:count] for found in model.translate(lines, max(self._beam, count)))
+            [_translation(own, line) for own in found[:count]]
+            for line, found in zip(lines, lists, strict=True)
         ]
+
+
+def _translation(found: Candidate, line: str) -> Translation:
+    text = recased(found.text, str.upper) if is_all_capitals(line) else found.text
+    if line.lstrip()[:1].isupper() and text.partition(" ")[0].isalpha():
+        text = text[0].title() + text[1:]
+    return Translation(text, found.score, {"NMT0": (found.log_probability,)})

@@ -1,6 +1,6 @@
 """Translating with a folder that `train` made, or with a moses.ini."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -22,6 +22,7 @@ from hybrid_mt.system.folder import read_system
 from hybrid_mt.system.recall import Recall
 from hybrid_mt.system.streaming import ordered_map
 from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.original import Original
 
 if TYPE_CHECKING:
     from hybrid_mt.memory.memory import Memory
@@ -61,6 +62,12 @@ class PhraseBased:
     def pop_limit(self) -> int:
         return self._engine.pop_limit
 
+    @property
+    def raw_languages(self) -> tuple[str, str] | None:
+        """None if it takes tokenised text."""
+        stored = self._stored
+        return (stored.source, stored.target) if stored and not self._tokenised else None
+
     def follow(self, memory: "Memory", count: int | None, exact_matches: bool) -> None:
         if not self._stored or not isinstance(self._engine, Engine):
             raise InputError(NEEDS_EMBEDDED)
@@ -78,9 +85,9 @@ class PhraseBased:
         if stored := recall.stored_answer(line, matches):
             return stored
         assert self._source and self._target
-        tokens, own = self._encode(line), for_decoder(matches, self._source, self._target)
-        found = engine.n_best(tokens, count or 1, own)
-        return Answer(line, self._distinct(found), "adapted", matches)
+        tokens, render = self._encode(line)
+        found = engine.n_best(tokens, count or 1, for_decoder(matches, self._source, self._target))
+        return Answer(line, _distinct(found, render), "adapted", matches)
 
     def answers(self, lines: Iterable[str], count: int | None) -> Iterator[Answer]:
         workers = self._threads
@@ -98,24 +105,28 @@ class PhraseBased:
     def _in_one_run(
         self, engine: MosesEngine, lines: list[str], count: int | None, workers: int
     ) -> Iterator[Answer]:
-        with closing(engine.only_for(list(map(self._encode, lines)))) as narrowed:
+        with closing(engine.only_for([self._encode(line)[0] for line in lines])) as narrowed:
             yield from ordered_map(partial(self._plain, count, narrowed), lines, workers)
 
     def _plain(self, count: int | None, engine: AnyEngine, line: str) -> Answer:
-        tokens = self._encode(line)
+        tokens, render = self._encode(line)
         if count is None:
-            return Answer(line, [Translation(self._decode(engine.translate(tokens)), 0.0, {})])
-        return Answer(line, self._distinct(engine.n_best(tokens, count)))
+            return Answer(line, [Translation(render(engine.translate(tokens)), 0.0, {})])
+        return Answer(line, _distinct(engine.n_best(tokens, count), render))
 
-    def _distinct(self, found: Iterable[Translation]) -> list[Translation]:
-        distinct: dict[str, Translation] = {}
-        for translation in found:
-            text = self._decode(translation.text)
-            distinct.setdefault(text, replace(translation, text=text))
-        return list(distinct.values())
+    def _encode(self, line: str) -> tuple[str, Callable[[str], str]]:
+        """The line's tokens, and what turns those of a translation into text."""
+        if not self._source or not self._target:
+            return line, str
+        if self._tokenised:
+            return self._source.encode(line, tokenised=True), self._target.decode
+        original = Original(line, self._source, self._target)
+        return original.tokens, original.rendered
 
-    def _encode(self, line: str) -> str:
-        return self._source.encode(line, tokenised=self._tokenised) if self._source else line
 
-    def _decode(self, tokens: str) -> str:
-        return self._target.decode(tokens) if self._target else tokens
+def _distinct(found: Iterable[Translation], render: Callable[[str], str]) -> list[Translation]:
+    distinct: dict[str, Translation] = {}
+    for translation in found:
+        text = render(translation.text)
+        distinct.setdefault(text, replace(translation, text=text))
+    return list(distinct.values())

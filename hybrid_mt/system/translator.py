@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from hybrid_mt.decoding.config import EngineName
@@ -13,6 +14,7 @@ from hybrid_mt.nmt.folder import is_neural
 from hybrid_mt.nmt.settings import Strategy
 from hybrid_mt.resources import thread_count
 from hybrid_mt.system.answer import Answer, Explanation
+from hybrid_mt.system.paragraphs import Paragraphs
 from hybrid_mt.system.phrase_based import PhraseBased
 
 if TYPE_CHECKING:
@@ -78,6 +80,8 @@ class Translator:
                 if memory is not None:
                     self._system.follow(memory, matches, exact_matches)
             self._opened = opened.pop_all()
+        languages = self._system.raw_languages
+        self._paragraphs = Paragraphs(languages[0], memory) if languages else None
 
     @property
     def pop_limit(self) -> int:
@@ -86,14 +90,14 @@ class Translator:
         return self._system.pop_limit
 
     def translate(self, line: str) -> str:
-        return self._system.answer(line, None).text
+        return self._answer(line, None).text
 
     def n_best(self, line: str, count: int) -> list[Translation]:
         """Up to `count` distinct translations, best first."""
-        return self._system.answer(line, count).translations
+        return self._answer(line, count).translations
 
     def explain(self, line: str) -> Explanation:
-        return self._system.answer(line, None).explained()
+        return self._answer(line, None).explained()
 
     def translate_lines(self, lines: Iterable[str]) -> Iterator[str]:
         """One translation per line, in order, on all threads, each as soon as it is ready.
@@ -109,6 +113,16 @@ class Translator:
     def explain_lines(self, lines: Iterable[str]) -> Iterator[Explanation]:
         return (answer.explained() for answer in self._answers(lines, None))
 
+    def fill(
+        self, catalogue: StrPath, out: StrPath, *, encoding: str = "utf-8", overwrite: bool = False
+    ) -> int:
+        """Copies a PO or XLIFF file with its untranslated entries filled in, and counts them."""
+        from hybrid_mt.catalogues.filling import fill_catalogue
+
+        if not (languages := self._system.raw_languages):
+            raise InputError.at(catalogue, None, "filling it needs a system folder, and raw text")
+        return fill_catalogue(catalogue, out, languages, self.translate_lines, encoding, overwrite)
+
     def close(self) -> None:
         """Ends Moses and any tokeniser processes, and closes a memory that was given by path."""
         self._opened.close()
@@ -120,10 +134,19 @@ class Translator:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _answer(self, line: str, count: int | None) -> Answer:
+        translate = partial(self._system.answer, count=count)
+        if not self._paragraphs:
+            return translate(line)
+        return self._paragraphs.answer(line, translate, count)
+
     def _answers(self, lines: Iterable[str], count: int | None) -> Iterator[Answer]:
         if isinstance(lines, str):
             raise TypeError("expected several lines, not one string")
-        return self._system.answers(lines, count)
+        translate = partial(self._system.answers, count=count)
+        if not self._paragraphs:
+            return translate(lines)
+        return self._paragraphs.answers(lines, translate, count)
 
 
 def _refuse(reason: str, **options: object) -> None:

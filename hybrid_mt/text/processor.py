@@ -86,8 +86,13 @@ class TextProcessor:
         return self.apply_casing(self.tokenise(line, tokenised=tokenised))
 
     def decode(self, tokens: str) -> str:
-        if not self.settings.lowercase:
-            tokens = self._alphabet.detruecase(tokens)
+        return self.detokenise(self.capitalise(tokens))
+
+    def capitalise(self, tokens: str) -> str:
+        """Gives each sentence its first capital, unless all text is lower-cased."""
+        return tokens if self.settings.lowercase else self._alphabet.detruecase(tokens)
+
+    def detokenise(self, tokens: str) -> str:
         # Moses's script knows nothing of protected tokens.
         if self._perl and len(_native.split_protected(tokens, True)) == 1:
             return self._perl.detokenise(tokens)

@@ -1,0 +1,1 @@
+"""Filling in PO and XLIFF files, with every other byte left as it was."""

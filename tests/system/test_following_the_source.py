@@ -1,0 +1,104 @@
+"""Paragraphs, capitals and spaces."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hybrid_mt import Memory, Translator
+from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.original import Original
+from hybrid_mt.text.sentences import split_sentences
+
+FIRST, SECOND = "Die Katze hat die Uhr gesehen.", "Die Frau hat die Tür gemalt."
+
+
+@pytest.fixture(scope="module")
+def translator(system):
+    with Translator(system, threads=2) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def english_and_french(tmp_path_factory):
+    path = tmp_path_factory.mktemp("casing") / "text"
+    path.write_text("we open the file in New York for 5 mm\n")
+    english = TextProcessor.create("en")
+    english.learn_casing(path)
+    return english, TextProcessor.create("fr", target=True)
+
+
+@pytest.mark.parametrize(
+    ("language", "marked"),
+    [
+        ("en", "Dr. Smith paid $3.50.|It works!|Does it?|%s failed."),
+        ("en", "1. Open it, e.g. with <b>Open. Then</b> go.|<p>See.|Now.</p>"),
+        ("en", 'See <a title="One. Two">it</a> at www.example.org/A.B and so on... or not.'),
+        ("de-AT", "Am 3. Oktober war er der 2. Sieger.|Gut."),
+        ("ar", "مرحبا، كيف حالك؟|بخير"),
+    ],
+)
+def test_sentence_ends(language, marked):
+    assert split_sentences(marked.replace("|", " "), language)[::2] == marked.split("|")
+
+
+@given(
+    st.lists(
+        st.sampled_from([*'.?!。 \t\n"(é3', "Ab", "<b>", "</b>"]) | st.characters(codec="utf-8")
+    )
+)
+def test_splitting_loses_nothing(pieces):
+    parts = split_sentences("".join(pieces), "en")
+    assert "".join(parts) == "".join(pieces) and not "".join(parts[1::2]).strip()
+
+
+def test_a_paragraph_is_its_sentences(translator):
+    line = f"{FIRST}  {SECOND}"
+    expected = "The cat has seen the clock.  The woman has painted the door."
+    assert translator.translate(line) == expected
+    for lines in [line, "", line], iter([line, "", line]):
+        assert list(translator.translate_lines(lines)) == [expected, "", expected]
+    scores = [translator.n_best(own, 3)[0].score for own in (FIRST, SECOND, line)]
+    assert scores[2] == pytest.approx(scores[0] + scores[1])
+
+
+def test_the_memory_answers_sentences_and_whole_paragraphs(system, tmp_path):
+    with Memory.create(tmp_path / "memory", "de", "en") as memory:
+        memory.add(FIRST, "One.")
+        memory.add(SECOND, "Two.")
+        with Translator(system, memory=memory) as translator:
+            assert translator.translate(f"{FIRST} {SECOND}") == "One. Two."
+            memory.add(f"{FIRST} {SECOND}", "Both.")
+            assert translator.translate(f"{FIRST} {SECOND}") == "Both."
+
+
+def test_capitals_are_translated_and_kept(translator):
+    assert translator.translate("DIE KATZE HAT %s GESEHEN.") == "THE CAT HAS SEEN %s."
+    assert translator.translate("Die Rote Katze") == "The Red Cat"
+    assert translator.translate("die rote Katze") == "the red cat"
+
+
+@pytest.mark.parametrize(
+    ("line", "tokens", "text"),
+    [
+        ("Open The File", "ouvrir le fichier", "Ouvrir le fichier"),
+        ("Error: no file?", "erreur : aucun fichier ?", "Erreur : aucun fichier ?"),
+        ("Note: It is", "note : il est", "Note : Il est"),
+        ("5 mM of mg/kg and/or", "5 mm de mg / kg et / ou", "5 mM de mg/kg et/ou"),
+        ("a / b", "a / b", "a / b"),
+        ("iPhone", "iPhone", "iPhone"),
+        (
+            "use file_name(x) at 10:30",
+            "voir file _ name ( x ) à 10 : 30",
+            "voir file_name(x) à 10:30",
+        ),
+        ("%s%s: --all=N", "%s %s : --all = N", "%s%s : --all=N"),
+        ("_Open file(s)", "_ Ouvrir fichier ( s )", "_Ouvrir fichier(s)"),
+        ("{}Save{} 50%", "{} Enregistrer {} 50 %", "{}Enregistrer{} 50 %"),
+    ],
+)
+def test_output_follows_the_source(english_and_french, line, tokens, text):
+    assert Original(line, *english_and_french).rendered(tokens) == text
+
+
+def test_a_heading_is_translated_as_ordinary_words(english_and_french):
+    assert Original("Open The File In York", *english_and_french).tokens == "open the file in York"
