@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from hybrid_mt.memory.memory import Memory
 
 AnyEngine = Engine | MosesEngine
+Render = Callable[[str], str]
 
 
 def for_decoder(matches: Iterable[Match], source: TextProcessor, target: TextProcessor) -> Matches:
@@ -85,9 +86,10 @@ class PhraseBased:
         if stored := recall.stored_answer(line, matches):
             return stored
         assert self._source and self._target
-        tokens, render = self._encode(line)
-        found = engine.n_best(tokens, count or 1, for_decoder(matches, self._source, self._target))
-        return Answer(line, _distinct(found, render), "adapted", matches)
+        readings, render = self._encode(line)
+        own = for_decoder(matches, self._source, self._target)
+        lists = [engine.n_best(tokens, count or 1, own) for tokens in readings]
+        return Answer(line, _best_distinct(lists, render), "adapted", matches)
 
     def answers(self, lines: Iterable[str], count: int | None) -> Iterator[Answer]:
         workers = self._threads
@@ -105,28 +107,30 @@ class PhraseBased:
     def _in_one_run(
         self, engine: MosesEngine, lines: list[str], count: int | None, workers: int
     ) -> Iterator[Answer]:
-        with closing(engine.only_for([self._encode(line)[0] for line in lines])) as narrowed:
+        sentences = [tokens for line in lines for tokens in self._encode(line)[0]]
+        with closing(engine.only_for(sentences)) as narrowed:
             yield from ordered_map(partial(self._plain, count, narrowed), lines, workers)
 
     def _plain(self, count: int | None, engine: AnyEngine, line: str) -> Answer:
-        tokens, render = self._encode(line)
-        if count is None:
-            return Answer(line, [Translation(render(engine.translate(tokens)), 0.0, {})])
-        return Answer(line, _distinct(engine.n_best(tokens, count), render))
+        readings, render = self._encode(line)
+        if count is None and len(readings) == 1:
+            return Answer(line, [Translation(render(engine.translate(readings[0])), 0.0, {})])
+        lists = [engine.n_best(tokens, count or 1) for tokens in readings]
+        return Answer(line, _best_distinct(lists, render))
 
-    def _encode(self, line: str) -> tuple[str, Callable[[str], str]]:
-        """The line's tokens, and what turns those of a translation into text."""
+    def _encode(self, line: str) -> tuple[list[str], Render]:
+        """The line's readings as tokens, and what turns a translation's tokens into text."""
         if not self._source or not self._target:
-            return line, str
+            return [line], str
         if self._tokenised:
-            return self._source.encode(line, tokenised=True), self._target.decode
+            return [self._source.encode(line, tokenised=True)], self._target.decode
         original = Original(line, self._source, self._target)
-        return original.tokens, original.rendered
+        return original.readings, original.rendered
 
 
-def _distinct(found: Iterable[Translation], render: Callable[[str], str]) -> list[Translation]:
+def _best_distinct(lists: list[list[Translation]], render: Render) -> list[Translation]:
     distinct: dict[str, Translation] = {}
-    for translation in found:
+    for translation in max(lists, key=lambda found: found[0].score):
         text = render(translation.text)
         distinct.setdefault(text, replace(translation, text=text))
     return list(distinct.values())

@@ -24,15 +24,16 @@ class Original:
         self._shouts, self._is_heading = is_all_capitals(line), False
         # Truecasing would turn mM into mm.
         self._mixed = {word.lower(): word for word in words if _has_mixed_case(word)}
-        self.tokens = source.apply_casing(" ".join(words))
+        # The tokens to translate. A heading has two, as a system may know its words either way.
+        self.readings = [source.apply_casing(" ".join(words))]
         if self._shouts:
-            self.tokens = " ".join(map(source.apply_casing, words))
+            self.readings = [" ".join(map(source.apply_casing, words))]
         elif _is_titled(words):
             usual = [source.apply_casing(word) if word.istitle() else word for word in words]
             # Names and German nouns have their capitals anyway.
             self._is_heading = usual[1:] != words[1:]
-            if self._is_heading:
-                self.tokens = " ".join(usual)
+            if self._is_heading and " ".join(usual) not in self.readings:
+                self.readings.append(" ".join(usual))
 
     def rendered(self, tokens: str) -> str:
         """The raw text of a translation."""

@@ -198,6 +198,6 @@ def test_convert_reports_and_writes_what_other_readers_take(cli, cli_error, tmp_
 
 def test_the_commands_for_aligned_text_take_any_format(cli, corpus, tmp_path):
     convert_corpus(corpus, "de", "en", out=tmp_path / "a.tmx")
-    for name, given in ("plain", corpus), ("tmx", tmp_path / "a.tmx"):
-        cli("align", given, "-s", "de", "-t", "en", "--out", tmp_path / name)
+    for name, path in ("plain", corpus), ("tmx", tmp_path / "a.tmx"):
+        cli("align", path, "-s", "de", "-t", "en", "--out", tmp_path / name)
     assert (tmp_path / "plain").read_text() == (tmp_path / "tmx").read_text() != ""

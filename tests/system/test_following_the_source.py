@@ -101,4 +101,7 @@ def test_output_follows_the_source(english_and_french, line, tokens, text):
 
 
 def test_a_heading_is_translated_as_ordinary_words(english_and_french):
-    assert Original("Open The File In York", *english_and_french).tokens == "open the file in York"
+    assert (
+        Original("Open The File In York", *english_and_french).readings[-1]
+        == "open the file in York"
+    )
