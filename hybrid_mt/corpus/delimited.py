@@ -18,6 +18,7 @@ _DELIMITERS = ",;\t"
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _CELL = re.compile(r'"((?:[^"]|"")*+)"(?=\t|\Z)|[^\t"]*+(?=\t|\Z)')
 _MOST_QUOTED_LINES = 1000
+_LONE_RETURN = "a carriage return outside quotes; save the file with LF or CRLF"
 
 
 def read_csv(
@@ -93,7 +94,7 @@ def _quoted_rows(path: Path, encoding: str, delimiter: str) -> Iterator[tuple[in
             start = reader.line_num + 1
     except csv.Error as error:
         if "new-line character" in str(error):
-            cause = "a carriage return outside quotes; save the file with LF or CRLF"
+            cause = _LONE_RETURN
         else:
             cause = f"a quoted cell is not closed, or is too long ({error})"
         raise _QuotingError.at(path, start, cause) from None
@@ -142,6 +143,8 @@ def _without_columns(
     filled = [row for row in sample if any(map(str.strip, row))]
     if not filled:
         return iter(())
+    if len(filled) == 1 and "\r" in "".join(filled[0]):
+        raise InputError.at(path, 1, _LONE_RETURN)
     row = next((row for row in filled if len(row) > 1), filled[0])
     shown = ", ".join(f"{cell[:30]!r}" for cell in row[:10])
     cause = f"cannot tell which columns hold {source} and {target}: they start with {shown}"
