@@ -1,6 +1,7 @@
 """Puts the commands together, and turns expected failures into one line."""
 
 import logging
+import signal
 import sys
 from typing import Annotated, NoReturn
 
@@ -75,6 +76,8 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.addHandler(_StandardError())
     log.propagate = False
+    # Unwinding removes temporary files and ends any Moses.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="hybrid-mt")
     except InputError as error:

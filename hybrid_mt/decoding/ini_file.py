@@ -1,7 +1,7 @@
 """Any moses.ini, whatever its features: the files and weights that it names, and edited copies."""
 
 import glob
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from hybrid_mt.corpus.lines import read_lines
@@ -66,9 +66,17 @@ class IniFile:
                 raise feature.line.error("a moses.ini cannot hold a path with a space or a '#'")
         return self.edited(weights, paths)
 
-    def edited(self, weights: Weights, paths: Mapping[str, Mapping[str, Path]]) -> str:
-        """Both arguments go by the features' names."""
+    def edited(
+        self,
+        weights: Weights,
+        paths: Mapping[str, Mapping[str, Path]],
+        without: Collection[str] = (),
+    ) -> str:
+        """Weights and paths go by the features' names. `without` names sections."""
         lines = self._lines.copy()
+        for section in (self.sections[name] for name in without if name in self.sections):
+            for line in section.header, *section.lines:
+                lines[line.number - 1] = ""
         for feature in self.features:
             options = {**feature.options, **paths.get(feature.name, {})}
             fields = [f"{key}={value}" for key, value in options.items()]

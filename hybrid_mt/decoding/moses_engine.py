@@ -16,7 +16,7 @@ from hybrid_mt import _native
 from hybrid_mt.decoding.config import MAX_POP_LIMIT, MOSES_POP_LIMIT, DecoderConfig
 from hybrid_mt.decoding.ini_file import IniFile, Weights, is_tunable
 from hybrid_mt.decoding.moses_files import INI_NAME, MosesFiles
-from hybrid_mt.decoding.moses_process import MosesProcess
+from hybrid_mt.decoding.moses_process import DISPLAY_SETTINGS, MosesProcess
 from hybrid_mt.decoding.table_filter import filtered_tables
 from hybrid_mt.decoding.translation import Translation, n_best_in_pieces
 from hybrid_mt.errors import InputError, StrPath, require_within
@@ -164,7 +164,7 @@ class MosesEngine:
     def _start(self, count: int, weights: Weights) -> MosesProcess:
         setup, ini = self._setup, self._ini
         edited = self._folder / "running.ini"
-        edited.write_text(ini.edited(weights, self._paths), encoding="utf-8")
+        edited.write_text(ini.edited(weights, self._paths, DISPLAY_SETTINGS), encoding="utf-8")
         command = [str(setup.decoder), "-f", str(edited), "-threads", str(setup.threads)]
         if setup.pop_limit is not None:
             command += ["-cube-pruning-pop-limit", str(setup.pop_limit)]

@@ -1,6 +1,7 @@
 """A running Moses that answers sentences with n-best lists."""
 
 import logging
+import re
 import signal
 import subprocess
 import tempfile
@@ -18,6 +19,14 @@ log = logging.getLogger(__name__)
 
 # Nothing marks the end of an n-best list but the start of the next, so this follows each sentence.
 _END_MARK = "."
+# Settings that would change the lists' form or their numbering, and so are left out.
+DISPLAY_SETTINGS = frozenset(
+    (
+        *("start-translation-id", "labeled-n-best-list", "print-passthrough-in-n-best"),
+        *("report-segmentation", "t", "report-segmentation-enriched", "tt"),
+    )
+)
+_OWN_NUMBER = re.compile(r"""\A(\s*<seg\b[^>]*?)\sid\s*=\s*("[^"]*"|[^\s>]*)""", re.I)
 _LAST_LINES = 4
 _LAST_BYTES = 1500
 _WARNING = "HybridNNJM: warning: "
@@ -45,7 +54,7 @@ class MosesProcess:
 
     def n_best(self, tokens: str) -> list[Translation]:
         answer: Future[list[Translation]] = Future()
-        text = tokens.replace("\n", " ")
+        text = _OWN_NUMBER.sub(r"\1", tokens.replace("\n", " "))
         assert self._process.stdin
         with self._sending:
             if self._failure:

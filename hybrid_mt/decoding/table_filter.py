@@ -10,6 +10,7 @@ from hybrid_mt.decoding.ini_syntax import FeatureLine
 # Under any other value, Moses looks up something other than the input's own words.
 _PLAIN_SETTINGS = {
     "input-factors": {"0"},
+    "factor-delimiter": {"|"},
     "search-algorithm": {"0", "1"},
     "xml-input": {"pass-through"},
 }
@@ -20,6 +21,8 @@ def filtered_tables(ini: IniFile, sentences: Sequence[str], folder: Path) -> dic
     for name, values in _PLAIN_SETTINGS.items():
         if ini.setting(name, min(values)) not in values:
             return {}
+    if any("|" in sentence or "<" in sentence for sentence in sentences):
+        return {}  # Moses takes off factors and tags first.
     phrases = _Phrases(sentences)
     filtered = {}
     for number, feature in enumerate(ini.features):

@@ -39,6 +39,19 @@ def test_an_open_pipe_is_answered_at_once(system, stand_in, monkeypatch):
     assert run.returncode == 0
 
 
+def test_a_terminated_run_removes_its_files(system, stand_in, tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setenv("HYBRID_MT_DECODER", str(stand_in))
+    command = [sys.executable, "-m", "hybrid_mt", "translate", system, "--engine", "moses"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+        print(SOURCE, file=run.stdin, flush=True)
+        assert run.stdout.readline() and list(temporary.glob("*/running.ini"))
+        run.terminate()
+        assert run.wait() == 143
+    assert not list(temporary.glob("*/running.ini"))
+
+
 def test_tuning_keeps_what_is_not_tuned(toy_model, stand_in, tmp_path):
     model = toy_model()
     sources = [" ".join([*words, "a"]) for words in itertools.product("abc", repeat=3)]

@@ -155,6 +155,25 @@ def test_a_phrase_without_links_gets_a_warning(decoder, toy, random_model, caplo
     assert "'t3 t4 t5' has no word alignment" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("setting", "line"),
+    [
+        ("", "s1|X s2|Y"),
+        ("", '<seg id="7">s1 s2</seg>'),
+        ("[start-translation-id]\n1", "s1 s2"),
+        ("[report-segmentation]\ntrue", "s1 s2"),
+        ("[labeled-n-best-list]\nfalse", "s1 s2"),
+    ],
+)
+def test_markup_and_display_settings_change_nothing(decoder, toy, random_model, setting, line):
+    random_model(name="any.bin")
+    with Translator(toy(), engine="moses", decoder=decoder) as moses:
+        expected = moses.n_best("s1 s2", 3)
+    ini = toy(("[mapping]", f"{setting}\n[mapping]"))
+    with Translator(ini, engine="moses", decoder=decoder) as moses:
+        assert list(moses.n_best_lines([line], 3)) == [expected]
+
+
 def test_a_system_runs_exported_and_as_an_engine(decoder, system, tmp_path, toy_pairs):
     lines = [*(german for german, _ in toy_pairs(30, 5)), "", "a|b <s> [x]", "w " * 250]
     lines.append("Die %s hat <b>die Uhr</b> %d gesehen.")
