@@ -8,6 +8,7 @@ CONFIGURE_TESTS := $(BIN)/cmake -S cpp_ext -G Ninja -DCMAKE_MAKE_PROGRAM=$(abspa
 	-DSANITIZED_TESTS=ON -DWARNINGS_AS_ERRORS=$(or $(HYBRID_MT_WERROR),OFF)
 READERS ?= arpa tables nplm stored-lm stored-table stored-nnjm
 FUZZ_SECONDS ?= 600
+CLANG ?= clang++
 
 .PHONY: install demo test test-cpp fuzz lint clean
 
@@ -24,9 +25,9 @@ test-cpp: .venv/prepared
 	$(BIN)/cmake --build build/sanitized --target test_readers
 	build/sanitized/tests/test_readers
 
-# Needs Clang, for libFuzzer.
+# Needs Clang 16 or later, for libFuzzer.
 fuzz: .venv/prepared
-	$(CONFIGURE_TESTS) -B build/fuzz -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS=-O1
+	$(CONFIGURE_TESTS) -B build/fuzz -DCMAKE_CXX_COMPILER=$(CLANG) -DCMAKE_CXX_FLAGS=-O1
 	$(BIN)/cmake --build build/fuzz --target test_readers fuzz_readers
 	cd build/fuzz && tests/test_readers inputs && for reader in $(READERS); do \
 		HYBRID_MT_READER=$$reader tests/fuzz_readers -max_total_time=$(FUZZ_SECONDS) \

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from hybrid_mt.catalogues.message import Translate
+from hybrid_mt.catalogues.message import Filler
 from hybrid_mt.catalogues.po import fill_po
 from hybrid_mt.catalogues.xliff import fill_xliff
 from hybrid_mt.corpus.formats import format_name
@@ -17,12 +17,7 @@ _MOST_BYTES = 200_000_000
 
 
 def fill_catalogue(
-    catalogue: StrPath,
-    out: StrPath,
-    languages: tuple[str, str],
-    translate: Translate,
-    encoding: str,
-    overwrite: bool,
+    catalogue: StrPath, out: StrPath, filler: Filler, encoding: str, overwrite: bool
 ) -> int:
     path, kind = Path(catalogue), format_name(catalogue)
     if kind not in ("po", "xliff"):
@@ -33,9 +28,9 @@ def fill_catalogue(
     content = _content(path)
     with open_output(out, overwrite) as stream:
         if kind == "po":
-            filled, count = fill_po(path, content, languages[1], translate, encoding)
+            filled, count = fill_po(path, content, filler, encoding)
         else:
-            filled, count = fill_xliff(path, content, languages, translate)
+            filled, count = fill_xliff(path, content, filler)
         stream.write(filled)
     log.info("%s: filled in %s untranslated entries, marked for review", path, f"{count:,}")
     return count

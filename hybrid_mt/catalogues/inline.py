@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hybrid_mt.catalogues.message import Message, with_layout
+from hybrid_mt.catalogues.message import Filler, Message
 from hybrid_mt.catalogues.xml_source import XmlSource
 from hybrid_mt.corpus.frame import NOT_IN_XML, xml_text
 from hybrid_mt.corpus.xml_stream import Element, name_of
@@ -18,14 +18,14 @@ _WRAPPING = re.compile(r"(?<=\S)[ \t]*\n\s*(?=\S)")
 
 
 class InlineText:
-    def __init__(self, document: XmlSource, element: Element) -> None:
+    def __init__(self, document: XmlSource, element: Element, filler: Filler) -> None:
         self._document = document
         self._codes: dict[bool, list[str]] = {False: [], True: []}  # By whether they stand alone.
         text = "".join(self._parts(element))
         spaces = (own.get(_XML_SPACE) for own in (element, *element.iterancestors()))
         if next(filter(None, spaces), "") != "preserve":
             text = _WRAPPING.sub(" ", text)
-        self.message = with_layout([text])
+        self.message = filler.message(text)
 
     def restored(self, translation: Message) -> str:
         """Each element comes once and in its order, so the result is always well-formed."""

@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid_mt.catalogues.inline import InlineText
-from hybrid_mt.catalogues.message import Translate, translated
+from hybrid_mt.catalogues.message import Filler
 from hybrid_mt.catalogues.xml_source import XmlSource, with_attributes
+from hybrid_mt.corpus.languages import fit, other_direction
 from hybrid_mt.corpus.xliff import (
     NEEDS_REVIEW,
     SEGMENT_MARK,
     SUB_STATE,
     UNITS,
-    UNTRANSLATED_STATES,
-    direction,
-    fit,
+    is_copy,
+    is_translatable,
     languages_of,
     source_of,
+    words_of,
 )
 from hybrid_mt.corpus.xml_stream import Element, name_of, require_root
 from hybrid_mt.errors import InputError
@@ -31,19 +32,17 @@ class _Gap(NamedTuple):
     translation: Element | None  # What stands there now.
 
 
-def fill_xliff(
-    path: Path, content: bytes, languages: tuple[str, str], translate: Translate
-) -> tuple[bytes, int]:
+def fill_xliff(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
+    languages = filler.languages
     document = XmlSource(path, content)
     require_root(path, document.root, "xliff")
     units = list(document.root.iter(*(f"{{*}}{name}" for name in UNITS)))
     ours = [unit for unit in units if fit(languages_of(unit), *languages)]
     if units and not ours:
-        cause = f"it translates {direction(languages_of(units[0]))}"
-        raise InputError.at(path, None, f"{cause}, but the system {direction(languages)}")
+        raise InputError.at(path, None, other_direction(languages_of(units[0]), languages))
     gaps = [gap for unit in ours if _is_open(unit) for gap in _gaps(path, unit)]
-    texts = [InlineText(document, gap.original) for gap in gaps]
-    results = translated([text.message for text in texts], translate)
+    texts = [InlineText(document, gap.original, filler) for gap in gaps]
+    results = filler.translated([text.message for text in texts])
     for gap, text, result in zip(gaps, texts, results, strict=True):
         _fill(document, gap, text.restored(result))
     if gaps and document.root.get("srcLang") and not document.root.get("trgLang"):
@@ -53,11 +52,10 @@ def fill_xliff(
 
 
 def _is_open(unit: Element) -> bool:
-    choices = (own.get("translate") for own in (unit, *unit.iterancestors()))
     target = unit.find("{*}target")
     state = unit.get("state") or (None if target is None else target.get("state"))
     return (
-        next(filter(None, choices), "yes") == "yes"
+        is_translatable(unit)
         and unit.get("approved") != "yes"
         and state not in _DONE_STATES
         and unit.get("subState") != SUB_STATE
@@ -66,26 +64,16 @@ def _is_open(unit: Element) -> bool:
 
 def _gaps(path: Path, unit: Element) -> Iterator[_Gap]:
     original, target = source_of(path, unit), unit.find("{*}target")
+    places = [(original, target)]
     if (segmented := unit.find("{*}seg-source")) is not None:
-        original = segmented
-        if target is not None and (marks := target.findall(f".//{SEGMENT_MARK}")):
-            sources = {own.get("mid"): own for own in segmented.iterfind(f".//{SEGMENT_MARK}")}
-            for mark in marks:
-                if mark.get("mid") in sources and not _words(mark) and not len(mark):
-                    yield _Gap(unit, sources[mark.get("mid")], mark)
-            return
-    if not _words(original):
-        return
-    if target is None or not (_words(target) or len(target)):
-        yield _Gap(unit, original, target)
-    elif _words(target) == _words(original) and (
-        target.get("state") in UNTRANSLATED_STATES or unit.get("state") == "initial"
-    ):
-        yield _Gap(unit, original, target)  # Tools copy the source there.
-
-
-def _words(element: Element) -> list[str]:
-    return "".join(map(str, element.itertext())).split()
+        sources = {own.get("mid"): own for own in segmented.iterfind(f".//{SEGMENT_MARK}")}
+        marks = [] if target is None else target.findall(f".//{SEGMENT_MARK}")
+        places = [(sources[own.get("mid")], own) for own in marks if own.get("mid") in sources]
+        places = places or [(segmented, target)]
+    for source, own in places:
+        is_empty = own is None or not (words_of(own) or len(own))
+        if words_of(source) and (is_empty or (own is not None and is_copy(unit, source, own))):
+            yield _Gap(unit, source, own)
 
 
 def _fill(document: XmlSource, gap: _Gap, text: str) -> None:

@@ -71,7 +71,7 @@ def translate(
     In a PO or XLIFF file, it fills in the untranslated entries and marks them for review.
     A moses.ini takes and gives tokenised text, as Moses does.
     """
-    from hybrid_mt.corpus.formats import format_name
+    from hybrid_mt.corpus.formats import format_name, require_one_language
     from hybrid_mt.corpus.segments import read_sentences
     from hybrid_mt.output import open_output, require_new
     from hybrid_mt.system.engines import files_of
@@ -80,9 +80,9 @@ def translate(
     if explain and n_best:
         raise InputError("give either --explain or --n-best")
     kind = format_name(input_file)
-    if kind == "tmx":
-        raise InputError.at(input_file, None, "translate takes plain text, PO or XLIFF, not TMX")
     is_catalogue = kind in ("po", "xliff")
+    if not is_catalogue:
+        require_one_language(input_file)
     if is_catalogue and (explain or n_best):
         raise InputError.at(input_file, None, "--explain and --n-best need plain text")
     require_new(output_file, overwrite, [input_file, *files_of(system), *filter(None, [memory])])

@@ -148,7 +148,7 @@ def _without_columns(
     row = next((row for row in filled if len(row) > 1), filled[0])
     shown = ", ".join(f"{cell[:30]!r}" for cell in row[:10])
     cause = f"cannot tell which columns hold {source} and {target}: they start with {shown}"
-    raise InputError.at(path, None, f"{cause}; name them {source} and {target} in a header row")
+    raise InputError.at(path, None, f"{cause}; name them {source} and {target} in the first row")
 
 
 def _sample(rows: Iterator[tuple[int, Row]]) -> list[Row]:

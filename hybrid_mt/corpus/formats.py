@@ -81,6 +81,12 @@ def holds_both_sides(corpus: StrPath) -> bool:
     return _suffix(Path(corpus)) in _FORMATS
 
 
+def require_one_language(path: StrPath) -> None:
+    if name := format_name(path):
+        cause = f"{name.upper()} holds two languages; `hybrid-mt corpus convert` writes each apart"
+        raise InputError.at(path, None, cause)
+
+
 def read_corpus(
     corpus: StrPath,
     source: str,

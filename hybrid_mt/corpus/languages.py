@@ -26,5 +26,20 @@ def closest(codes: Sequence[str], source: str, target: str) -> tuple[int, int] |
     return max(fits, key=fits.__getitem__, default=None)
 
 
+def fit(codes: tuple[str, str], source: str, target: str) -> int:
+    """0 if a file's languages are others, and more the closer they are. It may leave one empty."""
+    wanted = zip(codes, (source, target), strict=True)
+    first, second = (closeness(code, own) if code else 1 for code, own in wanted)
+    return first * second
+
+
+def direction(codes: tuple[str, str]) -> str:
+    return " into ".join(code or "an unnamed language" for code in codes)
+
+
+def other_direction(codes: tuple[str, str], own: tuple[str, str]) -> str:
+    return f"it translates {direction(codes)}, but the system {direction(own)}"
+
+
 def _subtags(code: str) -> list[str]:
     return re.split(r"[-_@.]", code.strip().lower())

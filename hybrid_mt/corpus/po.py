@@ -5,13 +5,13 @@ import hashlib
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import polib
 
 from hybrid_mt.corpus.frame import Frame
-from hybrid_mt.corpus.languages import closeness
+from hybrid_mt.corpus.languages import closeness, direction, fit
 from hybrid_mt.corpus.lines import one_line
 from hybrid_mt.corpus.po_syntax import parse_catalogue
 from hybrid_mt.errors import InputError
@@ -27,7 +27,7 @@ def read_po(
     path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
 ) -> Iterator[tuple[str, str]]:
     catalogue = parse_catalogue(path, encoding)
-    swap = _translates_into_source(path, catalogue.metadata.get("Language", ""), source, target)
+    swap = _translates_into_source(path, header_languages(catalogue.metadata), source, target)
     singular, plural = map(
         plural_rule(catalogue.metadata.get("Plural-Forms", "")), (_ONE, _SEVERAL)
     )
@@ -74,7 +74,19 @@ def po_frame(source: str, target: str) -> Frame:
     return Frame('msgid ""\nmsgstr ""\n' + "".join(lines), unit, "", re.compile("[\0\4]"))
 
 
-def _translates_into_source(path: Path, language: str, source: str, target: str) -> bool:
+def header_languages(header: Mapping[str, str]) -> tuple[str, str]:
+    """Empty where it does not say. Qt writes C for the source code's own language."""
+    original = header.get("X-Source-Language", "")
+    return "" if original == "C" else original, header.get("Language", "")
+
+
+def _translates_into_source(path: Path, codes: tuple[str, str], source: str, target: str) -> bool:
+    original, language = codes
+    if original:
+        if not any(fits := (fit(codes, source, target), fit(codes, target, source))):
+            cause = f"it translates {direction(codes)}, not between {source} and {target}"
+            raise InputError.at(path, None, cause)
+        return fits[1] > fits[0]
     to_source, to_target = closeness(language, source), closeness(language, target)
     if language and not to_source and not to_target:
         cause = f"the header's Language is '{language}', which is neither {source} nor {target}"

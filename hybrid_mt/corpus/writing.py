@@ -17,6 +17,8 @@ from hybrid_mt.output import new_file, open_staged
 
 log = logging.getLogger(__name__)
 
+_OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".parquet", ".docx")
+
 
 class CorpusWriter:
     """With no frame, each language has a stream of plain lines."""
@@ -63,6 +65,9 @@ class CorpusOutput:
         framer = framer_for(path)
         if framer and len(languages) == 1:
             raise InputError.at(path, None, "holds two languages, so it needs --target")
+        if prefix.suffix.lower() in _OTHER_FORMATS and len(languages) > 1:
+            cause = "this format cannot be written; choose .csv, .tsv, .tmx, .xlf, .po or no suffix"
+            raise InputError.at(path, None, cause)
         if framer or len(languages) == 1:
             return cls([path], languages, framer)
         if prefix.suffix[1:] in languages:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from hybrid_mt.corpus.frame import NOT_IN_XML, XML_DECLARATION, Frame, xml_language, xml_text
 from hybrid_mt.corpus.inline import segment_text
-from hybrid_mt.corpus.languages import closeness
+from hybrid_mt.corpus.languages import direction, fit
 from hybrid_mt.corpus.xml_stream import XML_LANGUAGE, Element, line_of, name_of, read_units
 from hybrid_mt.errors import InputError
 
 UNITS = ("trans-unit", "segment")  # Of version 1 and of version 2.
 SEGMENT_MARK = "{*}mrk[@mtype='seg']"
-UNTRANSLATED_STATES = ("new", "needs-translation")
+_WAITING = ("new", "needs-translation")
 # Version 2 has no state for this, only a prefixed sub-state.
 NEEDS_REVIEW, SUB_STATE = "needs-review-translation", "hybrid-mt:needs-review"
 
@@ -30,7 +30,13 @@ def read_xliff(
             skipped["in other languages"] += 1
             continue
         found = True
-        if translation is None or translation.get("state") in UNTRANSLATED_STATES:
+        if not is_translatable(unit):
+            skipped["not to be translated"] += 1
+        elif (
+            translation is None
+            or translation.get("state") in _WAITING
+            or is_copy(unit, original, translation)
+        ):
             skipped["untranslated"] += 1
         elif _needs_review(unit, translation):
             skipped["needs review"] += 1
@@ -58,15 +64,20 @@ def languages_of(unit: Element) -> tuple[str, str]:
     return "", own
 
 
-def fit(codes: tuple[str, str], source: str, target: str) -> int:
-    """0 if the file's languages are others, and more the closer they are."""
-    wanted = zip(codes, (source, target), strict=True)
-    first, second = (closeness(code, own) if code else 1 for code, own in wanted)
-    return first * second
+def is_translatable(unit: Element) -> bool:
+    choices = (own.get("translate") for own in (unit, *unit.iterancestors()))
+    return next(filter(None, choices), "yes") == "yes"
 
 
-def direction(codes: tuple[str, str]) -> str:
-    return " into ".join(code or "an unnamed language" for code in codes)
+def is_copy(unit: Element, original: Element, translation: Element) -> bool:
+    """Tools copy the source into a target that is still to be translated."""
+    states = (own.get("state") for own in (translation, *translation.iterancestors("{*}target")))
+    is_waiting = unit.get("state") == "initial" or any(own in _WAITING for own in states)
+    return is_waiting and words_of(translation) == words_of(original)
+
+
+def words_of(element: Element) -> list[str]:
+    return "".join(map(str, element.itertext())).split()
 
 
 def xliff_frame(source: str, target: str) -> Frame:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from hybrid_mt.corpus.formats import require_one_language
 from hybrid_mt.corpus.lines import ENCODING_ADVICE, display_name, read_lines
 from hybrid_mt.corpus.segments import Role, is_segment_file, read_versions
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
@@ -82,6 +83,7 @@ def evaluate(
 
 
 def _texts(path: StrPath, encoding: str, role: Role, advice: str) -> list[list[str]]:
+    require_one_language(path)
     if is_segment_file(path, encoding):
         return read_versions(path, encoding, role)
     return [list(read_lines(path, encoding, advice=advice))]

@@ -18,6 +18,7 @@ from hybrid_mt.system.answer import Answer
 from hybrid_mt.system.recall import Recall
 from hybrid_mt.system.streaming import ordered_map
 from hybrid_mt.text.capitals import is_all_capitals, recased
+from hybrid_mt.text.shield import Shield
 
 log = logging.getLogger(__name__)
 
@@ -92,17 +93,20 @@ class Neural:
     ) -> list[list[Translation]]:
         count = 1 if count is None else count
         require_within("the size of a neural system's n-best list", count, 1, MAX_BEAM)
+        shields = list(map(Shield, lines))
+        lines = [shield.text for shield in shields]
         # The network has seen too few words in capitals to translate them.
         plain = [recased(line, str.lower) if is_all_capitals(line) else line for line in lines]
         lists = model.translate(plain, max(self._beam, count))
         return [
-            [_translation(own, line) for own in found[:count]]
-            for line, found in zip(lines, lists, strict=True)
+            [_translation(own, shield) for own in found[:count]]
+            for shield, found in zip(shields, lists, strict=True)
         ]
 
 
-def _translation(found: Candidate, line: str) -> Translation:
+def _translation(found: Candidate, shield: Shield) -> Translation:
+    line = shield.text
     text = recased(found.text, str.upper) if is_all_capitals(line) else found.text
     if line.lstrip()[:1].isupper() and text.partition(" ")[0].isalpha():
         text = text[0].title() + text[1:]
-    return Translation(text, found.score, {"NMT0": (found.log_probability,)})
+    return Translation(shield.restored(text), found.score, {"NMT0": (found.log_probability,)})

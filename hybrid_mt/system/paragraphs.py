@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from hybrid_mt.corpus.lines import one_line
 from hybrid_mt.decoding.translation import joined_lists
 from hybrid_mt.system.answer import Action, Answer
+from hybrid_mt.text.choices import split_choices
 from hybrid_mt.text.sentences import split_sentences
 
 if TYPE_CHECKING:
@@ -46,7 +47,9 @@ class Paragraphs:
 
     def _split(self, line: str) -> list[str]:
         """A line stays whole if the memory matches it as well as its sentences."""
-        parts = split_sentences(line, self.language)
+        parts = split_choices(line)
+        if len(parts) == 1:
+            parts = split_sentences(line, self.language)
         if self.memory is None or len(parts) == 1 or not (found := self.memory.search(line)):
             return parts
         if found[0].exact:

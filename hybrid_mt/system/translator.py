@@ -80,6 +80,7 @@ class Translator:
                 if memory is not None:
                     self._system.follow(memory, matches, exact_matches)
             self._opened = opened.pop_all()
+        self._exact_memory = memory if exact_matches else None
         languages = self._system.raw_languages
         self._paragraphs = Paragraphs(languages[0], memory) if languages else None
 
@@ -118,10 +119,12 @@ class Translator:
     ) -> int:
         """Copies a PO or XLIFF file with its untranslated entries filled in, and counts them."""
         from hybrid_mt.catalogues.filling import fill_catalogue
+        from hybrid_mt.catalogues.message import Filler
 
         if not (languages := self._system.raw_languages):
             raise InputError.at(catalogue, None, "filling it needs a system folder, and raw text")
-        return fill_catalogue(catalogue, out, languages, self.translate_lines, encoding, overwrite)
+        filler = Filler(languages, self.translate_lines, self._is_stored)
+        return fill_catalogue(catalogue, out, filler, encoding, overwrite)
 
     def close(self) -> None:
         """Ends Moses and any tokeniser processes, and closes a memory that was given by path."""
@@ -133,6 +136,10 @@ class Translator:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _is_stored(self, text: str) -> bool:
+        memory = self._exact_memory
+        return memory is not None and any(match.exact for match in memory.search(text))
 
     def _answer(self, line: str, count: int | None) -> Answer:
         translate = partial(self._system.answer, count=count)

@@ -6,6 +6,7 @@ from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.text.capitals import is_all_capitals, prose_of, recased
 from hybrid_mt.text.processor import TextProcessor
+from hybrid_mt.text.shield import Shield
 from hybrid_mt.text.spacing import SourceSpacing
 
 _FIRST_WORD = re.compile(r"\w")
@@ -18,6 +19,8 @@ _SMALL_IN_ENGLISH = frozenset(
 
 class Original:
     def __init__(self, line: str, source: TextProcessor, target: TextProcessor) -> None:
+        self._shield = Shield(line)
+        line = self._shield.text
         words = source.tokenise(line).split()
         self._target, self._spacing = target, SourceSpacing(line, words)
         self._prose = prose_of(line)
@@ -40,7 +43,8 @@ class Original:
         keeps_case = not self._target.settings.lowercase
         words = self._cased(tokens) if keeps_case else tokens.split()
         text = self._spacing.applied(self._target.detokenise(" ".join(words)), words)
-        return recased(text, str.upper) if self._shouts and keeps_case else text
+        text = recased(text, str.upper) if self._shouts and keeps_case else text
+        return self._shield.restored(text)
 
     def _cased(self, tokens: str) -> list[str]:
         first = _FIRST_WORD.search(self._prose)

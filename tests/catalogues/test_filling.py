@@ -7,8 +7,9 @@ import polib
 import pytest
 from lxml import etree
 
-from hybrid_mt import InputError, Translator
+from hybrid_mt import InputError, Memory, Translator
 from hybrid_mt.catalogues.filling import fill_catalogue
+from hybrid_mt.catalogues.message import Filler
 from hybrid_mt.corpus.formats import read_corpus
 
 HEADER = r"""msgid ""
@@ -66,11 +67,12 @@ XLIFF_1 = """
  <trans-unit id="3"><source>draft</source><target state="new">brouillon</target></trans-unit>
  <group translate="no"><trans-unit id="4"><source>name</source></trans-unit></group>
  <trans-unit id="5"><source>a b</source>
- <seg-source><mrk mtype="seg" mid="1">a</mrk> <mrk mtype="seg" mid="2">b</mrk></seg-source>
--<target><mrk mtype="seg" mid="1">à</mrk>
--<mrk mtype="seg" mid="2"/></target></trans-unit>
+ <seg-source><mrk mtype="seg" mid="1">a</mrk> <mrk mtype="seg" mid="2">b</mrk>
+ <mrk mtype="seg" mid="3">c</mrk></seg-source>
+-<target state="new"><mrk mtype="seg" mid="1">à</mrk>
+-<mrk mtype="seg" mid="2"/><mrk mtype="seg" mid="3">c</mrk></target></trans-unit>
 +<target state="needs-review-translation"><mrk mtype="seg" mid="1">à</mrk>
-+<mrk mtype="seg" mid="2">‹b›</mrk></target></trans-unit>
++<mrk mtype="seg" mid="2">‹b›</mrk><mrk mtype="seg" mid="3">‹c›</mrk></target></trans-unit>
  </body></file></xliff>
 """
 XLIFF_2 = """
@@ -96,7 +98,8 @@ def marked(lines):
 
 def filled(folder, name, content, translate=marked, languages=("en", "fr"), encoding="utf-8"):
     (folder / name).write_bytes(content)
-    fill_catalogue(folder / name, folder / "out", languages, translate, encoding, True)
+    filler = Filler(languages, translate, lambda _: False)
+    fill_catalogue(folder / name, folder / "out", filler, encoding, True)
     return (folder / "out").read_bytes()
 
 
@@ -138,6 +141,30 @@ def test_a_form_for_many_counts_keeps_the_number(tmp_path):
     entry = 'msgid "a file"\nmsgid_plural "%d files"\nmsgstr[0] ""\nmsgstr[1] ""\nmsgstr[2] ""\n'
     (found,) = polib.pofile(filled(tmp_path, "a.po", (header + entry).encode()).decode())
     assert found.msgstr_plural == dict.fromkeys(range(3), "‹%d files›")
+
+
+@pytest.mark.parametrize(
+    ("flag", "source", "expected"),
+    [
+        ("c-format", "bad %<PRIu64> size", "‹bad› %<PRIu64> ‹size›"),
+        ("ruby-format", "open %<name>s", "‹open› %<name>s"),
+        ("lisp-format", "open ~A", "‹open› ~A"),
+        ("java-format", "l'eau {0} d''or", "‹l''eau {0} d''or›"),
+        ("wrap", r"go <a b=\"c\"\n d=\"e\">on</a>", r"‹go› <a b=\"c\"\n d=\"e\">‹on</a>›"),
+        ("wrap", r"a\033b\\n\a", r"‹a›\033‹b\\n›\a"),
+    ],
+)
+def test_directives_tags_and_escapes_stay_whole(tmp_path, flag, source, expected):
+    content = f'#, {flag}\nmsgid "{source}"\nmsgstr ""'.encode()
+    assert filled(tmp_path, "a.po", content).decode().endswith(f'msgstr "{expected}"')
+
+
+def test_the_memory_answers_an_entry_of_several_lines(system, tmp_path):
+    (tmp_path / "a.po").write_text('msgid "Die Uhr\\nist  da.\\n"\nmsgstr ""\n')
+    with Memory.create(tmp_path / "memory", "de", "en") as memory:
+        memory.add("Die Uhr ist da.", "Stored.")
+        Translator(system, memory=memory).fill(tmp_path / "a.po", tmp_path / "b.po")
+    assert polib.pofile(tmp_path / "b.po")[0].msgstr == "Stored.\n"
 
 
 def test_a_translation_that_would_break_the_format_is_not_used(tmp_path):

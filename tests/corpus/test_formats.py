@@ -134,6 +134,44 @@ def test_spreadsheets(tmp_path, rows, name, delimiter, quoting):
     assert read(saved(tmp_path, name, content)) == PAIRS
 
 
+@pytest.mark.parametrize(
+    ("header", "row", "target"),
+    [
+        ("ID,English,Indonesian", "1,a,b", "id"),
+        ("en,French (comment),French", "a,c,b", "fr"),
+        ("English,French (Canada),French (France)", "a,c,b", "fr-FR"),
+        ("Languages:,English,French\n\nEnglish,French,Comment", "a,b,c", "fr"),
+        ("French,Source", "b,a", "fr"),
+        ("fra,eng", "b,a", "fr"),
+        ("Texte français,Texte anglais", "b,a", "fr"),
+        ("sourceLang,targetLang,source,target", "fr,en,b,a", "fr"),
+    ],
+)
+def test_headers(tmp_path, header, row, target):
+    assert read(saved(tmp_path, "a.csv", f"{header}\n{row}\n"), "en", target) == [("a", "b")]
+
+
+def test_an_xliff_target_that_only_copies_its_source_is_no_pair(tmp_path):
+    def unit(attribute, state, target):
+        segment = f'<segment state="{state}"><source>a</source><target>{target}</target></segment>'
+        return f"<unit {attribute}>{segment}</unit>"
+
+    units = unit("", "initial", "a") + unit('translate="no"', "final", "a") + unit("", "final", "b")
+    assert read(saved(tmp_path, "a.xlf", f'<xliff srcLang="en">{units}</xliff>')) == [("a", "b")]
+
+
+def test_a_catalogues_source_language_is_checked(tmp_path):
+    convert_corpus(saved(tmp_path, "a.tsv", "ja\toui\n"), "de", "fr", out=tmp_path / "a.po")
+    with pytest.raises(InputError, match="it translates de into fr"):
+        read(tmp_path / "a.po")
+
+
+def test_a_table_is_not_taken_for_lines(cli_error, system, tmp_path):
+    path = saved(tmp_path, "a.tsv", "ja\tyes\n")
+    assert "two languages" in cli_error("evaluate", "-r", path, saved(tmp_path, "a.en", "yes\n"))
+    assert "two languages" in cli_error("translate", system, "-i", path)
+
+
 def test_quotes_are_text_in_a_tsv_that_a_script_wrote(tmp_path):
     pairs = [('"Stop', '"Halte'), ('now," he said', 'là", dit-il'), ('"Yes"', '"Oui"')]
     assert read(saved(tmp_path, "a.tsv", "".join(f"{a}\t{b}\n" for a, b in pairs))) == pairs
@@ -144,6 +182,10 @@ def test_quotes_are_text_in_a_tsv_that_a_script_wrote(tmp_path):
     [
         ("a,b,c\nd,e,f\n", "which columns hold en and fr.*'a', 'b', 'c'"),
         ("German,Spanish\nja,sí\n", "which columns"),
+        ("Source,German\nyes,ja\n", "which columns"),
+        ("English,French (Canada),French (France)\na,b,c\n", "which columns"),
+        ("Open,Ouvrir\nEnglish,Français\nQuit,Quitter\n", "which columns"),
+        ("sourceLang,targetLang,source,target\nen,de,yes,ja\n", "which columns"),
         ("en,fr\nyes,oui\nwell, no,non\n", r"a\.csv, line 3: this row has 3 cells"),
         ('en,fr\n"yes,oui\n', r"a\.csv, line 2: a quoted cell is not closed"),
     ],

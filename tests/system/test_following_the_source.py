@@ -71,6 +71,11 @@ def test_the_memory_answers_sentences_and_whole_paragraphs(system, tmp_path):
             assert translator.translate(f"{FIRST} {SECOND}") == "Both."
 
 
+def test_only_the_text_of_plural_choices_is_translated(translator):
+    form = "{{n, plural, =1 {{{} {{a}}}} other {{# {} }}}}"
+    assert translator.translate(form.format("die Katze", "rote")) == form.format("the cat", "red")
+
+
 def test_capitals_are_translated_and_kept(translator):
     assert translator.translate("DIE KATZE HAT %s GESEHEN.") == "THE CAT HAS SEEN %s."
     assert translator.translate("Die Rote Katze") == "The Red Cat"
@@ -88,11 +93,18 @@ def test_capitals_are_translated_and_kept(translator):
         ("iPhone", "iPhone", "iPhone"),
         (
             "use file_name(x) at 10:30",
-            "voir file _ name ( x ) à 10 : 30",
+            "voir {1} ( x ) à 10 : 30",
             "voir file_name(x) à 10:30",
         ),
         ("%s%s: --all=N", "%s %s : --all = N", "%s%s : --all=N"),
-        ("_Open file(s)", "_ Ouvrir fichier ( s )", "_Ouvrir fichier(s)"),
+        ("_Open file(s)", "ouvrir fichier ( s )", "_Ouvrir fichier(s)"),
+        ("E&xit", "quitter", "&Quitter"),
+        ("Number of _Decimals", "nombre de décimales", "Nombre _de décimales"),
+        (
+            "Hi %name%, see C:\\Users\\A or /etc/b.",
+            "{3} , {2} , {1} .",
+            "/etc/b, C:\\Users\\A, %name%.",
+        ),
         ("{}Save{} 50%", "{} Enregistrer {} 50 %", "{}Enregistrer{} 50 %"),
     ],
 )
