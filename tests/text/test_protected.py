@@ -1,3 +1,5 @@
+import html
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -75,6 +77,14 @@ def test_is_protected_knows_exactly_the_tokens_that_were_protected(processor, li
     line = "".join(c for c in line if c.isascii() and (c >= " " or c.isspace()))
     expected = list(map(_native.escape_token, _native.split_protected(line, False)[1::2]))
     assert list(filter(is_protected, processor().tokenise(line).split())) == expected
+
+
+@given(st.lists(st.sampled_from([*"&|<>[]'\";#é😀", "amp;", "&lt;", "&#124;", "&#91;", "&#32;"])))
+def test_escaping_round_trips(pieces):
+    token = "".join(pieces)
+    escaped = _native.escape_token(token)
+    assert not set(escaped) & set("|<>[]'\"")
+    assert html.unescape(escaped) == _native.unescape_token(escaped) == token
 
 
 @pytest.mark.parametrize("tokenizer", TOKENIZERS)
