@@ -121,13 +121,12 @@ Reader stored_reader(std::string_view name) {
 }  // namespace
 
 std::span<const Reader> readers() {
-  static const Reader all[] = {
-      text_reader<kArpa, store_arpa, use_language_model>("arpa"),
-      text_reader<kTables, store_tables, use_table>("tables"),
-      text_reader<kNplm, store_nplm, use_joint_model>("nplm"),
-      stored_reader<kArpa, store_arpa, use_language_model>("stored-lm"),
-      stored_reader<kTables, store_tables, use_table>("stored-table"),
-      stored_reader<kNplm, store_nplm, use_joint_model>("stored-nnjm")};
+  static const Reader all[] = {text_reader<kArpa, store_arpa, use_language_model>("arpa"),
+                               text_reader<kTables, store_tables, use_table>("tables"),
+                               text_reader<kNplm, store_nplm, use_joint_model>("nplm"),
+                               stored_reader<kArpa, store_arpa, use_language_model>("stored-lm"),
+                               stored_reader<kTables, store_tables, use_table>("stored-table"),
+                               stored_reader<kNplm, store_nplm, use_joint_model>("stored-nnjm")};
   return all;
 }
 
