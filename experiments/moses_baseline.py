@@ -97,7 +97,7 @@ class Recipe:
         self.step(
             f"{name}-tune",
             f"{scripts}/training/mert-moses.pl {dev}.de {dev}.en {self.moses}/bin/moses"
-            f" {name}-filtered/moses.ini --working-dir \"$PWD/{name}-tuning\""
+            f' {name}-filtered/moses.ini --working-dir "$PWD/{name}-tuning"'
             f" --mertdir {self.moses}/bin"
             " --batch-mira --return-best-dev --maximum-iterations 10 --no-filter-phrase-table"
             f" --decoder-flags '{flags}'",
