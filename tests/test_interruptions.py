@@ -62,6 +62,7 @@ def test_interruptions(name, tmp_path, toy_pairs, write_corpus):
     folder = copy_of_earlier("full")
     failed = run(folder, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999)))
     assert failed.returncode == 1 and "Traceback" not in failed.stderr, failed.stderr
+    assert "File too large" in failed.stderr or "disk I/O error" in failed.stderr, failed.stderr
     assert contents(folder / "out") == before
     run(folder, check=True)
     assert contents(folder / "out") == after

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -87,8 +87,11 @@ class Index:
             try:
                 yield Edits(writer)
                 writer.commit()
-            finally:
-                writer.wait_merging_threads()  # Also gives up tantivy's lock.
+            except BaseException:
+                with suppress(ValueError):  # It would hide the cause behind "worker thread failed".
+                    writer.wait_merging_threads()
+                raise
+            writer.wait_merging_threads()  # Also gives up tantivy's lock.
 
     def search(self, words: str, limit: int) -> list[int]:
         """The ids of the best sources by BM25, best first."""
@@ -115,5 +118,5 @@ def _faults(folder: Path) -> Iterator[None]:
     try:
         yield
     except ValueError as error:  # tantivy's one type of error.
-        advice = "if it is damaged, delete this folder, and it is made again"
+        advice = "if the disk is not full, delete this folder, and it is made again"
         raise InputError.at(folder, None, f"{error}; {advice}") from None
