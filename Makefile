@@ -18,7 +18,7 @@ demo: install
 	$(BIN)/python experiments/demo.py demo
 
 test: .venv/developing lint test-cpp
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-cpp: .venv/prepared
 	$(CONFIGURE_TESTS) -B build/sanitized

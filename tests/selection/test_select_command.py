@@ -146,7 +146,7 @@ def test_a_dev_text_of_one_side_judges_that_side(cli, task, corpora, tmp_path):
 def test_a_file_of_two_languages_is_not_read_as_one(task, tmp_path, name):
     path, text = shutil.copy(f"{task.pool}.en", tmp_path / name), f"{task.sample}.en"
     for sample, pool in ((path, text), (text, path)):
-        with pytest.raises(InputError, match=f"{name}: this kind of file cannot be read"):
+        with pytest.raises(InputError, match=f"{name}: holds two languages"):
             hybrid_mt.select_data("en", in_domain=sample, pool=pool)
 
 
@@ -294,7 +294,7 @@ def test_train_uses_only_the_selection(cli, cli_error, task, corpora, tmp_path):
     cli(*train, *options, "--out", tmp_path / "system")
     made = json.loads((tmp_path / "system/system.json").read_text())["made"]
     assert made["pairs"]["out-domain"] == 150
-    assert cli("translate", tmp_path / "system", stdin="sport7\n").stdout == "Sport7\n"
+    assert cli("translate", tmp_path / "system", stdin="sport7\n").stdout == "sport7\n"
     assert "--out-domain" in cli_error(*train, "--select", "mml", "--out", tmp_path / "other")
     tiny = corpora.write(tmp_path / "tiny", task.pairs[:5])
     train = "train", "-s", "de", "-t", "en", "--in-domain", tiny

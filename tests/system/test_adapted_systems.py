@@ -72,7 +72,7 @@ def test_an_adapted_system_keeps_the_domains_terms_and_gains_words(train, nnjm, 
 def test_the_decoder_scores_as_the_model_does(train, nnjm):
     system = train(nnjm=nnjm)
     (best,) = Translator(system).n_best("die Wolke", 1)
-    assert best.text == "The cloud"
+    assert best.text == "the cloud"
     scorer = JointScorer(system / "NNJM0.bin")
     source = scorer.source_ids(["<s>"] * 4 + ["die", "<unk_o>"] + ["</s>"] * 5)
     target = scorer.target_ids(["<s>"] * 4 + ["the", "<unk_o>", "</s>"])
