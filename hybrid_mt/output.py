@@ -18,6 +18,7 @@ from hybrid_mt.errors import InputError, StrPath
 
 _PARTIAL_SUFFIX = ".hybrid-mt-partial"
 _REPLACED_SUFFIX = ".replaced"
+_SEND_BYTES = 1 << 24
 
 
 def require_new(path: StrPath, overwrite: bool = False, inputs: Iterable[StrPath] = ()) -> None:
@@ -107,13 +108,25 @@ class _NamedFile(io.FileIO):
 
     def __init__(self, path: StrPath) -> None:
         super().__init__(os.fspath(path), "w")  # xopen finds the suffix only in a str.
+        self._written = self._sent = 0
 
     def write(self, data: Any, /) -> int:
         try:
-            return super().write(data)
+            count = super().write(data)
         except OSError as error:
             error.filename = self.name
             raise
+        self._written += count
+        if self._written - self._sent >= _SEND_BYTES:
+            self._send_to_disk()
+        return count
+
+    def _send_to_disk(self) -> None:
+        """Has the disk start on what is written, so that the final flush has little to wait for."""
+        with suppress(OSError, AttributeError):  # A pipe, or a system without this advice.
+            length = self._written - self._sent
+            os.posix_fadvise(self.fileno(), self._sent, length, os.POSIX_FADV_DONTNEED)
+        self._sent = self._written
 
 
 @contextmanager

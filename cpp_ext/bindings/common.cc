@@ -7,6 +7,13 @@
 namespace hybrid_mt {
 
 void bind_common(nb::module_& module) {
+  module.def("count_line_ends", [](const nb::bytes& bytes) {
+    const std::string_view text(bytes.c_str(), bytes.size());
+    size_t count = 0;
+    for (size_t at = 0; (at = text.find('\n', at)) != text.npos; ++at) ++count;
+    return count;
+  });
+
   nb::class_<LineReader>(module, "LineReader")
       .def(
           "__init__",

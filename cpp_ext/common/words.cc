@@ -1,5 +1,9 @@
 #include "common/words.h"
 
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
 namespace hybrid_mt {
 namespace {
 
@@ -15,22 +19,6 @@ size_t space_length(std::string_view text) {
   return space ? 3 : 0;
 }
 
-template <class SeparatorLength>
-void split(std::string_view text, std::vector<std::string_view>& parts, SeparatorLength separator) {
-  parts.clear();
-  size_t start = 0;
-  for (size_t position = 0; position < text.size();) {
-    const size_t length = separator(text.substr(position));
-    if (length == 0) {
-      ++position;
-      continue;
-    }
-    if (position > start) parts.push_back(text.substr(start, position - start));
-    start = position += length;
-  }
-  if (start < text.size()) parts.push_back(text.substr(start));
-}
-
 }  // namespace
 
 bool is_marker(std::string_view word) {
@@ -39,12 +27,38 @@ bool is_marker(std::string_view word) {
 }
 
 void split_words(std::string_view text, std::vector<std::string_view>& words) {
-  split(text, words, space_length);
+  words.clear();
+  size_t start = 0;
+  for (size_t position = 0; position < text.size();) {
+    const size_t length = space_length(text.substr(position));
+    if (length == 0) {
+      ++position;
+      continue;
+    }
+    if (position > start) words.push_back(text.substr(start, position - start));
+    start = position += length;
+  }
+  if (start < text.size()) words.push_back(text.substr(start));
 }
 
 void split_fields(std::string_view text, std::vector<std::string_view>& fields) {
-  split(text, fields,
-        [](std::string_view rest) -> size_t { return rest[0] == ' ' || rest[0] == '\t'; });
+  // The edges of fields are marked as bits, 64 bytes at a time: a branch on each byte mispredicts.
+  fields.clear();
+  size_t start = text.npos;
+  for (size_t base = 0; base < text.size(); base += 64) {
+    const size_t length = std::min<size_t>(64, text.size() - base);
+    uint64_t filled = 0;
+    for (size_t i = length; i-- > 0;) {
+      filled = 2 * filled + ((text[base + i] != ' ') & (text[base + i] != '\t'));
+    }
+    for (uint64_t edges = filled ^ (filled << 1 | (start != text.npos)); edges;
+         edges &= edges - 1) {
+      const size_t edge = base + std::countr_zero(edges);
+      if (start != text.npos) fields.emplace_back(text.data() + start, edge - start);
+      start = start == text.npos ? edge : text.npos;
+    }
+  }
+  if (start != text.npos) fields.push_back(text.substr(start));
 }
 
 std::string_view ordinary_word(std::string_view word, std::string& buffer) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -19,6 +20,19 @@ constexpr auto kPowersOfTen = [] {
   return powers;
 }();
 
+struct Triple {
+  char digits[3];
+  uint8_t needed;  // Without the zeros at the end.
+};
+constexpr auto kTriples = [] {
+  std::array<Triple, 1000> triples{};
+  for (int i = 0; i < 1000; ++i) {
+    triples[i] = {{char('0' + i / 100), char('0' + i / 10 % 10), char('0' + i % 10)},
+                  uint8_t(1 + (i % 100 != 0) + (i % 10 != 0))};
+  }
+  return triples;
+}();
+
 struct Rounded {
   uint32_t digits;  // Six.
   int shift;        // The value is digits / 10^shift.
@@ -26,8 +40,9 @@ struct Rounded {
 
 // Gives nothing where doubles cannot tell which way to round.
 std::optional<Rounded> round_to_six_digits(double value) {
-  int shift = 6 + static_cast<int>(-std::ilogb(value) * 0.30103);
-  if (value * kPowersOfTen[shift] >= 1e6) --shift;
+  const int halvings = 1023 - static_cast<int>(std::bit_cast<uint64_t>(value) >> 52);
+  int shift = 6 + halvings * 30103 / 100'000;
+  shift -= value * kPowersOfTen[shift] >= 1e6;
   const double scaled = value * kPowersOfTen[shift];
   uint32_t digits = static_cast<uint32_t>(scaled);
   double beyond_half = scaled - digits - 0.5;
@@ -50,11 +65,10 @@ void append_probability(std::string& text, double value) {
   const bool scientific = exponent > 4;
   char buffer[16] = "0.000";
   char* const first = buffer + (scientific ? 1 : exponent + 1);
-  char* end = first + 6;
-  for (char* digit = end; digit != first; rounded->digits /= 10) {
-    *--digit = '0' + rounded->digits % 10;
-  }
-  while (end[-1] == '0') --end;
+  const uint32_t high = rounded->digits / 1000, low = rounded->digits % 1000;
+  std::ranges::copy(kTriples[high].digits, first);
+  std::ranges::copy(kTriples[low].digits, first + 3);
+  char* end = first + (low ? 3 + kTriples[low].needed : kTriples[high].needed);
   if (scientific) {
     buffer[0] = *first;
     *first = '.';

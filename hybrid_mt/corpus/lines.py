@@ -57,7 +57,7 @@ def native_lines(
     path: StrPath, encoding: str = "utf-8", *, advice: str = ENCODING_ADVICE
 ) -> _native.LineReader:
     """The same lines, for C++ to read."""
-    blocks = (block.encode() for block in read_blocks(path, encoding, advice=advice))
+    blocks = _utf8_blocks(path, encoding, advice)
     return _native.LineReader(display_name(path).encode(errors="replace").decode(), blocks)
 
 
@@ -65,52 +65,66 @@ def read_blocks(
     path: StrPath, encoding: str = "utf-8", *, advice: str = ENCODING_ADVICE
 ) -> Iterator[str]:
     """The text in non-empty blocks of whole lines."""
+    return map(bytes.decode, _utf8_blocks(path, encoding, advice))
+
+
+def _utf8_blocks(path: StrPath, encoding: str, advice: str) -> Iterator[bytes]:
     name = display_name(path)
     line = 1
-    unfinished = ""
+    unfinished, characters = bytearray(), 0
     try:
-        for text in _decoded(path, encoding, advice):
-            if line == 1 and not unfinished:
+        for text, utf8 in _decoded(path, encoding, advice):
+            if line == 1 and not characters:
                 text = text.removeprefix("\ufeff")
                 if text.startswith(STORED_MAGIC):
                     raise _UnreadableError("this is a stored model, not text; export it first")
                 if _UTF16_START.match(text):
                     raise _UnreadableError(f"this looks like UTF-16; {advice}")
-            whole, newline, rest = text.rpartition("\n")
-            if newline:
-                yield unfinished + whole + newline
-                line += text.count("\n")
-                unfinished = ""
-            unfinished += rest
-            if len(unfinished) > MAX_LINE_CHARACTERS:
+            if end := utf8.rfind(b"\n") + 1:
+                block = b"".join((unfinished, memoryview(utf8)[:end]))
+                yield block.removeprefix(codecs.BOM_UTF8) if line == 1 else block
+                line += _native.count_line_ends(utf8)
+                unfinished, characters = bytearray(), 0
+            unfinished += utf8[end:]
+            characters += len(text) - (text.rfind("\n") + 1)
+            if characters > MAX_LINE_CHARACTERS:
                 raise _UnreadableError(
                     f"a line may have at most {MAX_LINE_CHARACTERS:,} characters"
                 )
     except _UnreadableError as error:
         raise InputError.at(name, line, str(error)) from None
-    if unfinished:
-        yield unfinished
+    if characters:
+        yield bytes(unfinished.removeprefix(codecs.BOM_UTF8) if line == 1 else unfinished)
 
 
 class _UnreadableError(Exception):
     """The cause of a fault, before its line is known."""
 
 
-def _decoded(path: StrPath, encoding: str, advice: str) -> Iterator[str]:
-    """All the text up to the first fault, so that the caller's line count points at it."""
+def _decoded(path: StrPath, encoding: str, advice: str) -> Iterator[tuple[str, bytes]]:
+    """All the text up to the first fault, so that the caller's line count points at it.
+
+    Each piece comes as UTF-8 too, which may end inside a character.
+    """
     try:
         "".encode(encoding)
     except LookupError:
         raise InputError(f"unknown encoding '{encoding}'") from None
     decoder = codecs.getincrementaldecoder(encoding)()
+    is_utf8 = codecs.lookup(encoding).name == "utf-8"
+
+    def decode(chunk: bytes, final: bool = False) -> tuple[str, bytes]:
+        text = decoder.decode(chunk, final)
+        return text, chunk if is_utf8 else text.encode()
+
     for chunk in _chunks(path):
         state = decoder.getstate()
         try:
-            yield decoder.decode(chunk, final=not chunk)
+            yield decode(chunk, final=not chunk)
         except UnicodeDecodeError as error:
             decoder.setstate(state)
             valid_bytes = len(chunk) - (len(error.object) - error.start)
-            yield decoder.decode(chunk[: max(valid_bytes, 0)])
+            yield decode(chunk[: max(valid_bytes, 0)])
             byte = error.object[error.start]
             cause = f"byte 0x{byte:02x} is not valid {encoding.upper()}; {advice}"
             raise _UnreadableError(cause) from None
