@@ -1,5 +1,6 @@
 #include "tables/combine/spill_file.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -9,6 +10,8 @@
 #include "common/error.h"
 
 namespace hybrid_mt {
+
+constexpr uint64_t kSendBytes = 1 << 26;
 
 SpillFile::SpillFile(std::string folder) : folder_(std::move(folder)) {
   std::string path = folder_ + "/hybrid-mt-XXXXXX";
@@ -27,6 +30,13 @@ void SpillFile::append(std::string_view bytes) {
     bytes.remove_prefix(written);
     size_ += written;
   }
+#ifdef __linux__
+  // Left to itself, the system writes a large file all at once, and the output waits behind it.
+  if (size_ - sent_ >= kSendBytes) {
+    sync_file_range(descriptor_, sent_, size_ - sent_, SYNC_FILE_RANGE_WRITE);
+    sent_ = size_;
+  }
+#endif
 }
 
 void SpillFile::read(uint64_t offset, std::span<char> bytes) const {

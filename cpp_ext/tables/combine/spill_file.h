@@ -25,6 +25,7 @@ class SpillFile {
   std::string folder_;
   int descriptor_;
   uint64_t size_ = 0;
+  uint64_t sent_ = 0;  // To the disk.
 };
 
 }  // namespace hybrid_mt
