@@ -21,6 +21,7 @@ void bind_inputs(nb::module_& module) {
       .value("COUNTS_AND_LINKS", Needs::kCountsAndLinks)
       .value("PAIR_COUNTS", Needs::kPairCounts);
 
+  nb::exception<CannotStream>(module, "CannotStream");
   nb::class_<TableSet>(module, "TableSet")
       .def(
           "__init__",
@@ -30,6 +31,8 @@ void bind_inputs(nb::module_& module) {
           "folder"_a, "memory_bytes"_a, "needs"_a, "dev"_a.none(), nb::keep_alive<1, 5>())
       .def("add_text", &TableSet::add_text, "phrases"_a, "reordering"_a.none(), "lines_read"_a,
            WithoutGil())
+      .def("stream_text", &TableSet::stream_text, "phrases"_a, "reordering"_a.none(),
+           nb::keep_alive<1, 2>(), nb::keep_alive<1, 3>())
       .def("add_stored", &TableSet::add_stored, "table"_a, "name"_a, "lines_read"_a, WithoutGil())
       .def("__len__", &TableSet::size)
       .def_prop_ro("score_count", &TableSet::score_count)

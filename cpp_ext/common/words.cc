@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 namespace hybrid_mt {
 namespace {
@@ -17,6 +18,21 @@ size_t space_length(std::string_view text) {
   const bool space = code == 0x1680 || (code >= 0x2000 && code <= 0x200A) || code == 0x2028 ||
                      code == 0x2029 || code == 0x202F || code == 0x205F || code == 0x3000;
   return space ? 3 : 0;
+}
+
+bool is_filled(char byte) { return (byte != ' ') & (byte != '\t'); }
+
+// Bit i is is_filled(bytes[i]).
+uint64_t filled_of_eight(const char* bytes) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr uint64_t kEach = 0x0101010101010101, kLow = 0x7F * kEach;
+  uint64_t word;
+  std::memcpy(&word, bytes, sizeof word);
+  const auto top_bits_unless = [word](char byte) {
+    const uint64_t difference = word ^ byte * kEach;
+    return ((difference & kLow) + kLow) | difference;
+  };
+  return ((top_bits_unless(' ') & top_bits_unless('\t')) >> 7 & kEach) * 0x0102040810204080 >> 56;
 }
 
 }  // namespace
@@ -48,8 +64,10 @@ void split_fields(std::string_view text, std::vector<std::string_view>& fields) 
   for (size_t base = 0; base < text.size(); base += 64) {
     const size_t length = std::min<size_t>(64, text.size() - base);
     uint64_t filled = 0;
-    for (size_t i = length; i-- > 0;) {
-      filled = 2 * filled + ((text[base + i] != ' ') & (text[base + i] != '\t'));
+    size_t i = length;
+    for (; i % 8 != 0; --i) filled = 2 * filled + is_filled(text[base + i - 1]);
+    for (; i != 0; i -= 8) {
+      filled = filled << 8 | filled_of_eight(&text[base + i - 8]);
     }
     for (uint64_t edges = filled ^ (filled << 1 | (start != text.npos)); edges;
          edges &= edges - 1) {

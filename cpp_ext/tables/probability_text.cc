@@ -1,13 +1,12 @@
 #include "tables/probability_text.h"
 
-#include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <optional>
-
-#include "common/text_io.h"
 
 namespace hybrid_mt {
 namespace {
@@ -56,28 +55,35 @@ std::optional<Rounded> round_to_six_digits(double value) {
 
 }  // namespace
 
-void append_probability(std::string& text, double value) {
-  if (value == 1) return text.push_back('1');
+char* write_probability(char* out, double value) {
+  if (value == 1) {
+    *out = '1';
+    return out + 1;
+  }
   auto rounded = value > kSmallest && value < 0.99 ? round_to_six_digits(value) : std::nullopt;
-  if (!rounded) return append_number(text, value);
-
+  if (!rounded) {
+    return std::to_chars(out, out + kNumberBytes, value, std::chars_format::general, 6).ptr;
+  }
   const int exponent = rounded->shift - 5;  // Negated.
   const bool scientific = exponent > 4;
-  char buffer[16] = "0.000";
-  char* const first = buffer + (scientific ? 1 : exponent + 1);
+  std::memcpy(out, "0.000000", 8);
+  char* const first = out + (scientific ? 1 : exponent + 1);
   const uint32_t high = rounded->digits / 1000, low = rounded->digits % 1000;
-  std::ranges::copy(kTriples[high].digits, first);
-  std::ranges::copy(kTriples[low].digits, first + 3);
+  std::memcpy(first, kTriples[high].digits, 3);
+  std::memcpy(first + 3, kTriples[low].digits, 3);
   char* end = first + (low ? 3 + kTriples[low].needed : kTriples[high].needed);
-  if (scientific) {
-    buffer[0] = *first;
-    *first = '.';
-    if (end == first + 1) --end;
-    const char suffix[]{'e', '-', static_cast<char>('0' + exponent / 10),
-                        static_cast<char>('0' + exponent % 10)};
-    end = std::ranges::copy(suffix, end).out;
-  }
-  text.append(buffer, end - buffer);
+  if (!scientific) return end;
+  out[0] = kTriples[high].digits[0];
+  out[1] = '.';
+  end -= end == first + 1;
+  std::memcpy(end, "e-", 2);
+  std::memcpy(end + 2, kTriples[exponent].digits + 1, 2);
+  return end + 4;
+}
+
+void append_probability(std::string& text, double value) {
+  char buffer[kNumberBytes];
+  text.append(buffer, write_probability(buffer, value) - buffer);
 }
 
 }  // namespace hybrid_mt

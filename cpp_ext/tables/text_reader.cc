@@ -16,6 +16,30 @@ bool is_space(char byte) { return byte == ' ' || byte == '\t'; }
 bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 bool is_blank(std::string_view text) { return std::ranges::all_of(text, is_space); }
 
+// Reads a whole field such as 0.0123 or 1.5e-07. Its digits and its power of ten are both exact as
+// doubles, so one division rounds as from_chars would.
+bool read_short_decimal(const char*& start, const char* end, double& number) {
+  static constexpr double kPowers[]{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+  const char* at = start;
+  uint64_t digits = 0;
+  size_t shift = 0;
+  while (at != end && is_digit(*at)) digits = 10 * digits + (*at++ - '0');
+  if (at != end && *at == '.') {
+    for (++at; at != end && is_digit(*at); ++shift) digits = 10 * digits + (*at++ - '0');
+  }
+  if (at - start > 15) return false;
+  if (end - at >= 4 && at[0] == 'e' && at[1] == '-' && is_digit(at[2]) && is_digit(at[3])) {
+    shift += 10 * (at[2] - '0') + (at[3] - '0');
+    at += 4;
+  }
+  if (shift >= std::size(kPowers) || (at != end && !is_space(*at))) return false;
+  number = static_cast<int64_t>(digits) / kPowers[shift];
+  start = at;
+  return true;
+}
+
 // The usual column, in one pass. It gives up on anything else, which the careful reading explains.
 bool read_valid_numbers(std::string_view column, std::vector<double>& numbers) {
   numbers.clear();
@@ -26,10 +50,8 @@ bool read_valid_numbers(std::string_view column, std::vector<double>& numbers) {
       continue;
     }
     if (!is_digit(*at)) return false;
-    double number = *at - '0';
-    if (at + 1 == end || is_space(at[1])) {
-      ++at;
-    } else {
+    double number;
+    if (!read_short_decimal(at, end, number)) {
       const auto result = std::from_chars(at, end, number);
       at = result.ptr;
       if (result.ec != std::errc() || (at != end && !is_space(*at))) return false;

@@ -1,40 +1,37 @@
 #include "tables/text_writer.h"
 
+#include <algorithm>
 #include <charconv>
-#include <cmath>
 
 #include "tables/probability_text.h"
 
 namespace hybrid_mt {
 namespace {
 
-void append_whole(std::string& text, uint64_t number) {
-  if (number < 10) return text.push_back('0' + number);
-  char buffer[20];
-  text.append(buffer, std::to_chars(buffer, buffer + sizeof buffer, number).ptr - buffer);
-}
-
 void append_phrase(std::string& text, std::span<const WordId> phrase, const Vocabulary& words) {
   for (const WordId word : phrase) text.append(words.word(word)).push_back(' ');
 }
 
-void append_probabilities(std::string& text, std::span<const double> probabilities) {
-  for (const double probability : probabilities) {
-    text += ' ';
-    append_probability(text, probability);
-  }
+// These write where there is room already, and return the end.
+char* write_text(char* out, std::string_view text) { return std::ranges::copy(text, out).out; }
+
+char* write_whole(char* out, uint64_t number) {
+  if (number >= 10) return std::to_chars(out, out + kNumberBytes, number).ptr;
+  *out = '0' + number;
+  return out + 1;
+}
+
+char* write_probabilities(char* out, std::span<const double> probabilities) {
+  for (const double value : probabilities) out = write_probability(write_text(out, " "), value);
+  return out;
 }
 
 // In full, where Moses keeps six digits, so that tables can be combined by their counts.
-void append_counts(std::string& text, std::span<const double> counts) {
-  for (const double count : counts) {
-    text += ' ';
-    if (count >= 0 && count < 1e15 && count == std::floor(count)) {
-      append_whole(text, static_cast<uint64_t>(count));
-    } else {
-      append_number(text, count, 15);
-    }
+char* write_count(char* out, double count) {
+  if (count >= 0 && count < 1e15 && count == static_cast<int64_t>(count)) {
+    return write_whole(out, static_cast<int64_t>(count));
   }
+  return std::to_chars(out, out + kNumberBytes, count, std::chars_format::general, 15).ptr;
 }
 
 }  // namespace
@@ -56,22 +53,23 @@ void TableText::add(std::string_view source, std::string_view target, const Pair
 }
 
 void TableText::end_line(size_t line_start, const PairValues& pair) {
+  const size_t numbers =
+      pair.probabilities.size() + pair.reordering.size() + pair.links.size() + pair.counts.size();
+  const size_t room = (numbers + 1) * (kNumberBytes + 1);  // One more for the separators.
+  if (numbers_.size() < room) numbers_.resize(room);
+  char* const start = numbers_.data();
   if (!pair.reordering.empty()) {
-    reordering_.append(phrases_, line_start);
-    append_probabilities(reordering_, pair.reordering);
-    reordering_ += '\n';
+    const char* const end = write_text(write_probabilities(start, pair.reordering), "\n");
+    reordering_.append(phrases_, line_start).append(start, end - start);
   }
-  append_probabilities(phrases_, pair.probabilities);
-  phrases_ += " |||";
+  char* out = write_text(write_probabilities(start, pair.probabilities), " |||");
   for (const PhraseLink link : pair.links) {
-    phrases_ += ' ';
-    append_whole(phrases_, link.source);
-    phrases_ += '-';
-    append_whole(phrases_, link.target);
+    out = write_whole(write_text(out, " "), link.source);
+    out = write_whole(write_text(out, "-"), link.target);
   }
-  phrases_ += " |||";
-  append_counts(phrases_, pair.counts);
-  phrases_ += " ||| |||\n";
+  out = write_text(out, " |||");
+  for (const double count : pair.counts) out = write_count(write_text(out, " "), count);
+  phrases_.append(start, write_text(out, " ||| |||\n") - start);
 }
 
 void TableText::write(const TableSinks& sinks) const {

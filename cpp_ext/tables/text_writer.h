@@ -39,6 +39,7 @@ class TableText {
   const Vocabulary* target_ = nullptr;
   std::string phrases_;
   std::string reordering_;
+  std::string numbers_;  // Room for those of one line.
 };
 
 }  // namespace hybrid_mt

@@ -3,7 +3,7 @@
 import logging
 import tempfile
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -62,31 +62,55 @@ def combine_tables(
     for path in filter(None, (out, reordering_out)):
         require_new(path, overwrite, given)
 
-    with ExitStack() as files:
+    outputs = [out] if reordering_out is None else [out, reordering_out]
 
-        def writer(path: StrPath) -> _native.TextWriter:
-            return _native.TextWriter(files.enter_context(open_output(path, overwrite)).write)
+    def combine(streamed: bool) -> Combination:
+        with ExitStack() as files:
+            # Opened first, so that a place that cannot be written fails before the long work.
+            phrases_out, *others = (
+                _native.TextWriter(files.enter_context(open_output(path, overwrite)).write)
+                for path in outputs
+            )
+            dev_pairs = _read_dev(dev_files, encoding)
+            words = _native.WordCounts()
+            for e2f, f2e in count_files:
+                words.add_text(_table_lines(e2f), _table_lines(f2e))
+            loaded = _native.TableSet(
+                tempfile.gettempdir(), memory_mb << 20, needs_of(recipe), dev_pairs
+            )
+            _add_tables(loaded, phrase_files, reordering_files, streamed)
+            dev_name = display_name(dev_files[0]) if dev_files else ""
+            prepared, result = METHODS[method].prepare(
+                Inputs(loaded, words, dev_pairs, dev_name), recipe
+            )
+            with progress("Combining the tables", known_length=not streamed) as report:
+                msd_out = others[0] if others else None
+                pairs = _native.combine_to_text(loaded, prepared, phrases_out, msd_out, report)
+        result = replace(result, pairs=pairs)
+        summarise(result)
+        return result
 
-        # Opened first, so that a place that cannot be written fails before the long work.
-        writers = writer(out), None if reordering_out is None else writer(reordering_out)
-        dev_pairs = _read_dev(dev_files, encoding)
-        words = _native.WordCounts()
-        for e2f, f2e in count_files:
-            words.add_text(_table_lines(e2f), _table_lines(f2e))
-        loaded = _native.TableSet(
-            tempfile.gettempdir(), memory_mb << 20, needs_of(recipe), dev_pairs
-        )
-        with progress("Reading the tables", known_length=False) as report:
-            for index, phrases in enumerate(phrase_files):
-                msd = _table_lines(reordering_files[index]) if reordering_files else None
+    # Most tables are sorted, and need no copy on disk. A wrong guess must be able to start again.
+    if not (dev_files or count_files) and all(map(_can_restart, [*given, *outputs])):
+        with suppress(_native.CannotStream):
+            return combine(streamed=True)
+    return combine(streamed=False)
+
+
+def _can_restart(path: StrPath) -> bool:
+    return str(path) != "-" and (Path(path).is_file() or not Path(path).exists())
+
+
+def _add_tables(
+    loaded: _native.TableSet, tables: Sequence[Path], reordering: Sequence[StrPath], streamed: bool
+) -> None:
+    with progress("Reading the tables", known_length=False) as report:
+        for index, phrases in enumerate(tables):
+            msd = _table_lines(reordering[index]) if reordering else None
+            if streamed:
+                loaded.stream_text(_table_lines(phrases), msd)
+            else:
                 loaded.add_text(_table_lines(phrases), msd, report)
-        inputs = Inputs(loaded, words, dev_pairs, display_name(dev_files[0]) if dev_files else "")
-        prepared, result = METHODS[method].prepare(inputs, recipe)
-        with progress("Combining the tables") as report:
-            pairs = _native.combine_to_text(loaded, prepared, *writers, report)
-    result = replace(result, pairs=pairs)
-    summarise(result)
-    return result
 
 
 def summarise(result: Combination) -> None:

@@ -263,3 +263,19 @@ def test_order_and_memory_do_not_show(build, tmp_path):
         path.unlink()
     assert combined("shuffled") == expected
     assert combined("spilled", memory_mb=1) == expected
+
+
+@pytest.mark.parametrize("method", ["interpolation", "fill-up"])
+@pytest.mark.parametrize("name", ["phrase-table.gz", REORDERING])
+def test_a_last_line_out_of_order_does_not_show(method, name, build, tmp_path):
+    models = [build(random_corpus(seed, 1000)) for seed in (4, 5)]
+
+    def combined(label):
+        outs = tmp_path / label, tmp_path / f"{label}.reordering"
+        combine_tables(models, outs[0], method=method, reordering_out=outs[1])
+        return [out.read_bytes() for out in outs]
+
+    expected = combined("sorted")
+    first, *others = gzip.decompress((models[1] / name).read_bytes()).splitlines(keepends=True)
+    (models[1] / name).write_bytes(gzip.compress(b"".join([*others, first])))
+    assert combined("unsorted") == expected

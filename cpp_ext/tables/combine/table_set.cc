@@ -2,11 +2,10 @@
 
 #include <tuple>
 
-#include "tables/combine/spelling.h"
-#include "tables/text_reader.h"
-
 namespace hybrid_mt {
 namespace {
+
+using Kind = TableReader::Kind;
 
 constexpr size_t kLinesPerReport = 1 << 16;
 
@@ -19,21 +18,34 @@ TableSet::TableSet(Scratch scratch, Needs needs, DevPairs* dev)
 
 void TableSet::add_text(LineReader& phrases, LineReader* reordering, const Progress& lines_read) {
   files_.push_back({phrases.name(), reordering ? reordering->name() : ""});
-  read_lines(phrases, false, lines_read);
-  if (reordering) read_lines(*reordering, true, lines_read);
+  read_lines({phrases, size() - 1, Kind::kPhrases}, lines_read);
+  if (reordering) read_lines({*reordering, size() - 1, Kind::kReordering}, lines_read);
 }
 
-void TableSet::read_lines(LineReader& lines, bool is_reordering, const Progress& lines_read) {
-  using Kind = TableReader::Kind;
-  TableReader reader(lines, is_reordering ? Kind::kReordering : Kind::kPhrases);
-  std::string source;
-  std::string target;
-  for (TableLine line; reader.next(line);) {
-    Entry entry{{line.probabilities, line.links, line.counts, {}}, size() - 1, lines.line_number()};
-    if (is_reordering) std::swap(entry.probabilities, entry.reordering);
-    add(spell(line.source, source), spell(line.target, target), entry, lines_read);
-  }
+void TableSet::read_lines(EntryReader reader, const Progress& lines_read) {
+  for (EntryStore::Item item; reader.next(item);) sorter_.add(admit(item, packer_, lines_read));
   sorter_.spill();
+}
+
+void TableSet::stream_text(LineReader& phrases, LineReader* reordering) {
+  files_.push_back({phrases.name(), reordering ? reordering->name() : ""});
+  const auto start = [&](LineReader& lines, Kind kind) {
+    streams_.push_back(Stream{EntryReader(lines, size() - 1, kind)});
+    advance(streams_.back(), {});
+  };
+  start(phrases, Kind::kPhrases);
+  if (reordering) start(*reordering, Kind::kReordering);
+  if (has_phrase_penalty_) throw CannotStream("only the last line settles the phrase penalty");
+}
+
+bool TableSet::advance(Stream& stream, const Progress& lines_read) {
+  EntryStore::Item item;
+  if (!stream.reader.next(item)) return false;
+  stream.turn = !stream.turn;
+  const Record record = admit(item, stream.packers[stream.turn], lines_read);
+  if (record.key < stream.record.key) throw CannotStream("a table is not sorted");
+  stream.record = record;
+  return true;
 }
 
 void TableSet::add_stored(const PhraseTable& table, const std::string& name,
@@ -51,23 +63,27 @@ void TableSet::add_stored(const PhraseTable& table, const std::string& name,
     for (const PhraseEntry& entry : entries) {
       to_probabilities(entry.scores, probabilities);
       to_probabilities(entry.reordering, reordering);
-      add(source, spell(entry.target, table.target_vocabulary(), target),
-          {{probabilities, entry.links, entry.counts, reordering}, size() - 1, ++line}, lines_read);
+      const Entry values{
+          {probabilities, entry.links, entry.counts, reordering}, size() - 1, ++line};
+      spell(entry.target, table.target_vocabulary(), target);
+      sorter_.add(admit({source, target, values}, packer_, lines_read));
     }
   }
   sorter_.spill();
 }
 
-void TableSet::add(std::string_view source, std::string_view target, const Entry& entry,
-                   const Progress& lines_read) {
+Record TableSet::admit(const EntryStore::Item& item, EntryPacker& packer,
+                       const Progress& lines_read) {
+  const auto& [source, target, entry] = item;
   if (!is_reordering_line(entry)) {
     check(entry);
     ++entry_count_;
     if (dev_) dev_->observe(source, target, entry);
   }
-  ++(is_reordering_line(entry) ? files_.back().reordering_lines : files_.back().phrase_lines);
-  sorter_.add(packer_.pack(source, target, entry));
+  Files& files = files_[entry.table];
+  ++(is_reordering_line(entry) ? files.reordering_lines : files.phrase_lines);
   if (++lines_read_ % kLinesPerReport == 0 && lines_read) lines_read(lines_read_);
+  return packer.pack(source, target, entry);
 }
 
 void TableSet::check(const Entry& entry) {
@@ -99,8 +115,23 @@ void TableSet::check(const Entry& entry) {
   }
 }
 
-void TableSet::for_each_source(const Visit& visit, const Progress& progress) {
+template <class Take>
+void TableSet::for_each_record(const Take& take, const Progress& progress) {
+  while (!streams_.empty()) {
+    const auto least = std::ranges::min_element(
+        streams_, {}, [](const Stream& stream) { return stream.record.key; });
+    take(least->record);
+    if (!advance(*least, progress)) streams_.erase(least);
+  }
   RecordMerge merge = sorter_.sorted(progress);
+  size_t lines = 0;
+  for (Record record; merge.next(record);) {
+    take(record);
+    if (++lines % kLinesPerReport == 0 && progress) progress(merge.share_done());
+  }
+}
+
+void TableSet::for_each_source(const Visit& visit, const Progress& progress) {
   for (Files& files : files_) files.joined_lines = 0;
   EntryStore store;
   std::string source;
@@ -111,15 +142,14 @@ void TableSet::for_each_source(const Visit& visit, const Progress& progress) {
     if (!pairs.empty()) visit(pairs);
     store.clear();
   };
-  size_t lines = 0;
-  for (Record record; merge.next(record);) {
+  const auto take = [&](const Record& record) {
     if (source_of(record) != source) {
       visit_stored();
       source = source_of(record);
     }
     store.add(record);
-    if (++lines % kLinesPerReport == 0 && progress) progress(merge.share_done());
-  }
+  };
+  for_each_record(take, progress);
   visit_stored();
   check_reordering_fits();
 }
