@@ -13,6 +13,7 @@ log = logging.getLogger(__name__)
 _N_BEST = 100
 _EPOCHS = 30
 _MAX_STEP = 0.01
+_COLLAPSE_SHARE = 0.9  # Of the best BLEU so far.
 
 
 class Tunable(Protocol):
@@ -60,21 +61,38 @@ def tune_weights(
 ) -> TunedWeights:
     """The weights that translated the dev set best, the starting ones included."""
     pool = _native.CandidatePool(references)
-    weights = engine.weights
+    weights, tunable = list(engine.weights), list(engine.tunable)
     tried: list[tuple[float, list[float]]] = []
     for iteration in range(iterations + 1):
         if iteration > 0:
             settings = _native.MiraSettings(_EPOCHS, _MAX_STEP, seed * 1000 + iteration)
             with progress(f"Tuning {iteration}/{iterations}: MIRA") as report:
-                weights = _native.batch_mira(pool, weights, engine.tunable, settings, report)
+                weights = _native.batch_mira(pool, weights, tunable, settings, report)
         known = len(pool)
         with progress(f"Tuning {iteration}/{iterations}: decoding") as report:
             n_best = _N_BEST if iteration < iterations else 1
             bleu = 100 * engine.collect(pool, weights, sources, n_best, threads, report)
         log.info("Tuning %d/%d: dev BLEU %.2f on tokens", iteration, iterations, bleu)
         tried.append((bleu, weights))
-        if len(pool) == known:
+        if flipped := _flipped_in_collapse(tried):
+            log.info("Tuning: holding at 0 the weights that turned negative and misled the search")
+            weights = [0.0 if i in flipped else weight for i, weight in enumerate(weights)]
+            tunable = [free and i not in flipped for i, free in enumerate(tunable)]
+        elif len(pool) == known:
             break
     bleu, weights = max(tried, key=lambda attempt: attempt[0])
     log.info("Kept the weights with dev BLEU %.2f; it was %.2f at the start", bleu, tried[0][0])
     return TunedWeights(weights, tried[0][0], bleu)
+
+
+def _flipped_in_collapse(tried: Sequence[tuple[float, list[float]]]) -> set[int]:
+    """The weights that turned negative, if BLEU has collapsed twice running.
+
+    A negative weight on a probability makes the search prune the good phrases. The pool still holds
+    them, and they still score best there, so MIRA sees nothing to correct.
+    """
+    best = max(bleu for bleu, _ in tried)
+    if any(bleu >= _COLLAPSE_SHARE * best for bleu, _ in tried[-2:]):
+        return set()
+    changes = enumerate(zip(tried[0][1], tried[-1][1], strict=True))
+    return {index for index, (first, last) in changes if last < 0 <= first}
