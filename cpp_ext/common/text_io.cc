@@ -48,13 +48,6 @@ size_t LineReader::to_count(std::string_view field) const {
   return value;
 }
 
-void append_number(std::string& text, double value, int digits) {
-  char buffer[40];
-  const auto result =
-      std::to_chars(buffer, buffer + sizeof buffer, value, std::chars_format::general, digits);
-  text.append(buffer, result.ptr);
-}
-
 std::string in_quotes(std::string_view text) {
   size_t length = std::min<size_t>(text.size(), 60);
   // Cut between characters.

@@ -39,9 +39,6 @@ class LineReader {
 
 using TextSink = std::function<void(std::string_view)>;
 
-// Appends a number as printf's %g would, whatever the locale.
-void append_number(std::string& text, double value, int digits = 6);
-
 // The text in quotes for an error message, shortened if it is long.
 std::string in_quotes(std::string_view text);
 

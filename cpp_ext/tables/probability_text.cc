@@ -81,9 +81,4 @@ char* write_probability(char* out, double value) {
   return end + 4;
 }
 
-void append_probability(std::string& text, double value) {
-  char buffer[kNumberBytes];
-  text.append(buffer, write_probability(buffer, value) - buffer);
-}
-
 }  // namespace hybrid_mt

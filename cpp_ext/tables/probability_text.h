@@ -1,14 +1,13 @@
 #pragma once
 
-#include <string>
+#include <cstddef>
 
 namespace hybrid_mt {
 
-// Appends exactly what append_number() would, several times as fast for values below 1.
-void append_probability(std::string& text, double value);
-
-// The same, into a buffer of kNumberBytes. Returns the end.
 inline constexpr size_t kNumberBytes = 24;
+
+// Writes exactly what printf's %g would into a buffer of kNumberBytes, and returns the end. It is
+// several times as fast for values below 1.
 char* write_probability(char* out, double value);
 
 }  // namespace hybrid_mt
