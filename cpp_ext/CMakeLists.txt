@@ -43,7 +43,7 @@ endfunction()
 add_kernel(portable kPortableKernel 16) # SSE2 on x86-64, NEON on AArch64.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   add_kernel(avx2 kAvx2Kernel 32 -mavx2 -mfma)
-  add_kernel(avx512 kAvx512Kernel 64 -mavx512f -mfma)
+  add_kernel(avx512 kAvx512Kernel 64 -mavx512f -mavx512bw -mfma)
   set_source_files_properties(nnjm/kernel_choice.cc PROPERTIES COMPILE_DEFINITIONS
                                                                HYBRID_MT_X86_KERNELS)
 endif()

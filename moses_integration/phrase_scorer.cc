@@ -59,7 +59,8 @@ struct PhraseScorer::Parts {
   Parts(const Model::Parts& shared, const std::vector<Text>& sentence)
       : shared(shared),
         sentence_length(sentence.size()),
-        scorer(shared.model, shared.source_ids(sentence), !shared.as_bilingual_nplm) {}
+        scorer(shared.model, shared.source_ids(sentence), !shared.as_bilingual_nplm,
+               Precision::kExact) {}
 
   void prepare(const PhrasePair& pair, Phrase& phrase) {
     read_links(pair);

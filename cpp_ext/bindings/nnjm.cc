@@ -209,12 +209,14 @@ void bind_scorer(nb::module_& module) {
           "ngrams"_a, "normalise"_a)
       .def(
           "score_lookups",
-          [](Model self, const std::vector<int64_t>& sentence, ArrayIn<int64_t, 2> lookups) {
+          [](Model self, const std::vector<int64_t>& sentence, ArrayIn<int64_t, 2> lookups,
+             bool exact) {
             return filled_array<float>({lookups.shape(0)}, [&](std::span<float> scores) {
-              score_lookups(self, sentence, span_of(lookups), scores);
+              score_lookups(self, sentence, span_of(lookups),
+                            exact ? Precision::kExact : Precision::kNarrow, scores);
             });
           },
-          "sentence"_a, "lookups"_a)
+          "sentence"_a, "lookups"_a, "exact"_a)
       .def("score_lines", &score_ngram_lines, "lines"_a, "name"_a, "first_line"_a, "normalise"_a,
            WithoutGil())
       .def("score_pairs", &score_pairs, "corpus"_a, "threads"_a, "progress"_a, WithoutGil());

@@ -38,7 +38,8 @@ void bind_decoder(nb::module_& module) {
       .def(nb::init<std::shared_ptr<PhraseTable>, Features, std::vector<float>, SearchSettings>(),
            "table"_a, "features"_a, "weights"_a, "settings"_a)
       .def("decode", &Decoder::decode, "text"_a, "count"_a,
-           "matches"_a = std::vector<MemoryMatch>(), WithoutGil());
+           "matches"_a = std::vector<MemoryMatch>(), WithoutGil())
+      .def("translate", &Decoder::translate, "text"_a, "matches"_a, WithoutGil());
 }
 
 void bind_tuning(nb::module_& module) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <functional>
+#include <optional>
 
 #include "common/ragged.h"
 #include "features/features.h"
@@ -23,7 +24,9 @@ class JointModelScorer : public Scorer {
                    bool score_sentence_end)
       : model_(model),
         words_(std::move(words)),
-        scorer_(model, source_ids(model, sentence), score_sentence_end) {}
+        source_(source_ids(model, sentence)),
+        score_sentence_end_(score_sentence_end),
+        scorer_(model, source_, score_sentence_end, Precision::kNarrow) {}
 
   void admit(const Option& option, Tally& tally) override {
     links_.clear();
@@ -40,14 +43,27 @@ class JointModelScorer : public Scorer {
     std::fill_n(state, model_.history_length(), model_.target_start());
   }
 
+  // The search asks in batches. This is for the values that are shown and tuned on.
   void extend(const Step& step, const StateWord* before, StateWord* after, Tally& tally) override {
-    tally.add(0, scorer_.extend(phrases_[step.option.index], step.last, before, after));
+    if (!exact_) exact_.emplace(model_, source_, score_sentence_end_, Precision::kExact);
+    tally.add(0, exact_->extend(phrases_[step.option.index], step.last, before, after));
+  }
+
+  void extend_all(std::span<Extension> extensions) override {
+    for (const Extension& one : extensions) {
+      scorer_.add_to_batch(phrases_[one.step.option.index], one.step.last, one.before, one.after);
+    }
+    const auto scores = scorer_.score_batch();
+    for (size_t i = 0; i < scores.size(); ++i) extensions[i].tally.add(0, scores[i]);
   }
 
  private:
   const JointModel& model_;
   const WordMap words_;
+  const std::vector<WordId> source_;
+  const bool score_sentence_end_;
   SentenceScorer scorer_;
+  std::optional<SentenceScorer> exact_;
   Ragged<AffiliatedWord> phrases_;  // By option index.
   std::vector<Link> links_;
   std::vector<uint16_t> positions_;

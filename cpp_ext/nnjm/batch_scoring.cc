@@ -82,7 +82,7 @@ std::vector<float> score_ngram_lines(const JointModel& model, std::string_view l
 }
 
 void score_lookups(const JointModel& model, std::span<const int64_t> sentence,
-                   std::span<const int64_t> lookups, std::span<float> scores) {
+                   std::span<const int64_t> lookups, Precision precision, std::span<float> scores) {
   const size_t width = model.history_length() + 2;
   if (lookups.size() != scores.size() * width) {
     throw InputError("this model's lookups have " + std::to_string(width) + " numbers");
@@ -91,13 +91,12 @@ void score_lookups(const JointModel& model, std::span<const int64_t> sentence,
   for (const int64_t id : sentence) {
     source_ids.push_back(checked(id, model.stored().source.size(), "source id"));
   }
-  AlignedFloats rows;
-  model.source_rows(source_ids, rows);
+  const SourceRows rows(model, source_ids, precision);
   WordId ids[kMaxHistoryLength + 1];
   for (size_t i = 0; i < scores.size(); ++i) {
     const size_t position = checked(lookups[i * width], sentence.size() + 1, "position");
     check_target_ids(model, &lookups[i * width + 1], ids);
-    scores[i] = model.score(&rows[position * model.row_size()], ids, ids[model.history_length()]);
+    scores[i] = rows.score(position, ids, ids[model.history_length()]);
   }
 }
 

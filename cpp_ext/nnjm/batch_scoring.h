@@ -7,7 +7,7 @@
 
 #include "common/parallel.h"
 #include "nnjm/examples.h"
-#include "nnjm/joint_model.h"
+#include "nnjm/source_rows.h"
 
 namespace hybrid_mt {
 
@@ -23,7 +23,7 @@ std::vector<float> score_ngram_lines(const JointModel& model, std::string_view l
 // Raw scores in one source sentence, as the decoder asks for them. A lookup is a position in the
 // sentence, then the target ids of the history and the word.
 void score_lookups(const JointModel& model, std::span<const int64_t> sentence,
-                   std::span<const int64_t> lookups, std::span<float> scores);
+                   std::span<const int64_t> lookups, Precision precision, std::span<float> scores);
 
 // Sums over each pair's n-grams.
 struct PairScores {

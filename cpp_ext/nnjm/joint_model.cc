@@ -11,7 +11,8 @@ JointModel::JointModel(const std::string& path)
     : kernel_(choose_kernel()),
       stored_(path),
       target_start_(stored_.target.symbol_id(kSentenceStart)),
-      target_end_(stored_.target.symbol_id(kSentenceEnd)) {
+      target_end_(stored_.target.symbol_id(kSentenceEnd)),
+      has_narrow_form_(allows_narrow_scoring()) {
   const WordId null = stored_.target.symbol_id(kNullWord);
   auto next = stored_.networks.begin();
   for (size_t i = 0; i < stored_.weights.size(); ++i) {
@@ -19,6 +20,7 @@ JointModel::JointModel(const std::string& path)
     for (size_t count = 0; count < stored_.component_sizes[i]; ++count) {
       auto network = std::make_unique<NetworkScorer>(*next++, kernel_, row_size_, null);
       row_size_ += network->row_size();
+      has_narrow_form_ &= network->has_narrow_form();
       components_[i].networks.push_back(std::move(network));
     }
   }
@@ -42,12 +44,15 @@ void JointModel::window_rows(const WordId* windows, size_t count, size_t stride,
   }
 }
 
-float JointModel::score(const float* source_row, const WordId* history, WordId word) const {
-  float total = components_[0].score(source_row, history, word);
-  for (size_t i = 1; i < components_.size(); ++i) {
-    total = log_add(total, components_[i].score(source_row, history, word));
+void JointModel::convert_source_rows(const AlignedFloats& rows, AlignedShorts& narrow) const {
+  narrow.resize(rows.size());
+  for (size_t start = 0; start < rows.size(); start += row_size_) {
+    for (const ComponentScorer& component : components_) {
+      for (const auto& network : component.networks) {
+        network->convert_source_row(&rows[start], &narrow[start]);
+      }
+    }
   }
-  return total;
 }
 
 }  // namespace hybrid_mt

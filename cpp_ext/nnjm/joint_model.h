@@ -21,7 +21,8 @@ inline float log_add(float one, float other) {
 // A fused model's networks are kept apart, so the zero blocks between them cost nothing.
 struct ComponentScorer {
   // With the component's share of the mixture.
-  float score(const float* source_row, const WordId* history, WordId word) const {
+  template <class Unit>
+  float score(const Unit* source_row, const WordId* history, WordId word) const {
     float total = log_weight;
     for (const auto& network : networks) total += network->score(source_row, history, word);
     return total;
@@ -55,9 +56,20 @@ class JointModel {
   // The same for `count` windows that start `stride` ids apart.
   void window_rows(const WordId* windows, size_t count, size_t stride, AlignedFloats& rows) const;
 
+  // The same rows in 16 bits, for a model that has that form.
+  bool has_narrow_form() const { return has_narrow_form_; }
+  void convert_source_rows(const AlignedFloats& rows, AlignedShorts& narrow) const;
+
   // The raw score s(word | window, history). The history has history_length() ids, oldest first;
   // kNoWord means "not known yet", and contributes <null>'s row for that slot.
-  float score(const float* source_row, const WordId* history, WordId word) const;
+  template <class Unit>
+  float score(const Unit* source_row, const WordId* history, WordId word) const {
+    float total = components_[0].score(source_row, history, word);
+    for (size_t i = 1; i < components_.size(); ++i) {
+      total = log_add(total, components_[i].score(source_row, history, word));
+    }
+    return total;
+  }
 
   const std::vector<ComponentScorer>& components() const { return components_; }
   const JointModelFile& stored() const { return stored_; }
@@ -70,6 +82,7 @@ class JointModel {
   size_t row_size_ = 0;
   WordId target_start_;
   WordId target_end_;
+  bool has_narrow_form_;
 };
 
 }  // namespace hybrid_mt

@@ -10,10 +10,14 @@ NetworkScorer::NetworkScorer(const StoredNetwork& stored, const Kernel& kernel, 
                              WordId null)
     : stored_(stored),
       kernel_(kernel),
-      history_table_(stored, kernel),
       offset_(offset),
       row_size_(padded(stored.shape.hidden_size)),
-      null_(null) {}
+      null_(null),
+      history_rows_(stored.target_size(), stored.shape.history_length * row_size_ * sizeof(float),
+                    [&stored, &kernel](WordId first, size_t count, void* rows) {
+                      history_rows(stored, kernel, first, count, static_cast<float*>(rows));
+                    }),
+      narrow_(NarrowNetwork::of(stored, kernel, null)) {}
 
 void NetworkScorer::window_rows(const WordId* windows, size_t count, size_t stride, float* rows,
                                 size_t model_row_size) const {
@@ -42,7 +46,8 @@ inline void NetworkScorer::gather_rows(const float* source_row, const WordId* hi
                                        const float** rows) const {
   rows[0] = source_row + offset_;
   for (size_t slot = 0, length = stored_.shape.history_length; slot < length; ++slot) {
-    rows[slot + 1] = history_table_.row(history[slot] == kNoWord ? null_ : history[slot], slot);
+    const WordId word = history[slot] == kNoWord ? null_ : history[slot];
+    rows[slot + 1] = history_rows_.of<float>(word) + slot * row_size_;
   }
 }
 

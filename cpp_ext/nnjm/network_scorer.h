@@ -1,8 +1,7 @@
 // The arithmetic of one network, with its first layer precomputed.
 #pragma once
 
-#include "nnjm/history_table.h"
-#include "nnjm/stored_network.h"
+#include "nnjm/narrow_network.h"
 
 namespace hybrid_mt {
 
@@ -19,6 +18,14 @@ class NetworkScorer {
                    size_t model_row_size) const;
   float score(const float* source_row, const WordId* history, WordId word) const;
 
+  bool has_narrow_form() const { return narrow_ != nullptr; }  // Which the next two need.
+  void convert_source_row(const float* row, int16_t* narrow) const {
+    narrow_->convert_source_row(row + offset_, narrow + offset_);
+  }
+  float score(const int16_t* source_row, const WordId* history, WordId word) const {
+    return narrow_->score(source_row + offset_, history, word);
+  }
+
   // The activations that the output layer reads: padded(last_hidden_size()) floats.
   void last_hidden_layer(const float* source_row, const WordId* history, float* output) const;
 
@@ -28,10 +35,11 @@ class NetworkScorer {
 
   const StoredNetwork& stored_;
   const Kernel& kernel_;
-  HistoryTable history_table_;
   size_t offset_;
   size_t row_size_;
   WordId null_;
+  WordRows history_rows_;
+  std::unique_ptr<NarrowNetwork> narrow_;
 };
 
 }  // namespace hybrid_mt

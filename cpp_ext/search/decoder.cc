@@ -10,8 +10,7 @@
 namespace hybrid_mt {
 namespace {
 
-Translation describe(const Derivation& derivation, const Sentence& sentence, Scorers& scorers,
-                     std::span<const float> weights) {
+Translation describe(const Derivation& derivation, const Sentence& sentence) {
   Translation translation;
   uint32_t length = 0;
   for (const Option* option : derivation) {
@@ -22,9 +21,6 @@ Translation describe(const Derivation& derivation, const Sentence& sentence, Sco
     }
     translation.segments.push_back({option->span.begin, option->span.end, begin, length});
   }
-  translation.values = scorers.values_of(derivation);
-  translation.score =
-      std::inner_product(weights.begin(), weights.end(), translation.values.begin(), 0.0);
   return translation;
 }
 
@@ -48,13 +44,33 @@ Decoder::Decoder(std::shared_ptr<PhraseTable> table, Features features, std::vec
 
 std::vector<Translation> Decoder::decode(std::string_view text, size_t count,
                                          const std::vector<MemoryMatch>& matches) {
+  std::vector<Translation> found = best(text, count, matches, true);
+  // Exact scores may part near ties otherwise than the search did. Its own choice stays first.
+  std::ranges::stable_sort(found.begin() + 1, found.end(), std::greater(), &Translation::score);
+  return found;
+}
+
+std::string Decoder::translate(std::string_view text, const std::vector<MemoryMatch>& matches) {
+  return best(text, 1, matches, false)[0].text;
+}
+
+std::vector<Translation> Decoder::best(std::string_view text, size_t count,
+                                       const std::vector<MemoryMatch>& matches, bool scored) {
   Words words;
   split_words(text, words);
   if (words.size() > kMaxSentenceLength) throw std::length_error("split this sentence");
   const Recall recall(words, matches, *table_, settings_.max_phrase_length);
   const Sentence sentence{words, table_->target_vocabulary(), recall};
   Scorers scorers(features_, weights_, sentence);
-  if (sentence.words.empty()) return {describe({}, sentence, scorers, weights_)};
+  const auto finished = [&](const Derivation& derivation) {
+    Translation one = describe(derivation, sentence);
+    if (scored) {
+      one.values = scorers.values_of(derivation);
+      one.score = std::inner_product(weights_.begin(), weights_.end(), one.values.begin(), 0.0);
+    }
+    return one;
+  };
+  if (sentence.words.empty()) return {finished({})};
 
   const OptionChart chart(sentence, *table_, settings_.max_phrase_length, table_limit_, scorers);
   const auto markup = settings_.keep_markup_order ? MarkupOrder(sentence.words) : MarkupOrder();
@@ -62,7 +78,7 @@ std::vector<Translation> Decoder::decode(std::string_view text, size_t count,
   std::vector<Translation> translations;
   for (const auto& derivation :
        distinct_n_best(stacks.back(), sentence, std::max<size_t>(count, 1))) {
-    translations.push_back(describe(derivation, sentence, scorers, weights_));
+    translations.push_back(finished(derivation));
   }
   return translations;
 }

@@ -29,7 +29,13 @@ class Decoder {
   std::vector<Translation> decode(std::string_view text, size_t count,
                                   const std::vector<MemoryMatch>& matches = {});
 
+  // The text of the best one. Quicker, since it needs no exact feature values.
+  std::string translate(std::string_view text, const std::vector<MemoryMatch>& matches = {});
+
  private:
+  std::vector<Translation> best(std::string_view text, size_t count,
+                                const std::vector<MemoryMatch>& matches, bool scored);
+
   const std::shared_ptr<PhraseTable> table_;
   const Features features_;
   const std::vector<float> weights_;

@@ -46,7 +46,7 @@ class Engine:
         return _native.Decoder(self._table, self._features, weights, self._settings)
 
     def translate(self, tokens: str, matches: Matches = ()) -> str:
-        return " ".join(self._decoder.decode(piece, 1, matches)[0].text for piece in pieces(tokens))
+        return " ".join(self._decoder.translate(piece, matches) for piece in pieces(tokens))
 
     def n_best(self, tokens: str, count: int, matches: Matches = ()) -> list[Translation]:
         return n_best_in_pieces(partial(self._decode, matches), tokens, count)

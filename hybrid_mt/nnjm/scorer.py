@@ -79,13 +79,14 @@ class JointScorer:
         return self._model.score_ngrams(ngrams, normalise)
 
     def score_lookups(
-        self, sentence: Sequence[int], lookups: "NDArray[np.int64]"
+        self, sentence: Sequence[int], lookups: "NDArray[np.int64]", *, exact: bool = True
     ) -> "NDArray[np.float32]":
         """Raw scores within one source sentence, whose windows are computed only once.
 
         Each row is the position of the window's centre, then the ids of the history and the word.
+        Unless `exact`, the arithmetic is that of the search: 16-bit, where the model allows.
         """
-        return self._model.score_lookups(sentence, lookups)
+        return self._model.score_lookups(sentence, lookups, exact)
 
     def score_file(
         self, path: StrPath, *, normalise: bool = False, encoding: str = "utf-8"

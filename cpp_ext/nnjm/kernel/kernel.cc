@@ -2,6 +2,10 @@
 // nothing comes from the standard library, so no wide instruction can leak into shared code.
 #include "nnjm/kernel/kernel.h"
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 namespace hybrid_mt {
 namespace {
 
@@ -10,6 +14,7 @@ constexpr size_t kLanes = KERNEL_VECTOR_BYTES / sizeof(float);
 constexpr size_t kVectorsPerRow = kLanes == 16 ? 4 : 2;
 // Independent sums in a dot product, to hide the latency of an addition.
 constexpr size_t kChains = 4;
+constexpr size_t kUsualCount = 5;  // The source row and four words of history.
 
 typedef float Vector __attribute__((vector_size(KERNEL_VECTOR_BYTES)));
 
@@ -130,15 +135,69 @@ float dot(Function function, const float* const* rows, size_t count, size_t widt
 
 float score(Activation activation, const float* const* rows, size_t count, size_t width,
             const float* weights) {
-  constexpr size_t kUsualCount = 5;  // The source row and four words of history.
   return with_function(activation, [&](auto function) {
     return count == kUsualCount ? dot<kUsualCount>(function, rows, count, width, weights)
                                 : dot<0>(function, rows, count, width, weights);
   });
 }
 
+typedef int16_t Shorts __attribute__((vector_size(KERNEL_VECTOR_BYTES)));
+typedef int32_t Ints __attribute__((vector_size(KERNEL_VECTOR_BYTES)));
+
+Shorts load(const int16_t* values) {
+  Shorts vector;
+  __builtin_memcpy(&vector, values, sizeof vector);
+  return vector;
+}
+
+void narrow(const float* values, float factor, size_t width, int16_t* output) {
+  typedef int16_t Half __attribute__((vector_size(KERNEL_VECTOR_BYTES / 2)));
+  constexpr float kRounder = 3 << 22;  // Adding it leaves the nearest integer in the low bits.
+  for (size_t column = 0; column < width; column += kLanes) {
+    const Half half =
+        __builtin_convertvector(Ints(load(values + column) * factor + kRounder), Half);
+    __builtin_memcpy(output + column, &half, sizeof half);
+  }
+}
+
+// Each pair of neighbouring products, added.
+Ints multiply_pairs(Shorts left, Shorts right) {
+#if KERNEL_VECTOR_BYTES == 64
+  return Ints(_mm512_madd_epi16(__m512i(left), __m512i(right)));
+#elif KERNEL_VECTOR_BYTES == 32
+  return Ints(_mm256_madd_epi16(__m256i(left), __m256i(right)));
+#else
+  const Ints one = Ints(left), other = Ints(right);
+  return (one >> 16) * (other >> 16) + (one << 16 >> 16) * (other << 16 >> 16);
+#endif
+}
+
+template <size_t kCount>
+float narrow_dot(const int16_t* const* rows, size_t count, size_t width, const int16_t* weights) {
+  Ints sums = {};
+  for (size_t first = 0; first < width; first += kPanelWidth) {
+#pragma GCC unroll 8
+    for (size_t column = 0; column < kPanelWidth; column += 2 * kLanes) {
+      const size_t at = first + column;
+      Shorts sum = load(rows[0] + at);
+      for (size_t row = 1; row < (kCount ? kCount : count); ++row) sum += load(rows[row] + at);
+      sums += multiply_pairs(sum > Shorts{} ? sum : Shorts{}, load(weights + at));
+    }
+  }
+  typedef int32_t Quad __attribute__((vector_size(kNarrowSums * sizeof(int32_t))));
+  Quad quads[kLanes / kNarrowSums];
+  __builtin_memcpy(quads, &sums, sizeof sums);
+  for (size_t i = 1; i < kLanes / kNarrowSums; ++i) quads[0] += quads[i];
+  return int64_t{quads[0][0]} + quads[0][1] + quads[0][2] + quads[0][3];
+}
+
+float score_narrow(const int16_t* const* rows, size_t count, size_t width, const int16_t* weights) {
+  return count == kUsualCount ? narrow_dot<kUsualCount>(rows, count, width, weights)
+                              : narrow_dot<0>(rows, count, width, weights);
+}
+
 }  // namespace
 
-const Kernel KERNEL_TABLE = {KERNEL_NAME, multiply, activate, score};
+const Kernel KERNEL_TABLE = {KERNEL_NAME, multiply, activate, score, narrow, score_narrow};
 
 }  // namespace hybrid_mt

@@ -17,6 +17,10 @@ constexpr size_t kPanelWidth = 64;
 // A product does this many input rows in one pass over a panel.
 constexpr size_t kRowsPerPass = 6;
 
+// A 16-bit dot product keeps this many 32-bit sums, whatever the instruction set. Each takes two
+// neighbouring units in turn.
+constexpr size_t kNarrowSums = 4;
+
 // output[count × width] = input[count × depth] · panels[depth × width] + bias
 struct Product {
   const float* input;
@@ -40,6 +44,11 @@ struct Kernel {
   // weights · activation(sum of rows)
   float (*score)(Activation activation, const float* const* rows, size_t count, size_t width,
                  const float* weights);
+  // output = values · factor, rounded. The results must fit.
+  void (*narrow)(const float* values, float factor, size_t width, int16_t* output);
+  // weights · rectifier(sum of rows). No sum may overflow.
+  float (*score_narrow)(const int16_t* const* rows, size_t count, size_t width,
+                        const int16_t* weights);
 };
 
 extern const Kernel kPortableKernel;
