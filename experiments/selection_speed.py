@@ -105,7 +105,7 @@ def main() -> None:
             for size in (5 * 10**6, 15 * 10**6):
                 write_corpus(others, size, pool)
                 for method in ("combined", "mml"):
-                    seconds, peak = select(sample, pool, "--method", method)
+                    seconds, peak, _ = select(sample, pool, "--method", method)
                     show(method=method, pairs=size, seconds=round(seconds), megabytes=round(peak))
 
 

@@ -1,0 +1,1 @@
+"""The studies of benchmark.py."""

@@ -1,0 +1,140 @@
+"""Decoding. Loading is left out of the times."""
+
+import os
+import re
+import shutil
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from statistics import mean
+
+from processes import HYBRID_MT, Conversation, converse, measure
+from sacrebleu import corpus_bleu
+
+from benchmarks.bench import Bench, Figures, ratio, seconds_of, spread
+from benchmarks.nplm_model import shared_model
+from hybrid_mt import Translator
+from hybrid_mt.decoding.config import DEFAULT_POP_LIMIT
+from hybrid_mt.decoding.engine import Engine
+from hybrid_mt.decoding.moses_files import INI_NAME, MosesFiles
+from hybrid_mt.nnjm import JointScorer
+from hybrid_mt.system.folder import read_system, write_system
+from hybrid_mt.tables import compile_table
+from hybrid_mt.text import TextProcessor
+
+SENTENCES = 400
+POP_LIMITS = (DEFAULT_POP_LIMIT // 2, DEFAULT_POP_LIMIT)
+LENGTHS = (25, 50, 100, 200)
+WORDS_PER_LENGTH = 6000
+
+
+def test_tokens(bench: Bench) -> list[str]:
+    with closing(TextProcessor.load(read_system(bench.given("system")).source_text)) as text:
+        return list(map(text.encode, bench.task.lines("test", "de")))
+
+
+def _write_models(bench: Bench, sentences: list[str], folder: Path) -> None:
+    """Three moses.ini files and two systems, on the same tables, cut down to the sentences.
+
+    BilingualNPLM never scores </s>, so neither do the others.
+    """
+    system, model = read_system(bench.given("system")), shared_model(bench)
+    (joint,) = (spec for spec in system.decoder.features if spec.kind == "joint-model")
+    plain = tuple(spec for spec in system.decoder.features if spec is not joint)
+    joint = replace(joint, kind="bilingual-nplm", path=model.stored)
+    config = replace(system.decoder, features=(*plain, joint))
+    folder.mkdir()
+    MosesFiles(config, folder, folder, threads=1).write(sentences)
+    scorer, moses = JointScorer(model.stored), bench.given("moses_root")
+    peer = (
+        f"BilingualNPLM name=NNJM0 order={scorer.history_length + 1} path={model.text} "
+        f"source_window={scorer.source_radius} source_vocab={model.source_words} "
+        f"target_vocab={model.target_words}"
+    )
+    measure([moses / "bin/build_binary", folder / "LM0.arpa", folder / "LM0.kenlm"], quiet=True)
+    text = (folder / INI_NAME).read_text().replace("LM0.arpa", "LM0.kenlm")
+    (folder / "plain.ini").write_text(re.sub(r"(?m)^(HybridNNJM|NNJM0=).*", "", text))
+    (folder / "HybridNNJM.ini").write_text(text)
+    (folder / "joint.ini").write_text(re.sub("HybridNNJM.*", lambda _: peer, text))
+    compile_table(folder / "phrase-table", folder / "reordering-table", folder / "table.bin")
+    for name, features in ("plain", plain), ("joint", config.features):
+        own = replace(config, table=folder / "table.bin", features=features)
+        write_system(replace(system, decoder=own), folder / name, overwrite=False)
+    measure([*HYBRID_MT, "moses", "build", "--moses-root", moses, "--out", folder / "moses"])
+
+
+def beside_moses(bench: Bench) -> Figures:
+    bench.given("moses_root")
+    folder = bench.folder / "decoding"
+    sentences = test_tokens(bench)[:SENTENCES]
+    shutil.rmtree(folder, ignore_errors=True)
+    _write_models(bench, sentences, folder)
+    os.sync()
+    commands: dict[str, list[object]] = {}
+    for name in ("plain", "joint", "HybridNNJM"):
+        options = "-v", 0, "-threads", 1, "-output-hypo-score"
+        commands[f"moses {name}"] = [folder / "moses", "-f", folder / f"{name}.ini", *options]
+    engines = {}
+    for name in ("plain", "joint"):
+        for limit in POP_LIMITS:
+            own = "--tokenised", "--threads", 1, "--pop-limit", limit
+            commands[f"ours {name} {limit}"] = [*HYBRID_MT, "translate", folder / name, *own]
+            engines[f"ours {name} {limit}"] = read_system(folder / name).decoder, limit
+    runs = bench.in_turn({name: partial(converse, c, sentences) for name, c in commands.items()})
+
+    def column(name: str, field: str) -> list[float]:
+        return [getattr(run, field) for run in runs[name]]
+
+    def added(name: str, field: str) -> list[float]:
+        pairs = zip(column(name, field), column("moses plain", field), strict=True)
+        return [with_model - without for with_model, without in pairs]
+
+    fields = Conversation._fields[:-1]
+    figures: Figures = {name: {f: spread(column(name, f)) for f in fields} for name in runs}
+    for name in runs:
+        if name in engines:
+            engine, peer = Engine(*engines[name]), f"moses {name.split()[1]}"
+            scores = [engine.n_best(sentence, 1)[0].score for sentence in sentences]
+            for field, label in ("seconds", "ratio"), ("peak_megabytes", "memory_ratio"):
+                figures[name][label] = ratio(column(peer, field), column(name, field))
+        else:
+            scores = [float(answer.split()[0]) for answer in runs[name][0].answers]
+        figures[name]["mean_model_score"] = round(mean(scores), 3)
+    return figures | {
+        "words": sum(len(sentence.split()) for sentence in sentences),
+        "added_by_HybridNNJM_over_BilingualNPLM": {
+            field: ratio(added("moses HybridNNJM", field), added("moses joint", field))
+            for field in fields
+        },
+    }
+
+
+def by_length(bench: Bench) -> Figures:
+    """The same running text, cut into sentences of each length."""
+    words = " ".join(test_tokens(bench)).split()[:WORDS_PER_LENGTH]
+    engine = Engine(read_system(bench.given("system")).decoder)
+
+    def decode(length: int) -> None:
+        for start in range(0, len(words), length):
+            engine.translate(" ".join(words[start : start + length]))
+
+    decode(LENGTHS[0])  # Fills the caches, which would otherwise count against the first length.
+    runs = bench.in_turn({str(n): partial(seconds_of, partial(decode, n)) for n in LENGTHS})
+    each = {
+        name: spread([1000 * s / len(words) for s in seconds]) for name, seconds in runs.items()
+    }
+    return {"milliseconds_per_word": each}
+
+
+def by_precision(bench: Bench) -> Figures:
+    source, reference = (bench.task.lines("dev", language) for language in ("de", "en"))
+    outputs, figures = [], {}
+    for precision in ("int16", "float32"):
+        os.environ["HYBRID_MT_PRECISION"] = precision
+        with Translator(bench.given("system"), threads=1) as translator:
+            outputs.append(list(translator.translate_lines(source)))
+        score = corpus_bleu(outputs[-1], [reference], lowercase=True).score
+        figures[f"{precision}_dev_bleu"] = round(score, 3)
+    changed = sum(one != other for one, other in zip(*outputs, strict=True))
+    return figures | {"sentences": len(source), "changed": changed}
