@@ -26,6 +26,10 @@ Decoder = Annotated[
         help="For --engine moses: what `hybrid-mt moses build` made, or a stock Moses.",
     ),
 ]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
+]
 Tokenised = Annotated[
     list[Path] | None,
     Option(metavar="CORPUS", help="Marks one of the given corpora as tokenised already."),

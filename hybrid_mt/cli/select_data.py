@@ -80,6 +80,7 @@ def select_data(
     seed: options.Seed = 1,
     threads: options.Threads = None,
     overwrite: options.Overwrite = False,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Select the part of a pool that is worth training on for your field.
 
@@ -115,4 +116,5 @@ def select_data(
         seed=seed,
         threads=threads,
         overwrite=overwrite,
+        scheduler=scheduler,
     )

@@ -65,6 +65,7 @@ def translate(
     encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
     overwrite: options.Overwrite = False,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Translate text, answering each line with one line.
 
@@ -98,6 +99,7 @@ def translate(
         matches=matches,
         strategy=strategy,
         exact_matches=exact_matches,
+        scheduler=scheduler,
     ) as translator:
         if is_catalogue:
             translator.fill(input_file, output_file, encoding=encoding, overwrite=overwrite)

@@ -1,7 +1,6 @@
 """Cross-entropy difference under two small joint models. Importing this loads torch."""
 
-import tempfile
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -15,7 +14,8 @@ from hybrid_mt.nnjm.loop import Trainer
 from hybrid_mt.nnjm.settings import JointModelSettings
 from hybrid_mt.nnjm.vocabulary import SOURCE_MARKERS, TARGET_MARKERS
 from hybrid_mt.selection.method import Method, Scorer
-from hybrid_mt.selection.words import first_words, shuffled, splitter
+from hybrid_mt.selection.portable import Mapped, Remade, domain_vocabulary
+from hybrid_mt.selection.words import first_words, shuffled
 
 _SETTINGS = JointModelSettings(
     embedding=32, hidden=96, epochs=4, batch=256, noise_samples=200, learning_rate=0.005
@@ -36,11 +36,10 @@ class JointDifference(Method):
     def __init__(self, domain: Batch, seed: int, threads: int) -> None:
         super().__init__(domain, seed, threads)
         self._words = [
-            _native.DomainVocabulary(splitter(), side, _MIN_COUNT, _VOCABULARY)
-            for side in domain.sides
+            Remade(domain_vocabulary, side, _MIN_COUNT, _VOCABULARY) for side in domain.sides
         ]
         self._source, self._target = (
-            _native.JointVocabulary([*markers, "unk", "unk_o", *map(str, range(1, len(words)))])
+            Remade(_numbered_vocabulary, markers, len(words.native))
             for markers, words in zip((SOURCE_MARKERS, TARGET_MARKERS), self._words, strict=True)
         )
         domain = shuffled(domain, seed)
@@ -58,15 +57,15 @@ class JointDifference(Method):
             gaps = np.empty(starts[-1])
             for rows in np.array_split(np.arange(len(gaps)), 1 + len(gaps) // 10_000):
                 ngrams = examples.ngrams(rows)
-                gaps[rows] = outside.score_ngrams(ngrams, False)
-                gaps[rows] -= self._inside.score_ngrams(ngrams, False)
+                gaps[rows] = outside.native.score_ngrams(ngrams, False)
+                gaps[rows] -= self._inside.native.score_ngrams(ngrams, False)
             return np.asarray(np.add.reduceat(gaps, starts[:-1]) / np.diff(starts) / np.log(10))
 
         return score
 
     def _spelled(self, batch: Batch) -> Batch:
         sides = zip(self._words, batch.sides, strict=True)
-        return Batch(tuple(words.spell(side) for words, side in sides))
+        return Batch(tuple(words.native.spell(side) for words, side in sides))
 
     def _examples(self, spelled: Batch) -> _native.JointExamples:
         """Those of the given pairs come first, and the anchors' after them."""
@@ -80,21 +79,24 @@ class JointDifference(Method):
         _native.align_corpus(source, target, method, writer, 1, lambda share: None)
         corpus = _native.AlignedCorpus(*map(_reader, (*texts, b"".join(links))))
         context = _SETTINGS.source_radius, _SETTINGS.history_length
-        return _native.JointExamples(corpus, self._source, self._target, *context)
+        return _native.JointExamples(corpus, self._source.native, self._target.native, *context)
 
-    def _train(self, spelled: Batch) -> _native.JointModel:
+    def _train(self, spelled: Batch) -> Mapped[_native.JointModel]:
         examples = self._examples(spelled)
         rows = np.arange(len(spelled) + len(self._anchors))
         held = min(len(spelled) // _ONE_HELD_OUT_IN, _MOST_HELD_OUT)
         train = ExampleSet.of_pairs(examples, (held <= rows) & (rows < len(spelled)))
         dev = ExampleSet.of_pairs(examples, rows < held) if held else train
-        data = TrainingData.of(self._source, self._target, train, dev)
+        data = TrainingData.of(self._source.native, self._target.native, train, dev)
         # On one thread, since torch's sums depend on how many there are.
-        with torch_threads(1), tempfile.TemporaryDirectory() as folder:
+        with torch_threads(1):
             trainer = Trainer.from_scratch(data, _SETTINGS, self.seed, torch.device("cpu"))
             trainer.fit(None)
-            trainer.network.save(Path(folder, "model.bin"))
-            return _native.JointModel(Path(folder, "model.bin"))  # The mapping outlives the file.
+            return Mapped(_native.JointModel, trainer.network.save)
+
+
+def _numbered_vocabulary(markers: Sequence[str], size: int) -> _native.JointVocabulary:
+    return _native.JointVocabulary([*markers, "unk", "unk_o", *map(str, range(1, size))])
 
 
 def _reader(text: bytes) -> _native.LineReader:

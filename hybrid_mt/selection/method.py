@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from hybrid_mt.corpus.batches import Batch
 from hybrid_mt.selection.words import word_counts
 
-# Gives each pair a score; lower is more in-domain. Threads may share one.
+# Gives each pair a score; lower is more in-domain. Threads may share one, and a cluster gets it
+# by cloudpickle, so it holds native objects through `portable`.
 Scorer = Callable[[Batch], NDArray[np.float64]]
 
 

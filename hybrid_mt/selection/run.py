@@ -3,12 +3,14 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt import __version__
+from hybrid_mt.cluster import connect
 from hybrid_mt.corpus.writing import CorpusOutput
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
 from hybrid_mt.resources import thread_count
@@ -58,11 +60,13 @@ def select_data(
     seed: int = 1,
     threads: int | None = None,
     overwrite: bool = False,
+    scheduler: str | None = None,
 ) -> Selection:
     """Writes to `out` the part of `pool` that is most like `in_domain`.
 
     The arguments are the options of `hybrid-mt select-data`. With no `target`, the pool has one
-    language. `keep` is "auto", a number of pairs, or a share such as "10%".
+    language. `keep` is "auto", a number of pairs, or a share such as "10%". With the
+    address of a Dask `scheduler`, its workers score the pool.
     """
     languages = [source] if target is None else [source, target]
     corpora, samples, devs = as_paths(pool), as_paths(in_domain), as_paths(dev)
@@ -70,6 +74,8 @@ def select_data(
     require_within("the seed", seed, 0, 2**32 - 1)
     reusing = reuse_scores is not None
     plan = Plan.of(languages, samples, devs, method, side, [source_models, target_models], reusing)
+    if reusing and scheduler is not None:
+        raise InputError("--reuse-scores scores nothing, so it takes no --scheduler")
     if not corpora:
         raise InputError("selection needs at least one pool corpus")
     if not samples and (devs or amount.is_auto or not (reusing or plan.models)):
@@ -88,15 +94,16 @@ def select_data(
     outputs = Outputs(kept_files, rest_files, scores, report, overwrite)
     outputs.check(inputs)
 
-    with outputs.opened() as streams:
+    cluster = nullcontext() if scheduler is None else connect(scheduler)
+    with outputs.opened() as streams, cluster as workers:
         domain = reader.read(samples, devs) if samples else None
         if reuse_scores is not None:
             score = saved_scores(text, reuse_scores)
         elif plan.models:
-            score = own_scores(text, plan, marked, lowercase, threads)
+            score = own_scores(text, plan, marked, lowercase, threads, workers)
         else:
             assert domain
-            score = learned_scores(text, plan, domain.sample, seed, threads)
+            score = learned_scores(text, plan, domain.sample, seed, threads, workers)
         dropped = text.duplicates() if drop_duplicates else None
         numbers = score()
         del score  # It holds the models.

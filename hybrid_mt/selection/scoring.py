@@ -1,10 +1,10 @@
-"""Scoring the whole pool, on all cores."""
+"""Scoring the whole pool, on all cores or on a cluster."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,25 +18,45 @@ from hybrid_mt.selection.plan import Plan
 from hybrid_mt.selection.pool import Part, Pool, lots
 from hybrid_mt.selection.reservoir import Reservoir
 from hybrid_mt.selection.score_file import read_scores
+from hybrid_mt.selection.spreading import Spread, spread_over
 from hybrid_mt.selection.usable import TooFewLinesError
+
+if TYPE_CHECKING:
+    from hybrid_mt.cluster.workers import Workers
 
 # Each of these three surveys the pool at once, and gives a function for the rest of the work.
 Scoring = Callable[[], NDArray[np.float32]]
 
 
-def learned_scores(pool: Pool, plan: Plan, sample: Batch, seed: int, threads: int) -> Scoring:
+def learned_scores(
+    pool: Pool, plan: Plan, sample: Batch, seed: int, threads: int, workers: "Workers | None"
+) -> Scoring:
     assert plan.method
     method = METHODS[plan.method].learn(sample, seed, threads)
     scorers = [_cross_scorer(method, pool, plan.sides)] * len(pool.names)
-    return partial(_score_pool, pool, plan.sides, scorers, threads, method.pairs_at_once)
+    spread = spread_over(lambda: scorers, [], threads, workers)
+    return partial(_score_pool, pool, plan.sides, spread, method.pairs_at_once)
 
 
 def own_scores(
-    pool: Pool, plan: Plan, tokenised: Sequence[bool], lowercase: bool, threads: int
+    pool: Pool,
+    plan: Plan,
+    tokenised: Sequence[bool],
+    lowercase: bool,
+    threads: int,
+    workers: "Workers | None",
 ) -> Scoring:
-    models = OwnModels([pool.languages[side] for side in plan.sides], plan.models, lowercase)
+    languages = [pool.languages[side] for side in plan.sides]
+    # A worker has a working folder of its own.
+    paths = [[Path(own).absolute() if workers else own for own in pair] for pair in plan.models]
+
+    def open_scorers() -> list[Scorer]:
+        return list(map(OwnModels(languages, paths, lowercase).scorer, tokenised))
+
+    files = [Path(path) for pair in plan.models for path in pair]
+    spread = spread_over(open_scorers, files, threads, workers)
     pool.survey()
-    return partial(_score_pool, pool, plan.sides, list(map(models.scorer, tokenised)), threads)
+    return partial(_score_pool, pool, plan.sides, spread)
 
 
 def saved_scores(pool: Pool, path: StrPath) -> Scoring:
@@ -70,10 +90,10 @@ def _cross_scorer(method: Method, pool: Pool, sides: Sequence[int]) -> Scorer:
     del both
     seen_lots = np.ascontiguousarray(drawn_lots[::2])
     seen_scores = method.against(second, first)(first)
-    scorer = method.against(first, second)
+    scorer, seed = method.against(first, second), method.seed
 
     def score(batch: Batch) -> NDArray[np.float64]:
-        scores, batch_lots = scorer(batch), lots(batch, method.seed)
+        scores, batch_lots = scorer(batch), lots(batch, seed)
         rows = np.flatnonzero(batch_lots <= seen_lots[-1])
         places = np.searchsorted(seen_lots, batch_lots[rows])
         seen = seen_lots[places] == batch_lots[rows]
@@ -84,21 +104,16 @@ def _cross_scorer(method: Method, pool: Pool, sides: Sequence[int]) -> Scorer:
 
 
 def _score_pool(
-    pool: Pool,
-    sides: Sequence[int],
-    scorers: Sequence[Scorer],
-    threads: int,
-    pairs_at_once: int = 1,
+    pool: Pool, sides: Sequence[int], spread: Spread, pairs_at_once: int = 1
 ) -> NDArray[np.float32]:
-    """Takes a scorer for each corpus. A line that is not usable scores infinity."""
+    """A line that is not usable scores infinity."""
     scores = np.full(len(pool), np.inf, np.float32)
-
-    def score(part: Part) -> None:
-        usable = pool.usable[part.rows]
-        if usable.any():
-            scores[part.rows][usable] = scorers[part.corpus](part.batch.only(sides).where(usable))
-
-    _for_each(_regrouped(pool.parts("Scoring the pool"), pairs_at_once), score, threads)
+    parts = (
+        Part(rows, batch.only(sides).where(pool.usable[rows]), corpus)
+        for rows, batch, corpus in _regrouped(pool.parts("Scoring the pool"), pairs_at_once)
+    )
+    for rows, found in spread(part for part in parts if part.batch):
+        scores[rows][pool.usable[rows]] = found
     return scores
 
 
@@ -118,15 +133,3 @@ def _regrouped(parts: Iterable[Part], size: int) -> Iterator[Part]:
         if waiting:
             yield Part(slice(start, start + len(waiting)), waiting, corpus)
             start += len(waiting)
-
-
-def _for_each(parts: Iterable[Part], work: Callable[[Part], None], threads: int) -> None:
-    """Reads only a little ahead of the workers."""
-    with ThreadPoolExecutor(threads) as workers:
-        pending: deque[Future[None]] = deque()
-        for part in parts:
-            pending.append(workers.submit(work, part))
-            if len(pending) > threads:
-                pending.popleft().result()
-        for future in pending:
-            future.result()

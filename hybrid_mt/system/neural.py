@@ -16,17 +16,17 @@ from hybrid_mt.nmt.schedule import LI_MATCHES, Schedule
 from hybrid_mt.nmt.settings import DEFAULT_BEAM, MAX_BEAM, Strategy
 from hybrid_mt.system.answer import Answer
 from hybrid_mt.system.recall import Recall
-from hybrid_mt.system.streaming import ordered_map
+from hybrid_mt.system.streaming import neural_groups, ordered_map
 from hybrid_mt.text.capitals import is_all_capitals, recased
 from hybrid_mt.text.shield import Shield
 
 log = logging.getLogger(__name__)
 
-_LINES_TOGETHER = 256  # Sorted by length, and then searched in batches.
-
 
 class Neural:
     """Each sentence or batch runs on one core, and `threads` of them at once."""
+
+    pop_limit = None
 
     def __init__(self, system: StrPath, threads: int, beam: int | None) -> None:
         self._beam = DEFAULT_BEAM if beam is None else beam
@@ -73,9 +73,8 @@ class Neural:
     def answers(self, lines: Iterable[str], count: int | None) -> Iterator[Answer]:
         if self._following or not isinstance(lines, Sequence):
             return ordered_map(partial(self.answer, count=count), lines, self._threads)
-        groups = (lines[at : at + _LINES_TOGETHER] for at in range(0, len(lines), _LINES_TOGETHER))
         return chain.from_iterable(
-            ordered_map(partial(self._generic, count), groups, self._threads)
+            ordered_map(partial(self._generic, count), neural_groups(lines), self._threads)
         )
 
     def close(self) -> None:

@@ -1,16 +1,19 @@
 """Work on a stream with several threads, without waiting for more of it to arrive."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, Queue
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _ITEMS_AHEAD_PER_THREAD = 32
+_GROUPS_AHEAD = 32
+_NEURAL_LINES_TOGETHER = 256  # Sorted by length, and then searched in batches.
 
 
 def ordered_map(
@@ -45,3 +48,59 @@ def ordered_map(
         with suppress(Empty):  # Frees the feeder, which stops when the pool refuses its next item.
             while True:
                 pending.get_nowait()
+
+
+def neural_groups(lines: Sequence[str]) -> Iterator[Sequence[str]]:
+    """The same wherever they run, since a line's batch decides how its sums are rounded."""
+    size = _NEURAL_LINES_TOGETHER
+    return (lines[at : at + size] for at in range(0, len(lines), size))
+
+
+class Arrivals(Generic[Item]):
+    """A stream in groups of at most `size` items. A group never waits to fill up."""
+
+    def __init__(self, items: Iterable[Item], size: int) -> None:
+        self._size = size
+        self._waiting: deque[Item] = deque()
+        self._end: BaseException | None = None  # Raised in its turn, after the items before it.
+        self._changed = threading.Condition()
+        threading.Thread(target=self._feed, args=[items], daemon=True).start()
+
+    def __iter__(self) -> Iterator[list[Item]]:
+        while group := self._take():
+            yield group
+        if self._end and not isinstance(self._end, StopIteration):
+            raise self._end
+
+    def has_next(self) -> bool:
+        """Whether the next group, or the end, would come without a wait."""
+        return bool(self._waiting or self._end)
+
+    def close(self) -> None:
+        self._finish(StopIteration())
+
+    def _take(self) -> list[Item]:
+        with self._changed:
+            self._changed.wait_for(self.has_next)
+            self._changed.notify()
+            return [self._waiting.popleft() for _ in range(min(self._size, len(self._waiting)))]
+
+    def _feed(self, items: Iterable[Item]) -> None:
+        room = self._size * _GROUPS_AHEAD
+        try:
+            for item in items:
+                with self._changed:
+                    self._changed.wait_for(lambda: len(self._waiting) < room or self._end)
+                    if self._end:
+                        return
+                    self._waiting.append(item)
+                    self._changed.notify()
+        except BaseException as error:
+            self._finish(error)
+        else:
+            self.close()
+
+    def _finish(self, end: BaseException) -> None:
+        with self._changed:
+            self._end = self._end or end
+            self._changed.notify()

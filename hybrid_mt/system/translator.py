@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, get_args
 
 from hybrid_mt.decoding.config import EngineName
 from hybrid_mt.decoding.translation import Translation
-from hybrid_mt.errors import InputError, StrPath, require_within
+from hybrid_mt.errors import InputError, StrPath, require_choice, require_within
 from hybrid_mt.memory.match import MAX_MATCHES
 from hybrid_mt.nmt.folder import is_neural
 from hybrid_mt.nmt.settings import Strategy
@@ -20,6 +20,7 @@ from hybrid_mt.system.phrase_based import PhraseBased
 if TYPE_CHECKING:
     from hybrid_mt.memory.memory import Memory
     from hybrid_mt.system.neural import Neural
+    from hybrid_mt.system.remote import Remote
 
 
 class Translator:
@@ -32,6 +33,8 @@ class Translator:
     With a `memory`, each line is translated in the light of its best `matches`, a neural system
     adapting by its `strategy`. A line that is in the memory gets the stored translation, unless
     `exact_matches` is False.
+
+    With the address of a Dask `scheduler`, its workers translate, and give the same results.
     """
 
     def __init__(
@@ -48,8 +51,14 @@ class Translator:
         matches: int | None = None,
         strategy: Strategy | None = None,
         exact_matches: bool = True,
+        scheduler: str | None = None,
     ) -> None:
         workers = thread_count(threads)
+        if scheduler is not None:
+            local_only = {"memory": memory, "engine moses": engine == "moses", "decoder": decoder}
+            _refuse("does not work with --scheduler", **local_only)
+            _refuse("has no effect with --scheduler; use `dask worker --nthreads`", threads=threads)
+            require_choice("engine", engine, get_args(EngineName))
         if memory is None:
             unused = {
                 "matches": matches,
@@ -59,22 +68,30 @@ class Translator:
             _refuse("needs --memory", **unused)
         elif matches is not None:
             require_within("the number of matches", matches, 1, MAX_MATCHES)
-        self._system: PhraseBased | Neural
+        self._system: PhraseBased | Neural | Remote
         with ExitStack() as opened:
             if isinstance(memory, str | os.PathLike):
                 from hybrid_mt.memory.memory import Memory
 
                 memory = opened.enter_context(Memory(memory))
-            if is_neural(system):
-                from hybrid_mt.system import neural  # Loads torch.
-
+            if is_network := is_neural(system):
                 given = {"pop_limit": pop_limit, "tokenised": tokenised, "decoder": decoder}
                 _refuse("is not for a neural system", **given, engine=engine != "embedded")
+            else:
+                _refuse("is only for a neural system", beam=beam, strategy=strategy)
+            if scheduler is not None:
+                from hybrid_mt.cluster import connect
+                from hybrid_mt.system import remote
+
+                cluster = opened.enter_context(connect(scheduler))
+                self._system = remote.Remote(cluster, system, pop_limit, tokenised, beam)
+            elif is_network:
+                from hybrid_mt.system import neural  # Loads torch.
+
                 self._system = neural.Neural(system, workers, beam)
                 if memory is not None:
                     self._system.follow(memory, matches, exact_matches, strategy)
             else:
-                _refuse("is only for a neural system", beam=beam, strategy=strategy)
                 self._system = PhraseBased(system, workers, pop_limit, tokenised, engine, decoder)
                 opened.callback(self._system.close)
                 if memory is not None:
@@ -86,7 +103,7 @@ class Translator:
 
     @property
     def pop_limit(self) -> int:
-        if not isinstance(self._system, PhraseBased):
+        if self._system.pop_limit is None:
             raise AttributeError("a neural system has no pop limit")
         return self._system.pop_limit
 
@@ -127,7 +144,7 @@ class Translator:
         return fill_catalogue(catalogue, out, filler, encoding, overwrite)
 
     def close(self) -> None:
-        """Ends Moses and any tokeniser processes, and closes a memory that was given by path."""
+        """Ends Moses and any tokenisers, leaves a cluster, and closes a memory given by path."""
         self._opened.close()
         self._system.close()
 
