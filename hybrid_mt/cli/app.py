@@ -3,7 +3,7 @@
 import logging
 import signal
 import sys
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
@@ -24,6 +24,7 @@ from hybrid_mt.cli import (
     tune,
 )
 from hybrid_mt.errors import InputError
+from hybrid_mt.neural.startup import before_loading_torch, started_by_torchrun
 
 app = typer.Typer(
     help="Adapt machine translation to a domain.",
@@ -45,6 +46,20 @@ app.add_typer(nnjm.app, name="nnjm")
 app.add_typer(moses.app, name="moses")
 app.add_typer(memory.app, name="memory")
 app.add_typer(nmt.app, name="nmt")
+
+_SPREAD_BY_TORCHRUN = ("nnjm train", "nnjm adapt", "nmt train", "nmt fine-tune")
+# The other commands that learn something. Every process would do all of it, into one output.
+_REFUSED_UNDER_TORCHRUN = (
+    "train",
+    "tune",
+    "select-data",
+    "align",
+    "tables build",
+    "tables combine",
+    "lm train",
+    "lm interpolate",
+    "nmt calibrate",
+)
 
 
 def _print_version(asked: bool) -> None:
@@ -79,15 +94,49 @@ def main() -> None:
     # Unwinding removes temporary files and ends any Moses.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        app(prog_name="hybrid-mt")
+        if started_by_torchrun():
+            _run_under_torchrun()
+        else:
+            _run()
     except InputError as error:
-        _fail(str(error))
+        _complain(str(error))
+        sys.exit(1)
+
+
+def _run() -> None:
+    """Returns on success."""
+    try:
+        app(prog_name="hybrid-mt")
+    except SystemExit as ending:
+        if ending.code:
+            raise
     except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        raise InputError(cause) from None
     except MemoryError:
-        _fail("out of memory")
+        raise InputError("out of memory") from None
 
 
-def _fail(message: str) -> NoReturn:
-    print(f"error: {message}", file=sys.stderr)
-    sys.exit(1)
+def _run_under_torchrun() -> None:
+    if command := _given(_REFUSED_UNDER_TORCHRUN):
+        spread = ", ".join(_SPREAD_BY_TORCHRUN)
+        raise InputError(f"run `{command}` without torchrun, which can spread only {spread}")
+    if not _given(_SPREAD_BY_TORCHRUN):
+        _run()
+        return
+    before_loading_torch()
+    from hybrid_mt.neural.distributed import run_in_team
+
+    if not run_in_team(_run, _complain):
+        sys.exit(1)
+
+
+def _given(commands: tuple[str, ...]) -> str | None:
+    """The one that the command line names."""
+    words = [word for word in sys.argv[1:] if word != "--"]
+    return next((name for name in commands if name in (*words[:1], " ".join(words[:2]))), None)
+
+
+def _complain(message: str) -> None:
+    # One write, so that the lines of several processes do not mix.
+    print(f"error: {message}\n", end="", file=sys.stderr, flush=True)

@@ -27,7 +27,7 @@ from hybrid_mt.cli.options import (
 )
 from hybrid_mt.cli.sides import plain_sides
 from hybrid_mt.errors import InputError
-from hybrid_mt.neural.startup import Device
+from hybrid_mt.neural.startup import Device, require_device
 from hybrid_mt.nnjm import (
     AdaptationSettings,
     AlignedFiles,
@@ -115,6 +115,7 @@ def train(
         dropout=dropout,
         max_gradient_norm=max_gradient_norm,
     )
+    require_device(device)
     words = None
     if domain_vocabulary is not None:
         words = plain_sides(domain_vocabulary, source, target, encoding)
@@ -217,6 +218,7 @@ def adapt(
         **only_for("ndam", method, ndam_lambda=ndam_lambda),
         **only_for("nfm", method, fusion_start=fusion_start),
     )
+    require_device(device)
     report = adapt_joint_model(
         models,
         out,

@@ -1,1 +1,1 @@
-"""What the joint model and the NMT share: where torch runs, and checkpoints."""
+"""What the joint model and the NMT share: where torch runs, in which processes, and checkpoints."""

@@ -8,15 +8,30 @@ import torch
 
 from hybrid_mt.errors import InputError, require_choice
 from hybrid_mt.neural.startup import Device
+from hybrid_mt.neural.team import current_team
 
 
 def choose_device(name: Device) -> torch.device:
     require_choice("device", name, get_args(Device))
     if name != "cpu" and torch.cuda.is_available():
-        return torch.device("cuda")
+        return torch.device("cuda", _own_gpu())
     if name == "cuda":
         raise InputError("torch finds no CUDA device here; pass --device cpu")
     return torch.device("cpu")
+
+
+def _own_gpu() -> int:
+    team, gpus = current_team(), torch.cuda.device_count()
+    if team.local_size > gpus:
+        cause = f"each process needs a GPU, and this machine has {gpus} for {team.local_size}"
+        raise InputError(f"{cause}; lower --nproc-per-node, or pass --device cpu")
+    return team.local_rank if team.size > 1 else torch.cuda.current_device()
+
+
+def enter_device(device: torch.device) -> None:
+    """Call it in each thread that computes, since a new one starts on the first GPU."""
+    if device.type == "cuda":
+        torch.cuda.set_device(device)
 
 
 def has_bfloat16(device: torch.device) -> bool:

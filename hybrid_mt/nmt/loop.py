@@ -15,10 +15,11 @@ import torch
 from sacrebleu import corpus_bleu
 
 from hybrid_mt.neural.checkpoint import Checkpoint
-from hybrid_mt.neural.hardware import torch_threads
+from hybrid_mt.neural.hardware import enter_device, torch_threads
+from hybrid_mt.neural.team import current_team
 from hybrid_mt.nmt.batches import Numbers, by_length
 from hybrid_mt.nmt.course import Course, Validation
-from hybrid_mt.nmt.learner import HALVES, Learner
+from hybrid_mt.nmt.learner import HALVES, Learner, pieces_per_process
 from hybrid_mt.nmt.loss import summed_loss
 from hybrid_mt.nmt.model import Model
 from hybrid_mt.nmt.network import Network
@@ -36,28 +37,33 @@ def fit(
 ) -> tuple[Model, dict[str, Any]]:
     """The best model, the one given included, and a record of the run. Overwrites `model`."""
     settings, threads = model.description.settings, torch.get_num_threads()
-    on_cpu = model.weights["output"].is_cpu
-    lanes = min(threads, HALVES) if on_cpu else 1
+    team, device = current_team(), model.weights["output"].device
+    lanes = min(threads, pieces_per_process()) if device.type == "cpu" else 1
     course = Course(settings, len(_epoch(text, settings, [seed, 0])))
     best = {name: tensor.clone() for name, tensor in model.weights.items()}
-    with torch_threads(threads // lanes), ThreadPoolExecutor(lanes) as workers:
+    workers = ThreadPoolExecutor(lanes, initializer=enter_device, initargs=(device,))
+    with torch_threads(threads // lanes), workers:
         learner = Learner(model.weights, settings, workers)
         state = learner.state() | {f"best.{name}": tensor for name, tensor in best.items()}
-        course.validations = [
-            Validation(int(row[0]), *row[1:]) for row in checkpoint.restore(state)
-        ]
+        rows = team.ask_leader(lambda: checkpoint.restore(state))
+        team.copy_from_leader(state.values())
+        course.validations = [Validation(int(row[0]), *row[1:]) for row in rows]
         updates, seconds = course.validations[-1][:2] if course.validations else (0, 0.0)
         if updates:
             log.info("Resuming after %s updates", f"{updates:,}")
         began = time.monotonic() - seconds
 
+        def elapsed() -> float:
+            return team.ask_leader(lambda: time.monotonic() - began)
+
         def validate() -> None:
-            scores = _dev_scores(model, dev, workers)
-            course.validations.append(Validation(updates, time.monotonic() - began, *scores))
+            scores = team.ask_leader(lambda: _dev_scores(model, dev, workers))
+            course.validations.append(Validation(updates, elapsed(), *scores))
             if course.best is course.validations[-1]:
                 for name, tensor in best.items():
                     tensor.copy_(model.weights[name])
-            checkpoint.save(state, course.validations)
+            if team.leads:
+                checkpoint.save(state, course.validations)
             _log(course)
 
         if not course.validations:
@@ -66,7 +72,7 @@ def fit(
         batches: Iterator[list[Numbers]] = (batch for epoch in epochs for batch in epoch)
         with progress("Training") as report:
             for halves in islice(batches, updates, None):
-                shares = course.shares_done(updates, time.monotonic() - began)
+                shares = course.shares_done(updates, elapsed())
                 if (done := max(shares.values())) >= 1:
                     break
                 pairs = [text.pairs(rows) for rows in halves]

@@ -1,15 +1,22 @@
 """Making a neural system: from nothing, or from another."""
 
+import hashlib
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from hybrid_mt import __version__
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
 from hybrid_mt.neural.startup import Device, running_torch
-from hybrid_mt.nmt.folder import OWN_NAMES, Description, require_free
+from hybrid_mt.neural.team import current_team
+from hybrid_mt.nmt.folder import OWN_NAMES, SUBWORDS, WEIGHTS, Description, require_free
 from hybrid_mt.nmt.settings import NmtSettings
 from hybrid_mt.output import new_folder
+from hybrid_mt.work import WorkFolder
 
 log = logging.getLogger(__name__)
 
@@ -83,17 +90,27 @@ def _make(
         from hybrid_mt.nmt.model import Model
         from hybrid_mt.nmt.text import Corpora, encoded_text
         from hybrid_mt.nmt.weights import initial_weights
-        from hybrid_mt.work import WorkFolder
 
         settings, languages = description.settings, (description.source, description.target)
         training, validation = (Corpora(as_paths(p), *languages, encoding) for p in (corpus, dev))
-        require_free(
-            out, overwrite, [*training.files(), *validation.files(), *filter(None, [start])]
+        team, texts = current_team(), [*training.files(), *validation.files()]
+        if team.leads:
+            require_free(out, overwrite, [*texts, *filter(None, [start])])
+        team.require_same(
+            [*texts, *([Path(start, SUBWORDS), Path(start, WEIGHTS)] if start else [])],
+            command="nmt fine-tune" if start else "nmt train",
+            seed=seed,
+            encoding=encoding,
+            languages=languages,
+            number_of_corpora=len(training.paths),
+            **asdict(settings),
         )
         dev_pairs = validation.sample(_DEV_PAIRS)
         earlier = Model.load(start) if start else None
-        with WorkFolder.for_output(out, None) as work:
+        with _work_folder(out) as work:
             text = encoded_text(work, training, settings, earlier.subwords if earlier else None)
+            # Each process learnt them, perhaps with another release of SentencePiece.
+            team.require_same(subwords=hashlib.sha256(text.subwords.model).hexdigest()[:16])
             counts = torch.from_numpy(text.target_counts)
             weights = earlier.weights if earlier else initial_weights(settings, counts, seed)
             model = Model(description, text.subwords, {n: w.to(where) for n, w in weights.items()})
@@ -105,8 +122,21 @@ def _make(
                 model, record = fit(model, text, dev_pairs, checkpoint, seed)
             except FloatingPointError:
                 raise InputError("training diverged; choose a lower learning rate") from None
+            if not team.leads:
+                return
             made: dict[str, Any] = {"release": __version__, "seed": seed, **record}
             made |= {"corpora": list(map(str, training.paths)), **description.made}
             with new_folder(out, overwrite, OWN_NAMES) as folder:
                 replace(model, description=replace(description, made=made)).save(folder)
     log.info("Wrote %s", out)
+
+
+@contextmanager
+def _work_folder(out: StrPath) -> Iterator[WorkFolder]:
+    """Only the leader's lasts. The others may be on machines that cannot see it."""
+    if current_team().leads:
+        with WorkFolder.for_output(out, None) as work:
+            yield work
+    else:
+        with TemporaryDirectory(prefix="hybrid-mt-") as folder:
+            yield WorkFolder(Path(folder))

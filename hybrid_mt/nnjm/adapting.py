@@ -1,11 +1,13 @@
 """Adapting joint models to a domain. Torch is loaded only when the arguments have been checked."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import NamedTuple
 
 from hybrid_mt import _native
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, as_shares, require_choice
-from hybrid_mt.neural.startup import Device, running_torch
+from hybrid_mt.neural.startup import Device, require_device, running_torch
+from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.examples import AlignedFiles
 from hybrid_mt.nnjm.outputs import require_outputs
 from hybrid_mt.nnjm.report import TrainingReport
@@ -80,6 +82,7 @@ def adapt_joint_model(
     corpora = [in_domain, *others] if in_domain else []
     texts = [path for files in (*corpora, dev or ()) for path in files]
     require_outputs(out, checkpoint, overwrite, [*paths, *texts])
+    require_device(device)
     _check_models(paths, method, needs)
 
     with running_torch(device, threads) as chosen_device:
@@ -88,6 +91,15 @@ def adapt_joint_model(
         from hybrid_mt.nnjm.model import Model
         from hybrid_mt.nnjm.reading import Text
 
+        current_team().require_same(
+            [*paths, *texts],
+            command=f"nnjm adapt --method {method}",
+            seed=seed,
+            encoding=encoding,
+            weights=shares,
+            **asdict(settings),
+            adaptation=adaptation,
+        )
         job = Job(
             models=[Model.load(path, chosen_device) for path in paths],
             texts=[Text.read(AlignedFiles(*files), encoding) for files in corpora],

@@ -1,10 +1,12 @@
 """Running a trainer to its end, and storing the best network that it found."""
 
 import logging
+from contextlib import nullcontext
 from pathlib import Path
 
 from hybrid_mt.errors import StrPath
 from hybrid_mt.neural.checkpoint import Checkpoint
+from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.loop import Trainer
 from hybrid_mt.nnjm.report import DivergenceError, TrainingReport
 from hybrid_mt.output import new_file
@@ -17,11 +19,11 @@ _FORMAT = "hybrid-mt joint-model checkpoint 1"
 def fit_and_store(
     trainer: Trainer, out: StrPath, checkpoint: StrPath | None, overwrite: bool
 ) -> TrainingReport:
-    resumable = (
-        None if checkpoint is None else Checkpoint(Path(checkpoint), _FORMAT, trainer.recipe())
-    )
+    leads, resumable = current_team().leads, None
+    if leads and checkpoint is not None:
+        resumable = Checkpoint(Path(checkpoint), _FORMAT, trainer.recipe())
     # Opened first, so that a place that cannot be written fails before the work.
-    with new_file(out, overwrite) as staged:
+    with new_file(out, overwrite) if leads else nullcontext() as staged:
         divergence = None
         try:
             trainer.fit(resumable)
@@ -31,7 +33,8 @@ def fit_and_store(
             divergence = DivergenceError(cause, out, trainer.best_epoch, rate)
             if not trainer.best_epoch:
                 raise divergence from None
-        trainer.network.save(staged)
+        if staged:
+            trainer.network.save(staged)
     if divergence:
         raise divergence
     if not trainer.best_epoch:

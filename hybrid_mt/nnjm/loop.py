@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import math
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,7 @@ import torch
 from hybrid_mt import _native
 from hybrid_mt.neural.checkpoint import Checkpoint
 from hybrid_mt.neural.hardware import has_bfloat16
+from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.dataset import TrainingData
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.nce import NoiseSampler, nce_losses
@@ -34,7 +36,7 @@ class Trainer:
         self, network: Network, data: TrainingData, settings: JointModelSettings, seed: int
     ) -> None:
         self.network, self.data, self.settings, self._seed = network, data, settings, seed
-        self._device = network.device
+        self._device, self._team = network.device, current_team()
         noise = data.unigrams
         if settings.noise == "uniform":
             noise = torch.full_like(noise, 1 / len(noise))
@@ -74,7 +76,7 @@ class Trainer:
         return [self.start, *self.epochs][self.best_epoch]
 
     def judge_start(self) -> None:
-        result = evaluate(Model([self.network]), self.data.dev)
+        result = self._evaluate()
         log.info("Joint model, at the start: dev %s", result)
         if is_self_normalised(result.log_z_mean, result.log_z_deviation):
             self.start = result
@@ -89,11 +91,16 @@ class Trainer:
         return f"{self.settings} {self._seed} {start.hexdigest()} {sets}"
 
     def fit(self, checkpoint: Checkpoint | None) -> None:
-        """Leaves the best epoch in the network, even when it raises FloatingPointError."""
-        if checkpoint:
-            self.epochs = [Evaluation(*row) for row in checkpoint.restore(self._state())]
-            if self.epochs:
-                log.info("Joint model: resuming after epoch %d", len(self.epochs))
+        """Leaves the best epoch in the network, even when it raises FloatingPointError.
+
+        Only the team's leader takes a checkpoint.
+        """
+        state = self._state()
+        rows = self._team.ask_leader(lambda: checkpoint.restore(state) if checkpoint else [])
+        self._team.copy_from_leader(state.values())
+        if rows:
+            self.epochs = [Evaluation(*row) for row in rows]
+            log.info("Joint model: resuming after epoch %d", len(self.epochs))
         try:
             while not self._finished():
                 self._train_epoch()
@@ -122,16 +129,19 @@ class Trainer:
         with progress(f"Joint model, epoch {epoch + 1} of {self._planned}") as report:
             for step, (batch, weights) in enumerate(train.shuffled(settings.batch, random)):
                 self._hide_words(batch, random)
-                ngrams = batch.to(self._device)
+                # Every process draws the same batch and noise, so their number changes no step.
+                own = self._team.share(len(batch))
+                ngrams = batch[own].to(self._device)
                 noise = self._noise.draw(random.random())
                 with torch.autocast(self._device.type, torch.bfloat16, enabled=bfloat16):
-                    hidden = network.hidden(ngrams[:, :-1], dropout)
+                    hidden = network.hidden(ngrams[:, :-1], partial(dropout, first_row=own.start))
                     losses = nce_losses(
                         network, hidden, ngrams[:, -1], noise, self._noise.log_expected_counts
                     )
                 done = (epoch + (step + 0.5) / steps) / self._planned
                 rate = settings.learning_rate * min(done / _WARM_UP_SHARE, 1 - done)
-                self._optimiser.step((losses * weights.to(self._device)).mean(), rate)
+                loss = (losses * weights[own].to(self._device)).sum() / len(batch)
+                self._optimiser.step(loss, rate)
                 report((step + 1) / steps)
 
     def _hide_words(self, ngrams: torch.Tensor, random: np.random.Generator) -> None:
@@ -143,8 +153,11 @@ class Trainer:
             if has_two_classes(vocabulary):
                 disguise(words, vocabulary.symbol_id(RARE), random)
 
+    def _evaluate(self) -> Evaluation:
+        return self._team.ask_leader(lambda: evaluate(Model([self.network]), self.data.dev))
+
     def _judge_epoch(self) -> None:
-        result = evaluate(Model([self.network]), self.data.dev)
+        result = self._evaluate()
         if not math.isfinite(result.perplexity):
             raise FloatingPointError(f"the dev perplexity became {result.perplexity}")
         self.epochs.append(result)

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor
 
+from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.network import Network
 
 _BETAS = (0.9, 0.99)
@@ -71,12 +72,16 @@ class Optimiser:
         return state
 
     def step(self, loss: Tensor, rate: float) -> None:
-        """Raises FloatingPointError, with nothing changed, on a value that is not finite."""
-        if not loss.isfinite():
-            raise FloatingPointError(f"the loss became {loss.item()}")
-        gradients = torch.autograd.grad(loss, [*self._layers, *self._tables])
-        dense = gradients[: len(self._layers)]
-        sparse = [gradient.coalesce() for gradient in gradients[len(self._layers) :]]
+        """Steps on the sum of the processes' losses.
+
+        Raises FloatingPointError, with nothing changed, on a value that is not finite.
+        """
+        own = torch.autograd.grad(loss, [*self._layers, *self._tables])
+        coalesced = [gradient.coalesce() if gradient.is_sparse else gradient for gradient in own]
+        total, *gradients = current_team().summed([loss.detach().clone(), *coalesced])
+        if not total.isfinite():
+            raise FloatingPointError(f"the loss became {total.item()}")
+        dense, sparse = gradients[: len(self._layers)], gradients[len(self._layers) :]
         self._clip([*dense, *(gradient.values() for gradient in sparse)])
         for layer, gradient in zip(self._layers, dense, strict=True):
             layer.grad = gradient

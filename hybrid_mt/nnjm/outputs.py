@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.neural.team import current_team
 from hybrid_mt.output import require_new
 
 
 def require_outputs(
     out: StrPath, checkpoint: StrPath | None, overwrite: bool, inputs: Sequence[StrPath]
 ) -> None:
+    if not current_team().leads:
+        return
     require_new(out, overwrite, inputs)
     if checkpoint is None:
         return

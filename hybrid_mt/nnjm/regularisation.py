@@ -18,8 +18,9 @@ class Dropout:
         kept = random.random(largest + _OFFSETS, dtype=np.float32) >= rate
         self._mask = torch.from_numpy(kept).to(like) / (1 - rate)
 
-    def __call__(self, values: Tensor) -> Tensor:
-        start = self._random.integers(_OFFSETS)
+    def __call__(self, values: Tensor, first_row: int = 0) -> Tensor:
+        """Part of a batch gets the mask that it would have in the whole, given its first row."""
+        start = self._random.integers(_OFFSETS) + first_row * values.shape[-1]
         mask = self._mask[start : start + values.numel()].view_as(values)
         return values.to(mask.dtype) * mask
 

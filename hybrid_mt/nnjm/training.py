@@ -1,7 +1,10 @@
 """Training a joint model from aligned text. Torch is loaded only when training starts."""
 
+from dataclasses import asdict
+
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.neural.startup import Device, running_torch
+from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.examples import AlignedFiles
 from hybrid_mt.nnjm.outputs import require_outputs
 from hybrid_mt.nnjm.report import TrainingReport
@@ -43,6 +46,9 @@ def train_joint_model(
         from hybrid_mt.nnjm.loop import Trainer
         from hybrid_mt.nnjm.reading import Text, choose_vocabularies, training_data
 
+        current_team().require_same(
+            inputs, command="nnjm train", seed=seed, encoding=encoding, **asdict(settings)
+        )
         text = Text.read(corpus, encoding)
         words = choose_vocabularies(text, in_domain, domain_vocabulary, settings, encoding)
         context = settings.source_radius, settings.history_length

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hybrid_mt.errors import StrPath
+from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.dataset import ExampleSet, TrainingData
 from hybrid_mt.nnjm.fitting import checked, fit_and_store
 from hybrid_mt.nnjm.loop import Trainer
@@ -67,8 +68,9 @@ class Job:
     def store(
         self, model: Model, weights: Sequence[float], dev: ExampleSet, result: Evaluation
     ) -> TrainingReport:
-        with new_file(self.out, self.overwrite) as staged:
-            model.save(staged)
+        if current_team().leads:
+            with new_file(self.out, self.overwrite) as staged:
+                model.save(staged)
         report = TrainingReport(
             examples=0,
             dev_examples=len(dev),
