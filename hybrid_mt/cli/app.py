@@ -48,18 +48,6 @@ app.add_typer(memory.app, name="memory")
 app.add_typer(nmt.app, name="nmt")
 
 _SPREAD_BY_TORCHRUN = ("nnjm train", "nnjm adapt", "nmt train", "nmt fine-tune")
-# The other commands that learn something. Every process would do all of it, into one output.
-_REFUSED_UNDER_TORCHRUN = (
-    "train",
-    "tune",
-    "select-data",
-    "align",
-    "tables build",
-    "tables combine",
-    "lm train",
-    "lm interpolate",
-    "nmt calibrate",
-)
 
 
 def _print_version(asked: bool) -> None:
@@ -118,23 +106,15 @@ def _run() -> None:
 
 
 def _run_under_torchrun() -> None:
-    if command := _given(_REFUSED_UNDER_TORCHRUN):
+    if " ".join(sys.argv[1:3]) not in _SPREAD_BY_TORCHRUN:
+        # Every process would do all of the work, into one output.
         spread = ", ".join(_SPREAD_BY_TORCHRUN)
-        raise InputError(f"run `{command}` without torchrun, which can spread only {spread}")
-    if not _given(_SPREAD_BY_TORCHRUN):
-        _run()
-        return
+        raise InputError(f"run this command without torchrun, which can spread only {spread}")
     before_loading_torch()
     from hybrid_mt.neural.distributed import run_in_team
 
     if not run_in_team(_run, _complain):
         sys.exit(1)
-
-
-def _given(commands: tuple[str, ...]) -> str | None:
-    """The one that the command line names."""
-    words = [word for word in sys.argv[1:] if word != "--"]
-    return next((name for name in commands if name in (*words[:1], " ".join(words[:2]))), None)
 
 
 def _complain(message: str) -> None:

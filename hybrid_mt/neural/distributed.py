@@ -5,11 +5,12 @@ others' next, and tells them why: none is left waiting.
 """
 
 import hashlib
+import io
 import logging
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, redirect_stderr
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,7 +46,9 @@ def run_in_team(command: Callable[[], None], complain: Callable[[str], None]) ->
         team = _TorchrunTeam()
         if not team.leads:
             logging.getLogger("hybrid_mt").setLevel(logging.ERROR)
-        cause = team.failure_of(command)
+        # A machine's processes have one command line, so one usage message is enough.
+        with redirect_stderr(io.StringIO()) if team.local_rank else nullcontext():
+            cause = team.failure_of(command)
         if cause is not None and team.local_rank == 0:
             complain(cause)
         # Torchrun ends the others when one fails, which must wait until they have tidied up.

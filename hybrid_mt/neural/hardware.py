@@ -1,5 +1,6 @@
 """Where torch runs, and in what precision."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import get_args
@@ -16,8 +17,16 @@ def choose_device(name: Device) -> torch.device:
     if name != "cpu" and torch.cuda.is_available():
         return torch.device("cuda", _own_gpu())
     if name == "cuda":
-        raise InputError("torch finds no CUDA device here; pass --device cpu")
+        raise InputError(f"torch finds no CUDA device here: {_why_no_gpu()}, or pass --device cpu")
     return torch.device("cpu")
+
+
+def _why_no_gpu() -> str:
+    if not torch.backends.cuda.is_built():  # type: ignore[no-untyped-call]
+        return f"torch {torch.__version__} was built without CUDA; install a CUDA build"
+    if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
+        return f"CUDA_VISIBLE_DEVICES is '{visible}'; check that and the driver"
+    return "there is no GPU with a working driver; check nvidia-smi"
 
 
 def _own_gpu() -> int:

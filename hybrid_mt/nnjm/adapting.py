@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hybrid_mt import _native
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, as_shares, require_choice
-from hybrid_mt.neural.startup import Device, require_device, running_torch
+from hybrid_mt.neural.startup import Device, running_torch
 from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.examples import AlignedFiles
 from hybrid_mt.nnjm.outputs import require_outputs
@@ -82,7 +82,6 @@ def adapt_joint_model(
     corpora = [in_domain, *others] if in_domain else []
     texts = [path for files in (*corpora, dev or ()) for path in files]
     require_outputs(out, checkpoint, overwrite, [*paths, *texts])
-    require_device(device)
     _check_models(paths, method, needs)
 
     with running_torch(device, threads) as chosen_device:

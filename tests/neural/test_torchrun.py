@@ -205,8 +205,8 @@ def test_a_failure_is_one_line_and_leaves_no_output(run, name, cause):
     assert not list(run.leader.glob("*failed*")) and not (run.leader / "diverged").exists()
 
 
-@pytest.mark.parametrize("command", ["train", "select-data", "lm train", "nmt calibrate"])
-def test_other_training_is_refused(command, cli_error, monkeypatch):
+@pytest.mark.parametrize("command", ["train", "nnjm export", "nmt calibrate"])
+def test_other_commands_are_refused(command, cli_error, monkeypatch):
     monkeypatch.setenv("TORCHELASTIC_RUN_ID", "test")
     monkeypatch.setenv("WORLD_SIZE", "2")
-    assert f"run `{command}` without torchrun" in cli_error(*command.split())
+    assert "without torchrun" in cli_error(*command.split())
