@@ -54,7 +54,7 @@ def measure(
 
 
 def converse(command: Sequence[object], lines: Sequence[str]) -> Conversation:
-    """Gives a decoder one line at a time, on one core. It has loaded once it answers a full stop."""
+    """Gives a decoder one line at a time, on one core. Its answer to a full stop ends loading."""
     pipe, start = subprocess.PIPE, time.perf_counter()
     with subprocess.Popen(
         list(map(str, command)),

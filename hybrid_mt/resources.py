@@ -4,6 +4,8 @@ import os
 
 from hybrid_mt.errors import InputError
 
+BUILD_MEMORY_MB = 4000
+
 
 def thread_count(requested: int | None) -> int:
     """The requested number of threads, or one per core that this process may use."""

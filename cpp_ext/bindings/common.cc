@@ -2,6 +2,7 @@
 #include "bindings/bindings.h"
 #include "common/corpus.h"
 #include "common/lines.h"
+#include "common/spill_file.h"
 #include "common/words.h"
 
 namespace hybrid_mt {
@@ -40,6 +41,9 @@ void bind_common(nb::module_& module) {
             }};
           },
           "write"_a);
+
+  nb::class_<Scratch>(module, "Scratch")
+      .def(nb::init<std::string, size_t>(), "folder"_a, "memory_bytes"_a);
 
   nb::class_<Lines>(module, "Lines")
       .def(nb::init<std::string_view>(), "text"_a = "", WithoutGil())

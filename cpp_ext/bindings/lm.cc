@@ -1,4 +1,5 @@
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/unique_ptr.h>
 
 #include "bindings/arrays.h"
 #include "bindings/bindings.h"
@@ -8,6 +9,7 @@
 #include "lm/ngram_model.h"
 #include "lm/sentence_score.h"
 #include "lm/store.h"
+#include "lm/store_estimate.h"
 
 namespace hybrid_mt {
 
@@ -16,12 +18,7 @@ void bind_lm(nb::module_& module) {
   module.attr("MAX_NGRAM_ORDER") = kMaxOrder;
 
   nb::class_<NgramList>(module, "NgramList")
-      .def_prop_ro("counts",
-                   [](const NgramList& list) {
-                     std::vector<size_t> counts;
-                     for (const auto& level : list.levels) counts.push_back(level.size());
-                     return counts;
-                   })
+      .def_prop_ro("counts", &NgramList::counts)
       .def(
           "store",
           [](const NgramList& list, const path& out, size_t threads, const Progress& progress) {
@@ -37,12 +34,24 @@ void bind_lm(nb::module_& module) {
           "out"_a, "threads"_a, "progress"_a, WithoutGil());
 
   nb::class_<KneserNeyEstimate>(module, "KneserNeyEstimate")
-      .def_ro("ngrams", &KneserNeyEstimate::list)
+      .def_prop_ro("counts", &KneserNeyEstimate::counts)
+      .def(
+          "store",
+          [](const KneserNeyEstimate& estimate, const path& out, size_t /*threads*/,
+             const Progress& progress) { store_estimate(estimate, out.string(), progress); },
+          "path"_a, "threads"_a, "progress"_a, WithoutGil(),
+          nb::sig("def store(self, path: str | os.PathLike[str], threads: int, "
+                  "progress: collections.abc.Callable[[float], None]) -> None"))
+      .def(
+          "write_arpa",
+          [](const KneserNeyEstimate& estimate, const TextWriter& out, size_t threads,
+             const Progress& progress) { write_arpa(estimate, out.sink, threads, progress); },
+          "out"_a, "threads"_a, "progress"_a, WithoutGil())
       .def_ro("fallback_orders", &KneserNeyEstimate::fallback_orders);
 
   module.def("read_arpa", &read_arpa, "lines"_a, "progress"_a, WithoutGil());
-  module.def("estimate_kneser_ney", &estimate_kneser_ney, "text"_a, "order"_a, "threads"_a,
-             "progress"_a, WithoutGil());
+  module.def("estimate_kneser_ney", &estimate_kneser_ney, "text"_a, "order"_a, "scratch"_a,
+             "threads"_a, "progress"_a, WithoutGil());
 
   nb::class_<NgramModel>(module, "NgramModel")
       .def(

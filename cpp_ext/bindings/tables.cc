@@ -80,32 +80,32 @@ void bind_building(nb::module_& module) {
       "build_text_tables",
       [](const AlignedCorpus& corpus, const TextWriter& phrases, const TextWriter& reordering,
          const TextWriter& f2e, const TextWriter& e2f, const TextWriter& counts_f2e,
-         const TextWriter& counts_e2f, size_t max_phrase_length, bool good_turing, size_t threads,
-         const Progress& progress) {
-        return build_text_tables(
-            corpus, {{max_phrase_length, {}, {}}, good_turing}, {phrases.sink, reordering.sink},
-            {f2e.sink, e2f.sink, counts_f2e.sink, counts_e2f.sink}, {threads, progress});
+         const TextWriter& counts_e2f, size_t max_phrase_length, bool good_turing,
+         const Scratch& scratch, size_t threads, const Progress& progress) {
+        return build_text_tables(corpus, {{max_phrase_length, {}, {}}, good_turing, scratch},
+                                 {phrases.sink, reordering.sink},
+                                 {f2e.sink, e2f.sink, counts_f2e.sink, counts_e2f.sink},
+                                 {threads, progress});
       },
       "corpus"_a, nb::kw_only(), "phrases"_a, "reordering"_a, "f2e"_a, "e2f"_a, "counts_f2e"_a,
-      "counts_e2f"_a, "max_phrase_length"_a, "good_turing"_a, "threads"_a, "progress"_a,
-      WithoutGil(), "Returns the number of pairs.");
+      "counts_e2f"_a, "max_phrase_length"_a, "good_turing"_a, "scratch"_a, "threads"_a,
+      "progress"_a, WithoutGil(), "Returns the number of pairs.");
 
   module.def(
       "build_stored_table",
       [](const AlignedCorpus& corpus, const Path& out, size_t max_phrase_length, bool good_turing,
          const std::vector<bool>& conserved_source, const std::vector<bool>& conserved_target,
-         size_t threads, const Progress& progress) {
-        const TableContents table = build_table(
-            corpus, {{max_phrase_length, conserved_source, conserved_target}, good_turing},
-            {threads, progress});
-        table.write(out);
-        return table.pairs.values.size();
+         const Scratch& scratch, size_t threads, const Progress& progress) {
+        return build_stored_table(
+            corpus, {{max_phrase_length, conserved_source, conserved_target}, good_turing, scratch},
+            out, {threads, progress});
       },
       "corpus"_a, "out"_a, nb::kw_only(), "max_phrase_length"_a, "good_turing"_a,
-      "conserved_source"_a, "conserved_target"_a, "threads"_a, "progress"_a, WithoutGil(),
+      "conserved_source"_a, "conserved_target"_a, "scratch"_a, "threads"_a, "progress"_a,
+      WithoutGil(),
       nb::sig("def build_stored_table(corpus: AlignedCorpus, out: os.PathLike[str], *, "
               "max_phrase_length: int, good_turing: bool, conserved_source: list[bool], "
-              "conserved_target: list[bool], threads: int, "
+              "conserved_target: list[bool], scratch: Scratch, threads: int, "
               "progress: collections.abc.Callable[[float], None]) -> int"),
       "Returns the number of pairs. The conserved flags are by word id, or empty.");
 }

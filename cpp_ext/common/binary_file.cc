@@ -68,7 +68,9 @@ uint64_t summed(uint64_t sum, std::span<const std::byte> bytes) {
 void BinaryWriter::write(const std::string& path) const {
   if (format_.has_checksum) {
     uint64_t sum[1] = {0};
-    for (const Section& section : sections_) sum[0] = summed(sum[0], section.bytes);
+    for (const Section& section : sections_) {
+      section.send([&](std::span<const std::byte> bytes) { sum[0] = summed(sum[0], bytes); });
+    }
     BinaryWriter with_sum = *this;
     with_sum.format_.has_checksum = false;
     with_sum.add(std::string(kChecksumName), sum);
@@ -84,7 +86,7 @@ void BinaryWriter::write(const std::string& path) const {
   for (size_t i = 0; i < entries.size(); ++i) {
     set_text(entries[i].name, sections_[i].name);
     entries[i].offset = header.file_size;
-    entries[i].size = sections_[i].bytes.size();
+    entries[i].size = sections_[i].size;
     header.file_size += entries[i].size + padding_after(entries[i].size);
   }
 
@@ -99,8 +101,8 @@ void BinaryWriter::write(const std::string& path) const {
   put(entries.data(), entries.size() * sizeof(SectionEntry));
   const char zeros[kAlignment] = {};
   for (const Section& section : sections_) {
-    put(section.bytes.data(), section.bytes.size());
-    put(zeros, padding_after(section.bytes.size()));
+    section.send([&](std::span<const std::byte> bytes) { put(bytes.data(), bytes.size()); });
+    put(zeros, padding_after(section.size));
   }
   if (std::fclose(file.release()) != 0) fail();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,13 +20,21 @@ struct FileFormat {
 // Sections are borrowed, not copied: they must live until write().
 class BinaryWriter {
  public:
+  using Sink = std::function<void(std::span<const std::byte>)>;
+
   explicit BinaryWriter(FileFormat format) : format_(format) {}
 
   // Takes any contiguous array of plain values. Names have at most 47 bytes.
   template <class Array>
   void add(std::string name, const Array& array) {
     const auto bytes = std::as_bytes(std::span(array));
-    sections_.push_back({std::move(name), bytes});
+    sections_.push_back(
+        {std::move(name), bytes.size(), [bytes](const Sink& sink) { sink(bytes); }});
+  }
+
+  // For a section that is never whole in memory. A format with a checksum cannot have one.
+  void add_stream(std::string name, size_t size, std::function<void(const Sink&)> send) {
+    sections_.push_back({std::move(name), size, std::move(send)});
   }
 
   // Throws std::system_error. The caller makes it atomic, by writing aside and renaming.
@@ -34,7 +43,8 @@ class BinaryWriter {
  private:
   struct Section {
     std::string name;
-    std::span<const std::byte> bytes;
+    size_t size;
+    std::function<void(const Sink&)> send;
   };
   FileFormat format_;
   std::vector<Section> sections_;

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "common/large_vector.h"
+
 namespace hybrid_mt {
 
 // Rows of differing lengths in one allocation.
@@ -21,7 +23,7 @@ class Ragged {
   size_t start(size_t row) const { return starts_[row]; }
 
  private:
-  std::vector<T> values_;
+  LargeVector<T> values_;
   std::vector<size_t> starts_{0};
 };
 

@@ -4,9 +4,11 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <span>
 
 #include "common/binary_file.h"
+#include "common/error.h"
 #include "common/vocabulary.h"
 #include "lm/ngram_list.h"
 
@@ -43,6 +45,13 @@ struct Step {
 
 inline State unigram(WordId word) { return word + 1; }
 inline uint32_t follower_bit(WordId word) { return uint32_t{1} << (word * 0x9E3779B1U >> 27); }
+
+// From the number of n-grams of each length.
+inline uint32_t home_slots_for(std::span<const size_t> counts) {
+  const size_t ngrams = std::reduce(counts.begin(), counts.end());
+  if (ngrams > UINT32_MAX / 2) throw InputError("a language model holds at most 2^31 n-grams");
+  return (ngrams - counts[0]) * 3 / 2;
+}
 
 // The nodes are the empty context, the unigrams by word, and a linear-probing table of the rest.
 // That spills past its home slots instead of wrapping around, and ends with a free slot.

@@ -4,23 +4,32 @@
 #include <vector>
 
 #include "common/corpus.h"
-#include "common/parallel.h"
-#include "lm/ngram_list.h"
+#include "common/spool.h"
+#include "common/workers.h"
 
 namespace hybrid_mt {
 
+// A unigram's index is its word, and both its other indexes are 0.
 struct NgramCount {
+  uint32_t context;  // Index of the n-gram without its last word, one level down.
+  uint32_t suffix;   // Likewise, without its first word.
   uint32_t count;
-  uint32_t suffix;  // Index of the n-gram without its first word, one level down.
+};
+
+struct LevelCounts {
+  explicit LevelCounts(PageStore& pages) : ngrams(pages) {}
+
+  Spool<NgramCount> ngrams;       // By context, then last word.
+  std::vector<size_t> bounds{0};  // Of pieces that are not empty, and split no context.
 };
 
 struct NgramCounts {
-  NgramList list;  // Each level is sorted by context, then word. Probabilities are not set.
-  std::vector<std::vector<NgramCount>> levels;  // In step with list.levels.
+  Vocabulary vocabulary;
+  std::vector<LevelCounts> levels;
 };
 
 // Counts the n-grams of the sentences, each between one <s> and one </s>.
-NgramCounts count_ngrams(const IndexedText& text, size_t order, size_t threads,
-                         const Progress& progress = {});
+NgramCounts count_ngrams(const IndexedText& text, size_t order, PageStore& pages,
+                         const Workers& workers);
 
 }  // namespace hybrid_mt

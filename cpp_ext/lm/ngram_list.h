@@ -23,6 +23,12 @@ struct Ngram {
 
 // levels[0] holds every word, by id, and the words include <s>, </s> and <unk>.
 struct NgramList {
+  std::vector<size_t> counts() const {
+    std::vector<size_t> sizes;
+    for (const auto& level : levels) sizes.push_back(level.size());
+    return sizes;
+  }
+
   Vocabulary vocabulary;
   std::vector<std::vector<Ngram>> levels;
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "common/error.h"
 #include "common/words.h"
 #include "lm/automaton.h"
 
@@ -18,12 +17,9 @@ constexpr size_t kLookAhead = 8;
 // where its suffix leads, whatever pruning has removed.
 class Builder {
  public:
-  explicit Builder(const NgramList& list) : list_(list) {
-    size_t ngrams = 0;
-    for (const auto& level : list.levels) ngrams += level.size();
-    if (ngrams > UINT32_MAX / 2) throw InputError("a language model holds at most 2^31 n-grams");
+  explicit Builder(const NgramList& list)
+      : list_(list), home_slots_(home_slots_for(list.counts())) {
     const std::vector<Ngram>& unigrams = list.levels[0];
-    home_slots_ = (ngrams - unigrams.size()) * 3 / 2;
     const size_t size = unigram(unigrams.size()) + home_slots_ + 1;
     nodes_.reserve(size + kChunk);
     nodes_.resize(size);

@@ -47,7 +47,7 @@ NgramList estimate_over(const DomainVocabulary& vocabulary, const Lines& lines, 
   text.name = "the sample";
   for (WordId id = 0; id < vocabulary.size(); ++id) text.vocabulary.add(std::to_string(id));
   text.sentences = vocabulary.index(lines);
-  return estimate_kneser_ney(text, order, threads).list;
+  return estimate_kneser_ney(text, order, {"", SIZE_MAX}, threads)->list();
 }
 
 std::vector<double> log_probabilities(const NgramModel& model, const Sentences& sentences) {

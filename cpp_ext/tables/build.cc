@@ -23,34 +23,50 @@ TableContents stored_block(const std::vector<ScoredPair>& pairs) {
     }
     std::array<float, kReorderingScoreCount> reordering;
     std::ranges::transform(pair.reordering, reordering.begin(), to_score);
-    block.pairs.values.push_back(
-        {pair.target, pair.links, block.counts.add(pair.counts), block.reordering.add(reordering)});
+    block.pairs.values.push_back({pair.target_id, pair.links, block.counts.add(pair.counts),
+                                  block.reordering.add(reordering)});
     ++block.pairs.starts.back();
     for (const double value : pair.probabilities) block.scores.push_back(to_score(value));
   }
   return block;
 }
 
-void append_block(TableContents& block, TableContents& table) {
-  const std::vector<uint32_t> counts = table.counts.add_all(block.counts);
-  const std::vector<uint32_t> reordering = table.reordering.add_all(block.reordering);
-  for (StoredPair& pair : block.pairs.values) {
-    pair.counts = counts[pair.counts];
-    pair.reordering = reordering[pair.reordering];
+struct SpooledTable {
+  void append(TableContents& block) {
+    const std::vector<uint32_t> count_ids = counts.add_all(block.counts);
+    const std::vector<uint32_t> reordering_ids = reordering.add_all(block.reordering);
+    for (StoredPair& pair : block.pairs.values) {
+      pair.counts = count_ids[pair.counts];
+      pair.reordering = reordering_ids[pair.reordering];
+    }
+    sources.push_all(block.sources);
+    pairs.push_all(block.pairs);
+    scores.append(block.scores);
   }
-  table.sources.push_all(block.sources);
-  table.pairs.push_all(block.pairs);
-  table.scores.insert(table.scores.end(), block.scores.begin(), block.scores.end());
-}
+
+  const Vocabulary& source_vocabulary;
+  const Vocabulary& target_vocabulary;
+  PageStore& pages;
+  SpooledRows<WordId> sources{pages};
+  SpooledRows<WordId> targets{pages};
+  SpooledRows<StoredPair> pairs{pages};
+  Spool<float> scores{pages};
+  RowPool<PhraseLink> links{};
+  RowPool<double> counts{};
+  RowPool<float> reordering{};
+  bool has_reordering = true;
+};
 
 }  // namespace
 
 size_t build_text_tables(const AlignedCorpus& corpus, const BuildOptions& options,
                          const TableSinks& table_sinks, const LexiconSinks& lexicon_sinks,
                          const Workers& workers) {
-  const Lexicon lexicon(corpus, workers.part(0, 0.05));
+  PageStore pages(options.scratch);
+  const Lexicon lexicon(corpus, pages, workers.part(0, 0.05));
   write_lexicon(corpus, lexicon, lexicon_sinks, workers.part(0.05, 0.1));
-  const PairCounts counts = count_pairs(corpus, options.extraction, workers.part(0.1, 0.35));
+  const PairCounts counts =
+      count_pairs(corpus, options.extraction, pages, nullptr, workers.part(0.1, 0.35));
   const PairScorer scorer(corpus, lexicon, counts, options.good_turing);
   make_in_order(
       counts.blocks.size(), workers.part(0.35, 1),
@@ -58,7 +74,7 @@ size_t build_text_tables(const AlignedCorpus& corpus, const BuildOptions& option
         TableText text(corpus.source.vocabulary, corpus.target.vocabulary);
         for (const ScoredPair& pair : scorer.score(counts.blocks[block])) {
           text.add(
-              pair.source, counts.targets[pair.target],
+              pair.source, pair.target,
               {pair.probabilities, counts.links.rows()[pair.links], pair.counts, pair.reordering});
         }
         return text;
@@ -67,32 +83,32 @@ size_t build_text_tables(const AlignedCorpus& corpus, const BuildOptions& option
   return total(counts, &PairCounts::Block::pair_count);
 }
 
-TableContents build_table(const AlignedCorpus& corpus, const BuildOptions& options,
-                          const Workers& workers) {
-  const Lexicon lexicon(corpus, workers.part(0, 0.1));
-  PairCounts counts = count_pairs(corpus, options.extraction, workers.part(0.1, 0.6));
+size_t build_stored_table(const AlignedCorpus& corpus, const BuildOptions& options,
+                          const std::string& path, const Workers& workers) {
+  PageStore pages(options.scratch);
+  SpooledTable table{corpus.source.vocabulary, corpus.target.vocabulary, pages};
+  const Lexicon lexicon(corpus, pages, workers.part(0, 0.1));
+  PairCounts counts =
+      count_pairs(corpus, options.extraction, pages, &table.targets, workers.part(0.1, 0.6));
   const PairScorer scorer(corpus, lexicon, counts, options.good_turing);
 
-  // Growing these by doubling would take up to three times their size.
-  TableContents table;
-  const size_t pair_count = total(counts, &PairCounts::Block::pair_count);
-  const size_t source_count = total(counts, &PairCounts::Block::source_count);
-  table.sources.values.reserve(total(counts, &PairCounts::Block::source_word_count));
-  table.sources.starts.reserve(source_count + 1);
-  table.pairs.values.reserve(pair_count);
-  table.pairs.starts.reserve(source_count + 1);
-  table.scores.reserve(pair_count * std::tuple_size_v<decltype(ScoredPair::probabilities)>);
-
+  SourceIndex index(total(counts, &PairCounts::Block::source_count));
+  size_t taken = 0;
   make_in_order(
       counts.blocks.size(), workers.part(0.6, 1),
       [&](size_t block) { return stored_block(scorer.score(counts.blocks[block])); },
-      [&](TableContents& block) { append_block(block, table); });
-  table.source_vocabulary = corpus.source.vocabulary;
-  table.target_vocabulary = corpus.target.vocabulary;
-  table.targets = std::move(counts.targets);
+      [&](TableContents& block) {
+        // The table takes over the pages of each bucket that has been scored.
+        const size_t bucket = counts.blocks[taken++].bucket;
+        if (taken == counts.blocks.size() || counts.blocks[taken].bucket != bucket) {
+          counts.buckets[bucket].clear();
+        }
+        index.add(block.sources);
+        table.append(block);
+      });
   table.links = std::move(counts.links);
-  table.has_reordering = true;
-  return table;
+  write_table(table, index, path);
+  return table.pairs.values.size();
 }
 
 }  // namespace hybrid_mt

@@ -10,6 +10,7 @@ namespace hybrid_mt {
 struct BuildOptions {
   ExtractionOptions extraction;
   bool good_turing = true;
+  Scratch scratch;  // For the phrase pairs. The corpus and the word tables are held besides.
 };
 
 // Returns the number of phrase pairs.
@@ -17,7 +18,8 @@ size_t build_text_tables(const AlignedCorpus& corpus, const BuildOptions& option
                          const TableSinks& table_sinks, const LexiconSinks& lexicon_sinks,
                          const Workers& workers);
 
-TableContents build_table(const AlignedCorpus& corpus, const BuildOptions& options,
-                          const Workers& workers);
+// Likewise.
+size_t build_stored_table(const AlignedCorpus& corpus, const BuildOptions& options,
+                          const std::string& path, const Workers& workers);
 
 }  // namespace hybrid_mt

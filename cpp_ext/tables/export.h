@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "tables/batches.h"
+#include "common/workers.h"
 #include "tables/phrase_table.h"
 #include "tables/text_writer.h"
 

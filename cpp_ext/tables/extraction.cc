@@ -111,7 +111,7 @@ class Extractor {
                             pool_.add(phrase_links_), static_cast<uint8_t>(source.size()),
                             static_cast<uint8_t>(target.size()),
                             orientation(target.first - 1, source.first - 1, source.last + 1),
-                            orientation(target.last + 1, source.last + 1, source.first - 1)});
+                            orientation(target.last + 1, source.last + 1, source.first - 1), 0});
   }
 
   // Word-based: which of the pair's two corners the neighbouring target word is linked to.
@@ -149,8 +149,9 @@ class Extractor {
 
 }  // namespace
 
-Batches<Occurrence> extract_pairs(const AlignedCorpus& corpus, const ExtractionOptions& options,
-                                  RowPool<PhraseLink>& links, const Workers& workers) {
+void extract_pairs(const AlignedCorpus& corpus, const ExtractionOptions& options,
+                   RowPool<PhraseLink>& links, const Workers& workers,
+                   const std::function<void(std::span<const Occurrence>)>& take) {
   if (options.max_phrase_length < 1 || options.max_phrase_length > kMaxPhraseLength) {
     throw std::invalid_argument("the maximum phrase length is out of range");
   }
@@ -165,7 +166,6 @@ Batches<Occurrence> extract_pairs(const AlignedCorpus& corpus, const ExtractionO
     std::vector<Occurrence> occurrences;
     RowPool<PhraseLink> links;
   };
-  Batches<Occurrence> batches;
   make_in_order(
       batch_count(corpus.size(), kSentencesPerBatch), workers,
       [&](size_t batch) {
@@ -173,15 +173,13 @@ Batches<Occurrence> extract_pairs(const AlignedCorpus& corpus, const ExtractionO
         Extractor extractor(corpus, options, extracted.occurrences, extracted.links);
         const size_t end = std::min(corpus.size(), (batch + 1) * kSentencesPerBatch);
         for (size_t pair = batch * kSentencesPerBatch; pair < end; ++pair) extractor.extract(pair);
-        extracted.occurrences.shrink_to_fit();
         return extracted;
       },
       [&](Extracted& extracted) {
         const std::vector<uint32_t> ids = links.add_all(extracted.links);
         for (Occurrence& found : extracted.occurrences) found.links = ids[found.links];
-        batches.push_back(std::move(extracted.occurrences));
+        take(extracted.occurrences);
       });
-  return batches;
 }
 
 }  // namespace hybrid_mt

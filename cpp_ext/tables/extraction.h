@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/corpus.h"
-#include "tables/batches.h"
+#include "common/workers.h"
 #include "tables/table_format.h"
 
 namespace hybrid_mt {
@@ -22,16 +22,19 @@ enum Orientation : uint8_t { kMonotone, kSwap, kDiscontinuous, kOrientationCount
 // One phrase pair at one place. There are two or three for each word, so it is kept small.
 struct Occurrence {
   uint32_t source;  // Where the phrase starts among all the source side's words.
-  uint32_t target;  // Likewise, until count_pairs() puts the phrase's id here.
-  uint32_t links;   // A row of the pool.
+  uint32_t target;
+  uint32_t links;  // A row of the pool.
   uint8_t source_length;
   uint8_t target_length;
-  uint8_t previous : 2;  // Its Orientation to what comes before it in the target,
-  uint8_t next : 2;      // and to what comes after.
+  uint16_t previous : 2;        // Its Orientation to what comes before it in the target,
+  uint16_t next : 2;            // and to what comes after.
+  uint16_t source_bucket : 12;  // For count_pairs(), which notes it while the words are at hand.
 };
 static_assert(sizeof(Occurrence) == 16);
 
-Batches<Occurrence> extract_pairs(const AlignedCorpus& corpus, const ExtractionOptions& options,
-                                  RowPool<PhraseLink>& links, const Workers& workers);
+// Gives `take` one batch of occurrences at a time, in the corpus's order.
+void extract_pairs(const AlignedCorpus& corpus, const ExtractionOptions& options,
+                   RowPool<PhraseLink>& links, const Workers& workers,
+                   const std::function<void(std::span<const Occurrence>)>& take);
 
 }  // namespace hybrid_mt

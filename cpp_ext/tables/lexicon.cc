@@ -3,7 +3,8 @@
 #include <array>
 #include <charconv>
 
-#include "tables/runs.h"
+#include "common/runs.h"
+#include "common/spool.h"
 
 namespace hybrid_mt {
 namespace {
@@ -96,7 +97,7 @@ const WordPair& find_pair(std::span<const WordPair> pairs, WordId target) {
 
 }  // namespace
 
-Lexicon::Lexicon(const AlignedCorpus& corpus, const Workers& workers)
+Lexicon::Lexicon(const AlignedCorpus& corpus, PageStore& pages, const Workers& workers)
     : empty_source_(corpus.source.vocabulary.size()),
       empty_target_(corpus.target.vocabulary.size()),
       pairs_(kBucketCount),
@@ -105,7 +106,7 @@ Lexicon::Lexicon(const AlignedCorpus& corpus, const Workers& workers)
       target_totals_(empty_target_ + 1),
       source_given_empty_(empty_source_),
       target_given_empty_(empty_target_) {
-  count_pairs(corpus, workers.part(0, 0.8));
+  count_pairs(corpus, pages, workers.part(0, 0.8));
   for (const auto& bucket : pairs_) {
     for (const WordPair& pair : bucket) {
       source_totals_[pair.source] += pair.count;
@@ -115,22 +116,23 @@ Lexicon::Lexicon(const AlignedCorpus& corpus, const Workers& workers)
   workers.part(0.8, 1).run(kBucketCount, [&](size_t bucket) { estimate(pairs_[bucket]); });
 }
 
-void Lexicon::count_pairs(const AlignedCorpus& corpus, const Workers& workers) {
-  Batches<PairKey> keys(batch_count(corpus.size(), kSentencesPerBatch));
-  workers.part(0, 0.2).run(keys.size(),
-                           [&](size_t batch) { keys[batch] = linked_words(corpus, batch); });
-  keys = regroup(
-      std::move(keys), kBucketCount, [](PairKey key) { return (key >> 32) % kBucketCount; },
-      workers.part(0.2, 0.4));
+void Lexicon::count_pairs(const AlignedCorpus& corpus, PageStore& pages, const Workers& workers) {
+  auto keys = spools<PairKey>(pages, kBucketCount);
+  make_in_order(
+      batch_count(corpus.size(), kSentencesPerBatch), workers.part(0, 0.4),
+      [&](size_t batch) { return linked_words(corpus, batch); },
+      [&](const std::vector<PairKey>& batch) {
+        for (const PairKey key : batch) keys[(key >> 32) % kBucketCount].push(key);
+      });
   workers.part(0.4, 1).run(kBucketCount, [&](size_t bucket) {
-    std::vector<PairKey> sorted = std::move(keys[bucket]);
+    LargeVector<PairKey> sorted = keys[bucket].take();
     std::ranges::sort(sorted);
     std::vector<WordPair> pairs;
     for_each_run(std::span(sorted), std::identity(), [&](std::span<PairKey> same) {
       pairs.push_back({static_cast<WordId>(same[0] >> 32), static_cast<WordId>(same[0]),
                        table_index(same.size()), 0, 0});
     });
-    pairs_[bucket] = std::move(pairs);
+    pairs_[bucket].assign(pairs.begin(), pairs.end());
   });
 }
 

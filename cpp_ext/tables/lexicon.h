@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "common/corpus.h"
-#include "tables/batches.h"
+#include "common/page_store.h"
+#include "common/workers.h"
 #include "tables/table_format.h"
 
 namespace hybrid_mt {
@@ -29,10 +30,10 @@ class Lexicon {
  public:
   static constexpr double kUnitsInOne = 1e7;
 
-  Lexicon(const AlignedCorpus& corpus, const Workers& workers);
+  Lexicon(const AlignedCorpus& corpus, PageStore& pages, const Workers& workers);
   Lexicon(const Lexicon&) = delete;
 
-  const Batches<WordPair>& pairs() const { return pairs_; }
+  const std::vector<std::vector<WordPair>>& pairs() const { return pairs_; }
   uint64_t source_total(WordId word) const { return source_totals_[word]; }
   uint64_t target_total(WordId word) const { return target_totals_[word]; }
 
@@ -41,12 +42,12 @@ class Lexicon {
                          std::span<const PhraseLink> links) const;
 
  private:
-  void count_pairs(const AlignedCorpus& corpus, const Workers& workers);
+  void count_pairs(const AlignedCorpus& corpus, PageStore& pages, const Workers& workers);
   void estimate(std::span<WordPair> pairs);
 
   WordId empty_source_;
   WordId empty_target_;
-  Batches<WordPair> pairs_;
+  std::vector<std::vector<WordPair>> pairs_;
   std::vector<std::span<const WordPair>> by_source_;  // Each sorted by target.
   std::vector<uint64_t> source_totals_;
   std::vector<uint64_t> target_totals_;

@@ -24,7 +24,7 @@ struct Line {
   uint64_t total;
 };
 
-void write_lines(std::vector<Line>& lines, const Side& words, const Side& given,
+void write_lines(LargeVector<Line>& lines, const Side& words, const Side& given,
                  const TextSink& probability_sink, const TextSink& count_sink) {
   for (Line& line : lines) {
     line.rank = uint64_t{words.order.rank(line.word)} << 32 | given.order.rank(line.given);
@@ -59,9 +59,12 @@ void write_lexicon(const AlignedCorpus& corpus, const Lexicon& lexicon, const Le
                    const Workers& workers) {
   const Side source(corpus.source.vocabulary);
   const Side target(corpus.target.vocabulary);
+  size_t line_count = 0;
+  for (const auto& bucket : lexicon.pairs()) line_count += bucket.size();
   workers.run(2, [&](size_t direction) {
     const bool f2e = direction == 0;
-    std::vector<Line> lines;
+    LargeVector<Line> lines;
+    lines.reserve(line_count);
     for (const auto& bucket : lexicon.pairs()) {
       for (const WordPair& pair : bucket) {
         lines.push_back(f2e ? Line{0, pair.target, pair.source, pair.target_given_source,

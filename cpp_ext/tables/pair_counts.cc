@@ -1,98 +1,120 @@
 #include "tables/pair_counts.h"
 
+#include <optional>
+
+#include "common/runs.h"
 #include "tables/phrase_sorter.h"
-#include "tables/runs.h"
 
 namespace hybrid_mt {
 namespace {
 
 constexpr size_t kOccurrencesPerBlock = 1 << 13;
 
-// Gives the target phrases ids in sorted order, and counts each.
-void number_targets(const IndexedText& text, PairCounts& counts, const Workers& workers) {
-  const PhraseSorter sorter(text, &Occurrence::target, &Occurrence::target_length);
-  Batches<Occurrence>& buckets = counts.occurrences;
-  buckets = sorter.into_buckets(std::move(buckets), workers.part(0, 0.2));
+using Items = std::span<const PhraseSorter::Item>;
 
-  std::vector<Rows<WordId>> phrases(buckets.size());
-  workers.part(0.2, 0.9).run(buckets.size(), [&](size_t bucket) {
-    Rows<WordId> rows;
-    sorter.sort(buckets[bucket], [&](std::span<Occurrence> same) {
-      rows.push(sorter.phrase(same[0]));
-      for (Occurrence& occurrence : same) occurrence.target = rows.size() - 1;
-    });
-    phrases[bucket] = std::move(rows);
-  });
+// One bucket's target phrases, numbered from 0.
+struct NumberedTargets {
+  LargeVector<CountedOccurrence> occurrences;
+  uint32_t count = 0;
+  Rows<WordId> phrases;
+};
 
-  std::vector<uint32_t> first_id{0};
-  std::vector<uint32_t> first_word{0};
-  for (const Rows<WordId>& rows : phrases) {
-    first_id.push_back(table_index(first_id.back() + rows.size()));
-    first_word.push_back(table_index(first_word.back() + rows.values.size()));
-  }
-  counts.targets.values.resize(first_word.back());
-  counts.targets.starts.resize(first_id.back() + 1);
-  counts.target_counts.resize(first_id.back());
-  workers.part(0.9, 1).run(buckets.size(), [&](size_t bucket) {
-    const Rows<WordId> rows = std::move(phrases[bucket]);
-    std::ranges::copy(rows.values, counts.targets.values.begin() + first_word[bucket]);
-    for (size_t row = 1; row <= rows.size(); ++row) {
-      counts.targets.starts[first_id[bucket] + row] = first_word[bucket] + rows.starts[row];
+NumberedTargets number_targets(const PhraseSorter& sorter, std::span<const Occurrence> bucket,
+                               bool with_phrases) {
+  NumberedTargets numbered;
+  numbered.occurrences.reserve(bucket.size());
+  sorter.sort(bucket, [&](Items same) {
+    if (with_phrases) numbered.phrases.push(sorter.phrase(bucket[same[0].index]));
+    for (const auto& item : same) {
+      numbered.occurrences.push_back(
+          {bucket[item.index], numbered.count, table_index(same.size())});
     }
-    for (Occurrence& occurrence : buckets[bucket]) {
-      occurrence.target += first_id[bucket];
-      ++counts.target_counts[occurrence.target];
-    }
+    ++numbered.count;
   });
+  return numbered;
 }
 
 // Sorts one bucket, and fills in its blocks and counts of counts alone.
-PairCounts sort_bucket(const PhraseSorter& sorter, std::span<Occurrence> bucket) {
+PairCounts sort_by_source(const PhraseSorter& sorter, size_t number,
+                          Spool<CountedOccurrence>& spool) {
+  const LargeVector<CountedOccurrence> bucket = spool.take();
   PairCounts counts;
-  sorter.sort(bucket, [&](std::span<Occurrence> same) {
-    std::ranges::sort(same, {}, [](const Occurrence& occurrence) {
-      return uint64_t{occurrence.target} << 32 | occurrence.links;
-    });
-    for (Occurrence& occurrence : same) occurrence.source = same[0].source;
-
-    if (counts.blocks.empty() || counts.blocks.back().occurrences.size() >= kOccurrencesPerBlock) {
-      counts.blocks.push_back({same.first(0)});
+  auto& blocks = counts.blocks;
+  std::vector<CountedOccurrence> same;
+  sorter.sort(std::span(bucket), [&](Items items) {
+    same.resize(items.size());
+    for (size_t i = 0; i < items.size(); ++i) {
+      same[i] = bucket[items[i].index];
+      same[i].source = items[0].start;
     }
-    PairCounts::Block& block = counts.blocks.back();
-    block.occurrences = {block.occurrences.data(), block.occurrences.size() + same.size()};
-    ++block.source_count;
-    block.source_word_count += same[0].source_length;
-    for_each_run(same, &Occurrence::target, [&](std::span<Occurrence> pair) {
-      ++block.pair_count;
+    std::ranges::sort(same, {}, [](const CountedOccurrence& occurrence) {
+      return uint64_t{occurrence.target_id} << 32 | occurrence.links;
+    });
+
+    if (blocks.empty() || blocks.back().end - blocks.back().begin >= kOccurrencesPerBlock) {
+      blocks.push_back({number, spool.size(), spool.size()});
+    }
+    spool.append(same);
+    blocks.back().end = spool.size();
+    ++blocks.back().source_count;
+    for_each_run(std::span(same), &CountedOccurrence::target_id, [&](auto pair) {
+      ++blocks.back().pair_count;
       if (pair.size() < counts.pairs_with_count.size()) ++counts.pairs_with_count[pair.size()];
     });
   });
   return counts;
 }
 
-void sort_by_source(const IndexedText& text, PairCounts& counts, const Workers& workers) {
-  const PhraseSorter sorter(text, &Occurrence::source, &Occurrence::source_length);
-  Batches<Occurrence>& buckets = counts.occurrences;
-  buckets = sorter.into_buckets(std::move(buckets), workers.part(0, 0.2));
-  std::vector<PairCounts> parts(buckets.size());
-  workers.part(0.2, 1).run(
-      buckets.size(), [&](size_t bucket) { parts[bucket] = sort_bucket(sorter, buckets[bucket]); });
+}  // namespace
+
+PairCounts count_pairs(const AlignedCorpus& corpus, const ExtractionOptions& options,
+                       PageStore& pages, SpooledRows<WordId>* targets, const Workers& workers) {
+  std::optional<PhraseSorter> by_source;
+  std::optional<PhraseSorter> by_target;
+  workers.part(0, 0.02).run(2, [&](size_t side) {
+    if (side == 0) {
+      by_source.emplace(corpus.source, &Occurrence::source, &Occurrence::source_length);
+    } else {
+      by_target.emplace(corpus.target, &Occurrence::target, &Occurrence::target_length);
+    }
+  });
+
+  PairCounts counts;
+  auto target_buckets = spools<Occurrence>(pages, by_target->bucket_count());
+  extract_pairs(corpus, options, counts.links, workers.part(0.02, 0.25),
+                [&](std::span<const Occurrence> batch) {
+                  for (Occurrence occurrence : batch) {
+                    occurrence.source_bucket = by_source->bucket_of(occurrence);
+                    target_buckets[by_target->bucket_of(occurrence)].push(occurrence);
+                  }
+                });
+
+  counts.buckets = spools<CountedOccurrence>(pages, by_source->bucket_count());
+  uint32_t first_id = 0;
+  make_in_order(
+      target_buckets.size(), workers.part(0.25, 0.6),
+      [&](size_t bucket) {
+        return number_targets(*by_target, target_buckets[bucket].take(), targets != nullptr);
+      },
+      [&](const NumberedTargets& numbered) {
+        for (CountedOccurrence occurrence : numbered.occurrences) {
+          occurrence.target_id += first_id;
+          counts.buckets[occurrence.source_bucket].push(occurrence);
+        }
+        first_id = table_index(size_t{first_id} + numbered.count);
+        if (targets) targets->push_all(numbered.phrases);
+      });
+
+  std::vector<PairCounts> parts(counts.buckets.size());
+  workers.part(0.6, 1).run(parts.size(), [&](size_t bucket) {
+    parts[bucket] = sort_by_source(*by_source, bucket, counts.buckets[bucket]);
+  });
   for (const PairCounts& part : parts) {
     counts.blocks.insert(counts.blocks.end(), part.blocks.begin(), part.blocks.end());
     for (size_t count = 1; count < counts.pairs_with_count.size(); ++count) {
       counts.pairs_with_count[count] += part.pairs_with_count[count];
     }
   }
-}
-
-}  // namespace
-
-PairCounts count_pairs(const AlignedCorpus& corpus, const ExtractionOptions& options,
-                       const Workers& workers) {
-  PairCounts counts;
-  counts.occurrences = extract_pairs(corpus, options, counts.links, workers.part(0, 0.2));
-  number_targets(corpus.target, counts, workers.part(0.2, 0.6));
-  sort_by_source(corpus.source, counts, workers.part(0.6, 1));
   if (counts.blocks.empty()) {
     throw InputError(corpus.source.name + ": no phrase pair of at most " +
                      std::to_string(options.max_phrase_length) +

@@ -41,13 +41,6 @@ struct Rows {
     values.insert(values.end(), row.begin(), row.end());
     starts.push_back(table_index(values.size()));
   }
-  void push_all(const Rows& other) {
-    const size_t offset = values.size();
-    values.insert(values.end(), other.values.begin(), other.values.end());
-    for (size_t row = 1; row <= other.size(); ++row) {
-      starts.push_back(table_index(offset + other.starts[row]));
-    }
-  }
   void save(BinaryWriter& writer, const std::string& name) const {
     writer.add(name + ".values", values);
     writer.add(name + ".starts", starts);

@@ -1,9 +1,11 @@
 #include "tables/scoring.h"
 
-#include "tables/runs.h"
+#include "common/runs.h"
 
 namespace hybrid_mt {
 namespace {
+
+constexpr ptrdiff_t kLookAhead = 8;
 
 // Moses lists the set of linked positions for each word of one side, and compares those lists.
 // At the first difference, then, the greater has a link on an earlier word, or to a later place.
@@ -25,10 +27,10 @@ struct BestLinks {
   uint32_t inverse;
 };
 
-BestLinks best_links(std::span<const Occurrence> pair, const Rows<PhraseLink>& rows) {
+BestLinks best_links(std::span<const CountedOccurrence> pair, const Rows<PhraseLink>& rows) {
   BestLinks best{};
   size_t best_count = 0;
-  for_each_run(pair, &Occurrence::links, [&](std::span<const Occurrence> same) {
+  for_each_run(pair, &Occurrence::links, [&](std::span<const CountedOccurrence> same) {
     const uint32_t id = same[0].links;
     if (same.size() > best_count) {
       best = {id, id};
@@ -45,7 +47,7 @@ BestLinks best_links(std::span<const Occurrence> pair, const Rows<PhraseLink>& r
   return best;
 }
 
-std::array<double, kReorderingScoreCount> reordering_of(std::span<const Occurrence> pair) {
+std::array<double, kReorderingScoreCount> reordering_of(std::span<const CountedOccurrence> pair) {
   std::array<double, kReorderingScoreCount> scores;
   scores.fill(kOrientationSmoothing);
   for (const Occurrence& occurrence : pair) {
@@ -71,7 +73,10 @@ std::vector<double> good_turing_discounts(std::span<const size_t> pairs_with_cou
 
 PairScorer::PairScorer(const AlignedCorpus& corpus, const Lexicon& lexicon,
                        const PairCounts& counts, bool good_turing)
-    : source_words_(corpus.source.sentences.values()), lexicon_(lexicon), counts_(counts) {
+    : source_words_(corpus.source.sentences.values()),
+      target_words_(corpus.target.sentences.values()),
+      lexicon_(lexicon),
+      counts_(counts) {
   if (good_turing) discounts_ = good_turing_discounts(counts.pairs_with_count);
 }
 
@@ -81,18 +86,28 @@ std::vector<ScoredPair> PairScorer::score(const PairCounts::Block& block) const 
   const auto source_of = [](const Occurrence& occurrence) {
     return std::pair(occurrence.source, occurrence.source_length);
   };
-  for_each_run(block.occurrences, source_of, [&](std::span<const Occurrence> same_source) {
-    for_each_run(same_source, &Occurrence::target, [&](std::span<const Occurrence> pair) {
-      pairs.push_back(score_pair(pair, same_source.size()));
-    });
-  });
+  const std::vector<CountedOccurrence> occurrences = counts_.read(block);
+  const CountedOccurrence* fetched = occurrences.data();
+  const CountedOccurrence* const end = fetched + occurrences.size();
+  for_each_run(
+      std::span(occurrences), source_of, [&](std::span<const CountedOccurrence> same_source) {
+        for_each_run(same_source, &CountedOccurrence::target_id,
+                     [&](std::span<const CountedOccurrence> pair) {
+                       for (; fetched != end && fetched - pair.data() < kLookAhead; ++fetched) {
+                         __builtin_prefetch(&source_words_[fetched->source]);
+                         __builtin_prefetch(&target_words_[fetched->target]);
+                       }
+                       pairs.push_back(score_pair(pair, same_source.size()));
+                     });
+      });
   return pairs;
 }
 
-ScoredPair PairScorer::score_pair(std::span<const Occurrence> pair, size_t source_count) const {
-  const Occurrence& first = pair[0];
+ScoredPair PairScorer::score_pair(std::span<const CountedOccurrence> pair,
+                                  size_t source_count) const {
+  const CountedOccurrence& first = pair[0];
   const auto source = source_words_.subspan(first.source, first.source_length);
-  const auto target = counts_.targets[first.target];
+  const auto target = target_words_.subspan(first.target, first.target_length);
 
   const Rows<PhraseLink>& rows = counts_.links.rows();
   const BestLinks links = best_links(pair, rows);
@@ -104,9 +119,10 @@ ScoredPair PairScorer::score_pair(std::span<const Occurrence> pair, size_t sourc
 
   const double count = pair.size();
   const double discounted = count * (pair.size() < discounts_.size() ? discounts_[pair.size()] : 1);
-  const double target_count = counts_.target_counts[first.target];
+  const double target_count = first.target_count;
   return {source,
-          first.target,
+          target,
+          first.target_id,
           links.direct,
           {discounted / target_count, weights.source_given_target, discounted / source_count,
            weights.target_given_source},

@@ -17,7 +17,8 @@ std::vector<double> good_turing_discounts(std::span<const size_t> pairs_with_cou
 
 struct ScoredPair {
   std::span<const WordId> source;
-  uint32_t target;  // Rows of the PairCounts.
+  std::span<const WordId> target;
+  uint32_t target_id;  // Rows of the PairCounts.
   uint32_t links;
   std::array<double, 4> probabilities;  // p(s|t), lex(s|t), p(t|s), lex(t|s).
   std::array<double, 3> counts;         // Of the target, the source and the pair.
@@ -35,9 +36,10 @@ class PairScorer {
   std::vector<ScoredPair> score(const PairCounts::Block& block) const;
 
  private:
-  ScoredPair score_pair(std::span<const Occurrence> pair, size_t source_count) const;
+  ScoredPair score_pair(std::span<const CountedOccurrence> pair, size_t source_count) const;
 
   std::span<const WordId> source_words_;
+  std::span<const WordId> target_words_;
   const Lexicon& lexicon_;
   const PairCounts& counts_;
   std::vector<double> discounts_;  // By count. Greater counts are not discounted.

@@ -3,19 +3,6 @@
 #include <cmath>
 
 namespace hybrid_mt {
-namespace {
-
-std::vector<uint32_t> slots_of(const Rows<WordId>& sources) {
-  std::vector<uint32_t> slots(sources.size() + sources.size() / 2 + 1, kNoRow);
-  for (uint32_t phrase = 0; phrase < sources.size(); ++phrase) {
-    size_t slot = first_slot(sources[phrase], slots.size());
-    while (slots[slot] != kNoRow) slot = slot + 1 == slots.size() ? 0 : slot + 1;
-    slots[slot] = phrase;
-  }
-  return slots;
-}
-
-}  // namespace
 
 float to_score(double probability) {
   return std::max(static_cast<float>(std::log(probability)), kLowestScore);
@@ -30,27 +17,24 @@ void to_probabilities(std::span<const float> scores, std::vector<double>& probab
   std::ranges::transform(scores, probabilities.begin(), to_probability);
 }
 
-void TableContents::write(const std::string& path) const {
-  TableSettings settings{table_index(scores.size() / pairs.values.size()), has_reordering, 0};
-  for (size_t phrase = 0; phrase < sources.size(); ++phrase) {
-    settings.max_source_length =
-        std::max<uint32_t>(settings.max_source_length, sources[phrase].size());
-  }
-  const std::vector<uint32_t> slots = slots_of(sources);
+SourceIndex::SourceIndex(size_t phrase_count)
+    : slots_(phrase_count + phrase_count / 2 + 1, kNoRow) {}
 
-  BinaryWriter writer(kTableFormat);
-  writer.add("settings", std::span(&settings, 1));
-  source_vocabulary.save(writer, "source_words");
-  target_vocabulary.save(writer, "target_words");
-  writer.add("slots", slots);
-  sources.save(writer, "sources");
-  targets.save(writer, "targets");
-  pairs.save(writer, "pairs");
-  writer.add("scores", scores);
-  links.rows().save(writer, "links");
-  counts.rows().save(writer, "counts");
-  reordering.rows().save(writer, "reordering");
-  writer.write(path);
+void SourceIndex::add(const Rows<WordId>& sources) {
+  const auto home = [&](size_t phrase) { return first_slot(sources[phrase], slots_.size()); };
+  for (size_t phrase = 0; phrase < sources.size(); ++phrase) {
+    __builtin_prefetch(&slots_[home(std::min(phrase + 8, sources.size() - 1))]);
+    size_t slot = home(phrase);
+    while (slots_[slot] != kNoRow) slot = slot + 1 == slots_.size() ? 0 : slot + 1;
+    slots_[slot] = added_++;
+    longest_ = std::max<uint32_t>(longest_, sources[phrase].size());
+  }
+}
+
+void TableContents::write(const std::string& path) const {
+  SourceIndex index(sources.size());
+  index.add(sources);
+  write_table(*this, index, path);
 }
 
 }  // namespace hybrid_mt

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/large_vector.h"
 #include "common/vocabulary.h"
 #include "tables/rows.h"
 
@@ -47,6 +48,20 @@ inline size_t first_slot(std::span<const WordId> source, size_t slot_count) {
   return hash_row(source) % slot_count;
 }
 
+class SourceIndex {
+ public:
+  explicit SourceIndex(size_t phrase_count);
+  void add(const Rows<WordId>& sources);  // The next ones, in order.
+
+  std::span<const uint32_t> slots() const { return slots_; }
+  uint32_t longest() const { return longest_; }
+
+ private:
+  LargeVector<uint32_t> slots_;
+  uint32_t added_ = 0;
+  uint32_t longest_ = 0;
+};
+
 // Source phrases, and the pairs of each, are in the order of Moses's sorted text.
 struct TableContents {
   Vocabulary source_vocabulary;
@@ -63,5 +78,29 @@ struct TableContents {
   // There must be at least one pair.
   void write(const std::string& path) const;
 };
+
+// Takes TableContents, or its like with the large arrays in spools.
+template <class Contents>
+void write_table(const Contents& table, const SourceIndex& index, const std::string& path) {
+  const TableSettings settings{table_index(table.scores.size() / table.pairs.values.size()),
+                               table.has_reordering, index.longest()};
+  BinaryWriter writer(kTableFormat);
+  writer.add("settings", std::span(&settings, 1));
+  table.source_vocabulary.save(writer, "source_words");
+  table.target_vocabulary.save(writer, "target_words");
+  writer.add("slots", index.slots());
+  table.sources.save(writer, "sources");
+  table.targets.save(writer, "targets");
+  table.pairs.save(writer, "pairs");
+  if constexpr (requires { table.scores.save(writer, ""); }) {
+    table.scores.save(writer, "scores");
+  } else {
+    writer.add("scores", table.scores);
+  }
+  table.links.rows().save(writer, "links");
+  table.counts.rows().save(writer, "counts");
+  table.reordering.rows().save(writer, "reordering");
+  writer.write(path);
+}
 
 }  // namespace hybrid_mt

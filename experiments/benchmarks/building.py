@@ -17,7 +17,8 @@ paste all.de all.en | sed 's/\\t/ ||| /' > pairs
 _TRAIN_MODEL = """cd "$1"; rm -rf moses; mkdir -p moses/model
 "$2/scripts/training/train-model.perl" --root-dir moses --corpus all --f de --e en \
   --first-step 4 --last-step 7 --alignment-file all --alignment links --max-phrase-length 5 \
-  --score-options --GoodTuring --reordering wbe-msd-bidirectional-fe --sort-buffer-size 3G --cores 1"""
+  --score-options --GoodTuring --reordering wbe-msd-bidirectional-fe \
+  --sort-buffer-size 3G --cores 1"""
 
 _LMPLZ = 'cd "$1"; "$2/bin/lmplz" -o 5 -S 4G -T . < all.en > lmplz.arpa'
 _PROBING = f'{_LMPLZ}; "$2/bin/build_binary" probing lmplz.arpa lmplz.probing'

@@ -29,7 +29,7 @@ def tokens_of(corpus: Path, language: str) -> Iterator[str]:
 
 
 def ted(bench: Bench) -> Path:
-    """A folder with the aligned corpora `dev`, `in-domain` and `all`, which has those and the pool."""
+    """Holds the aligned corpora `dev`, `in-domain` and `all`, which has those and the pool."""
     folder, task = bench.folder / "ted", bench.task
     if folder.exists():
         return folder

@@ -1,7 +1,7 @@
 """Training a joint model on the talks, to the dev perplexity that NPLM has after five epochs.
 
-Both have the same size, vocabularies and examples, and our scorer judges both. NPLM has the settings
-of Moses's train_nplm.py. We are timed on the whole command, NPLM on numbers that are ready for it.
+Both have the same size, vocabularies and examples, and our scorer judges both. NPLM has the
+settings of Moses's train_nplm.py. We are timed on the whole command, NPLM on ready numbers.
 """
 
 from pathlib import Path

@@ -6,7 +6,15 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from hybrid_mt.cli.options import DevEncoding, Encoding, Overwrite, Threads, parse_weights
+from hybrid_mt.cli.options import (
+    DevEncoding,
+    Encoding,
+    MemoryBudget,
+    Overwrite,
+    Threads,
+    parse_weights,
+)
+from hybrid_mt.resources import BUILD_MEMORY_MB
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +26,7 @@ def train(
     text: Annotated[Path, Argument(help="Tokenised text, one sentence a line.")],
     out: Annotated[Path, Option(help="An ARPA file, or the stored form if it ends in .bin.")],
     order: Annotated[int, Option(help="Length of the longest n-grams.")] = 5,
+    memory_mb: MemoryBudget = BUILD_MEMORY_MB,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
     overwrite: Overwrite = False,
@@ -25,7 +34,15 @@ def train(
     """Estimate a modified Kneser-Ney model."""
     from hybrid_mt.lm import train_lm
 
-    train_lm(text, out, order=order, encoding=encoding, threads=threads, overwrite=overwrite)
+    train_lm(
+        text,
+        out,
+        order=order,
+        memory_mb=memory_mb,
+        encoding=encoding,
+        threads=threads,
+        overwrite=overwrite,
+    )
 
 
 @app.command()

@@ -15,6 +15,9 @@ Threads = Annotated[int | None, Option(min=1, max=1024, show_default="all cores"
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
 Encoding = Annotated[str, Option(help="Encoding of the input text. Output is always UTF-8.")]
 DevEncoding = Annotated[str, Option(help="Encoding of the dev set. Models are always UTF-8.")]
+MemoryBudget = Annotated[
+    int, Option(metavar="MB", help="The most memory to use; the rest goes to TMPDIR.")
+]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]
 System = Annotated[Path, Argument(metavar="SYSTEM", help="A system folder, or a moses.ini.")]
 Engine = Annotated[EngineName, Option(help="Our own decoder, or real Moses.")]

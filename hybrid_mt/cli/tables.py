@@ -8,12 +8,14 @@ from typer import Argument, Option, Typer
 from hybrid_mt.cli.options import (
     DevEncoding,
     Encoding,
+    MemoryBudget,
     Overwrite,
     SourceLanguage,
     TargetLanguage,
     Threads,
 )
 from hybrid_mt.errors import InputError
+from hybrid_mt.resources import BUILD_MEMORY_MB
 from hybrid_mt.tables.recipe import DEFAULT_MEMORY_MB, DomainFeatures, MethodName
 
 app = Typer(help="Build, combine and convert phrase and reordering tables.", no_args_is_help=True)
@@ -28,6 +30,7 @@ def build(
     out: Annotated[Path, Option(metavar="FOLDER", help="Where the tables go.")],
     max_phrase_length: Annotated[int, Option(help="Most words on a side of a pair.")] = 5,
     good_turing: Annotated[bool, Option(help="Discount the counts of rare pairs.")] = True,
+    memory_mb: MemoryBudget = BUILD_MEMORY_MB,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
     overwrite: Overwrite = False,
@@ -42,6 +45,7 @@ def build(
         out,
         max_phrase_length=max_phrase_length,
         good_turing=good_turing,
+        memory_mb=memory_mb,
         encoding=encoding,
         threads=threads,
         overwrite=overwrite,

@@ -10,6 +10,8 @@ from hybrid_mt.output import new_file, open_output, require_new
 from hybrid_mt.progress import progress
 from hybrid_mt.resources import thread_count
 
+_Ngrams = _native.NgramList | _native.KneserNeyEstimate
+
 _KENLM_MAGIC = b"mmap lm http://kheafield.com/code"
 
 
@@ -63,17 +65,17 @@ def is_kenlm_binary(path: StrPath) -> bool:
     return _starts_with(path, _KENLM_MAGIC)
 
 
-def write_model(ngrams: _native.NgramList, out: StrPath, threads: int, overwrite: bool) -> None:
+def write_model(ngrams: _Ngrams, out: StrPath, threads: int, overwrite: bool) -> None:
     write = write_stored if Path(out).suffix == ".bin" else write_arpa
     write(ngrams, out, threads, overwrite)
 
 
-def write_stored(ngrams: _native.NgramList, out: StrPath, threads: int, overwrite: bool) -> None:
+def write_stored(ngrams: _Ngrams, out: StrPath, threads: int, overwrite: bool) -> None:
     with new_file(out, overwrite) as staged, progress("Storing the language model") as report:
         ngrams.store(staged, threads, report)
 
 
-def write_arpa(ngrams: _native.NgramList, out: StrPath, threads: int, overwrite: bool) -> None:
+def write_arpa(ngrams: _Ngrams, out: StrPath, threads: int, overwrite: bool) -> None:
     with open_output(out, overwrite) as stream, progress("Writing the language model") as report:
         ngrams.write_arpa(_native.TextWriter(stream.write), threads, report)
 

@@ -10,12 +10,15 @@ from hybrid_mt.corpus.indexed import read_aligned
 from hybrid_mt.errors import InputError, StrPath, require_within
 from hybrid_mt.output import new_file, new_folder, open_output, require_new_folder
 from hybrid_mt.progress import progress
-from hybrid_mt.resources import thread_count
+from hybrid_mt.resources import BUILD_MEMORY_MB, thread_count
+from hybrid_mt.scratch import check_budget, scratch_within
 from hybrid_mt.tables.table_files import PHRASES, REORDERING, WORD_COUNTS
 
 log = logging.getLogger(__name__)
 
 _STAGE = "Building the phrase table"
+# The corpus, the word tables, the largest bucket and the index of source phrases.
+_HELD_BYTES_PER_WORD = 16
 _FILES = {
     "phrases": f"{PHRASES}.gz",
     "reordering": f"{REORDERING}.gz",
@@ -38,6 +41,7 @@ def build_tables(
     *,
     max_phrase_length: int = 5,
     good_turing: bool = True,
+    memory_mb: int = BUILD_MEMORY_MB,
     encoding: str = "utf-8",
     threads: int | None = None,
     overwrite: bool = False,
@@ -45,7 +49,9 @@ def build_tables(
     """Writes a folder with Moses's phrase, reordering and lexical tables.
 
     `source` and `target` are tokenised text; `alignment` has their `source-target` links.
+    What does not fit `memory_mb` goes to TMPDIR.
     """
+    check_budget(memory_mb)
     _check_phrase_length(max_phrase_length)
     threads = thread_count(threads)
     require_new_folder(out, overwrite, _FILES.values(), [source, target, alignment])
@@ -64,6 +70,7 @@ def build_tables(
             **{role: writer(name) for role, name in _FILES.items()},
             max_phrase_length=max_phrase_length,
             good_turing=good_turing,
+            scratch=_scratch(corpus, memory_mb),
             threads=threads,
             progress=report,
         )
@@ -77,6 +84,7 @@ def build_binary_table(
     max_phrase_length: int = 5,
     good_turing: bool = True,
     conserved: Callable[[str], bool] | None = None,
+    memory_mb: int = BUILD_MEMORY_MB,
     threads: int | None = None,
 ) -> None:
     """Writes the stored table, with its reordering scores, without going through text.
@@ -97,10 +105,16 @@ def build_binary_table(
             good_turing=good_turing,
             conserved_source=flags(corpus.source),
             conserved_target=flags(corpus.target),
+            scratch=_scratch(corpus, memory_mb),
             threads=thread_count(threads),
             progress=report,
         )
     _summarise(corpus, pairs)
+
+
+def _scratch(corpus: _native.AlignedCorpus, memory_mb: int) -> _native.Scratch:
+    words = corpus.source.token_count + corpus.target.token_count
+    return scratch_within(memory_mb, _HELD_BYTES_PER_WORD * words)
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Several Moses text tables into one."""
 
 import logging
-import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
@@ -10,9 +9,10 @@ from pathlib import Path
 from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_aligned
 from hybrid_mt.corpus.lines import display_name, native_lines
-from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice, require_within
+from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
 from hybrid_mt.output import open_output, require_new
 from hybrid_mt.progress import progress
+from hybrid_mt.scratch import check_budget, spill_folder
 from hybrid_mt.tables.methods import METHODS, Combination, Inputs, needs_of
 from hybrid_mt.tables.recipe import (
     DEFAULT_MEMORY_MB,
@@ -75,9 +75,7 @@ def combine_tables(
             words = _native.WordCounts()
             for e2f, f2e in count_files:
                 words.add_text(_table_lines(e2f), _table_lines(f2e))
-            loaded = _native.TableSet(
-                tempfile.gettempdir(), memory_mb << 20, needs_of(recipe), dev_pairs
-            )
+            loaded = _native.TableSet(spill_folder(), memory_mb << 20, needs_of(recipe), dev_pairs)
             _add_tables(loaded, phrase_files, reordering_files, streamed)
             dev_name = display_name(dev_files[0]) if dev_files else ""
             prepared, result = METHODS[method].prepare(
@@ -129,7 +127,7 @@ def _table_lines(path: StrPath) -> _native.LineReader:
 
 def _check_settings(recipe: Recipe, table_count: int, has_dev: bool, memory_mb: int) -> None:
     require_choice("method", recipe.method, METHODS)
-    require_within("the memory budget in MB", memory_mb, 1, 1 << 30)
+    check_budget(memory_mb)
     if table_count == 0:
         raise InputError("there are no tables to combine")
     for name, value in {**asdict(recipe), "dev": has_dev}.items():

@@ -22,12 +22,13 @@ DevPairs::DevPairs(const AlignedCorpus& corpus) {
   RowPool<PhraseLink> links;
   std::string source;
   std::string target;
-  for (const auto& batch : extract_pairs(corpus, {kLongestPhrase, {}, {}}, links, {})) {
-    for (const Occurrence& found : batch) {
-      add(phrase(corpus.source, found.source, found.source_length, source),
-          phrase(corpus.target, found.target, found.target_length, target));
-    }
-  }
+  extract_pairs(corpus, {kLongestPhrase, {}, {}}, links, {},
+                [&](std::span<const Occurrence> batch) {
+                  for (const Occurrence& found : batch) {
+                    add(phrase(corpus.source, found.source, found.source_length, source),
+                        phrase(corpus.target, found.target, found.target_length, target));
+                  }
+                });
 }
 
 DevPairs::DevPairs(LineReader& extract) {

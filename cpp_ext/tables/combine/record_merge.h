@@ -4,7 +4,7 @@
 #include <cstring>
 #include <vector>
 
-#include "tables/combine/spill_file.h"
+#include "common/spill_file.h"
 
 namespace hybrid_mt {
 

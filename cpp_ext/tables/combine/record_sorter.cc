@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "tables/runs.h"
+#include "common/runs.h"
 
 namespace hybrid_mt {
 namespace {

@@ -10,11 +10,6 @@ namespace hybrid_mt {
 
 // A sorter takes up to three quarters of the memory while it fills and one quarter while it is
 // read, so one can feed the next.
-struct Scratch {
-  std::string folder;
-  size_t memory_bytes;
-};
-
 class RecordSorter {
  public:
   explicit RecordSorter(Scratch scratch);

@@ -46,7 +46,8 @@ void WordCounts::read(Side side, LineReader& lines) {
 
 void WordCounts::add_corpus(const AlignedCorpus& corpus) {
   start_table();
-  const Lexicon lexicon(corpus, {});
+  PageStore in_memory({"", SIZE_MAX});
+  const Lexicon lexicon(corpus, in_memory, {});
   const auto sources = lexicon_spellings(corpus.source.vocabulary);
   const auto targets = lexicon_spellings(corpus.target.vocabulary);
   for (const auto& bucket : lexicon.pairs()) {

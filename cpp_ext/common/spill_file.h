@@ -7,6 +7,11 @@
 
 namespace hybrid_mt {
 
+struct Scratch {
+  std::string folder;
+  size_t memory_bytes;
+};
+
 // A temporary file with no name, so that even a killed run leaves nothing behind.
 class SpillFile {
  public:
@@ -16,6 +21,7 @@ class SpillFile {
   ~SpillFile();
 
   void append(std::string_view bytes);
+  void write(uint64_t offset, std::string_view bytes);  // For those who never append.
   void read(uint64_t offset, std::span<char> bytes) const;
   uint64_t size() const { return size_; }
 
@@ -25,7 +31,6 @@ class SpillFile {
   std::string folder_;
   int descriptor_;
   uint64_t size_ = 0;
-  uint64_t sent_ = 0;  // To the disk.
 };
 
 }  // namespace hybrid_mt

@@ -1,6 +1,5 @@
-#include "tables/combine/spill_file.h"
+#include "common/spill_file.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -10,8 +9,6 @@
 #include "common/error.h"
 
 namespace hybrid_mt {
-
-constexpr uint64_t kSendBytes = 1 << 26;
 
 SpillFile::SpillFile(std::string folder) : folder_(std::move(folder)) {
   std::string path = folder_ + "/hybrid-mt-XXXXXX";
@@ -23,20 +20,18 @@ SpillFile::SpillFile(std::string folder) : folder_(std::move(folder)) {
 SpillFile::~SpillFile() { close(descriptor_); }
 
 void SpillFile::append(std::string_view bytes) {
+  write(size_, bytes);
+  size_ += bytes.size();
+}
+
+void SpillFile::write(uint64_t offset, std::string_view bytes) {
   while (!bytes.empty()) {
-    const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+    const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), offset);
     if (written < 0 && errno == EINTR) continue;
     if (written < 0) fail(errno);
     bytes.remove_prefix(written);
-    size_ += written;
+    offset += written;
   }
-#ifdef __linux__
-  // Left to itself, the system writes a large file all at once, and the output waits behind it.
-  if (size_ - sent_ >= kSendBytes) {
-    sync_file_range(descriptor_, sent_, size_ - sent_, SYNC_FILE_RANGE_WRITE);
-    sent_ = size_;
-  }
-#endif
 }
 
 void SpillFile::read(uint64_t offset, std::span<char> bytes) const {

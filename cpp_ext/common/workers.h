@@ -1,4 +1,4 @@
-// Ways to share a table's work between threads without letting their number show in the result.
+// Ways to share work between threads without letting their number show in the result.
 #pragma once
 
 #include <algorithm>
@@ -23,38 +23,10 @@ struct Workers {
   }
 };
 
-template <class T>
-using Batches = std::vector<std::vector<T>>;
-
 inline constexpr size_t kSentencesPerBatch = 1024;
 
 inline size_t batch_count(size_t items, size_t per_batch) {
   return (items + per_batch - 1) / per_batch;
-}
-
-// Moves each value to the batch that bucket_of(value) names, keeping their order.
-template <class T, class BucketOf>
-Batches<T> regroup(Batches<T> batches, size_t bucket_count, const BucketOf& bucket_of,
-                   const Workers& workers) {
-  Batches<size_t> offsets(batches.size());
-  workers.part(0, 0.3).run(batches.size(), [&](size_t batch) {
-    offsets[batch].resize(bucket_count);
-    for (const T& value : batches[batch]) ++offsets[batch][bucket_of(value)];
-  });
-  Batches<T> buckets(bucket_count);
-  workers.part(0.3, 0.5).run(bucket_count, [&](size_t bucket) {
-    size_t size = 0;
-    for (auto& batch : offsets) size += std::exchange(batch[bucket], size);
-    buckets[bucket].resize(size);
-  });
-  workers.part(0.5, 1).run(batches.size(), [&](size_t batch) {
-    const std::vector<T> values = std::move(batches[batch]);
-    for (const T& value : values) {
-      const size_t bucket = bucket_of(value);
-      buckets[bucket][offsets[batch][bucket]++] = value;
-    }
-  });
-  return buckets;
 }
 
 // Calls take(make(i)) for each i below `count`. make() runs on all threads; take() runs on one at
