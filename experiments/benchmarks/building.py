@@ -1,12 +1,18 @@
 """Alignment, tables and language models, beside Moses's tools. Whole commands are timed."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from processes import Cost
+from sacrebleu import corpus_bleu
 from xopen import xopen
 
 from benchmarks.bench import Bench, Figures, compared, ours, shell
 from benchmarks.corpora import ted
+from hybrid_mt import Translator
+from hybrid_mt.corpus.indexed import read_aligned
+from hybrid_mt.system.folder import read_system, write_system
+from hybrid_mt.tables.building import build_binary_table
 
 _FAST_ALIGN = """cd "$1"
 paste all.de all.en | sed 's/\\t/ ||| /' > pairs
@@ -71,4 +77,21 @@ def alignment(bench: Bench) -> Figures:
             one, other = (set(line.split()) for line in lines)
             shared += 2 * len(one & other)
             total += len(one) + len(other)
-    return compared(costs) | {"f1_against_the_peer": round(shared / total, 4)}
+    figures = compared(costs) | {"f1_against_the_peer": round(shared / total, 4)}
+    if "system" in bench.paths:
+        for name, links in ("peer", "fast_align.links"), ("ours", "ours.links"):
+            figures[name]["test_bleu"] = _test_bleu(bench, folder / links)
+    return figures
+
+
+def _test_bleu(bench: Bench, links: Path) -> float:
+    """Of the given system, with a table made from these links in place of its own."""
+    system, folder = read_system(bench.given("system")), links.parent
+    table = links.with_suffix(".table")
+    table.unlink(missing_ok=True)
+    build_binary_table(read_aligned(folder / "all.de", folder / "all.en", links), table)
+    changed = replace(system, decoder=replace(system.decoder, table=table))
+    write_system(changed, folder / "system", overwrite=True)
+    with Translator(folder / "system") as translator:
+        output = list(translator.translate_lines(bench.task.lines("test", "de")))
+    return round(corpus_bleu(output, [bench.task.lines("test", "en")], lowercase=True).score, 2)
