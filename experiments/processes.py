@@ -19,13 +19,6 @@ class Cost(NamedTuple):
     cpu_seconds: float
 
 
-class Conversation(NamedTuple):
-    loading_seconds: float
-    seconds: float
-    peak_megabytes: float
-    answers: list[str]
-
-
 def measure(
     command: Sequence[object], stdin: bytes = b"", *, one_core: bool = False, quiet: bool = False
 ) -> tuple[Cost, str]:
@@ -53,31 +46,42 @@ def measure(
         return cost, printed.read().decode()
 
 
-def converse(command: Sequence[object], lines: Sequence[str]) -> Conversation:
-    """Gives a decoder one line at a time, on one core. Its answer to a full stop ends loading."""
-    pipe, start = subprocess.PIPE, time.perf_counter()
-    with subprocess.Popen(
-        list(map(str, command)),
-        stdin=pipe,
-        stdout=pipe,
-        stderr=subprocess.DEVNULL,
-        encoding="utf-8",
-        preexec_fn=_pin,
-    ) as process:
+class Conversation:
+    """A decoder that is given one line at a time, on one core."""
 
-        def answer(line: str) -> str:
-            assert process.stdin and process.stdout
-            print(line, file=process.stdin, flush=True)
-            return process.stdout.readline() or sys.exit(f"error: no answer from {command}")
+    def __init__(self, command: Sequence[object]) -> None:
+        start = time.perf_counter()
+        self._process = subprocess.Popen(
+            list(map(str, command)),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            encoding="utf-8",
+            preexec_fn=_pin,
+        )
+        self._answer(".")
+        self.loading_seconds = time.perf_counter() - start
+        self.seconds: list[float] = []  # For each call of `ask`.
+        self.answers: list[str] = []
 
-        answer(".")
-        loaded = time.perf_counter()
-        answers = list(map(answer, lines))
-        seconds = time.perf_counter() - loaded
-        status = Path(f"/proc/{process.pid}/status").read_text()
-        process.kill()
-    peak = int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
-    return Conversation(loaded - start, seconds, peak, answers)
+    def ask(self, lines: Sequence[str]) -> None:
+        start = time.perf_counter()
+        self.answers += map(self._answer, lines)
+        self.seconds.append(time.perf_counter() - start)
+
+    def peak_megabytes(self) -> float:
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.communicate()
+
+    def _answer(self, line: str) -> str:
+        process = self._process
+        assert process.stdin and process.stdout
+        print(line, file=process.stdin, flush=True)
+        return process.stdout.readline() or sys.exit(f"error: no answer from {process.args!r}")
 
 
 def _pin() -> None:

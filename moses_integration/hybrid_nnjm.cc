@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <map>
+#include <new>
 #include <stdexcept>
 
 #include "moses/ExportInterface.h"
@@ -20,7 +21,15 @@ namespace {
 using namespace Moses;
 namespace ours = hybrid_mt::moses;
 
+// Moses makes millions of these, so each is one block with its words at the end.
 struct State : FFState {
+  static State* make(size_t length) {
+    State* state = ::new (::operator new(sizeof(State) + length * sizeof(uint32_t))) State;
+    state->history = {reinterpret_cast<uint32_t*>(state + 1), length};
+    return state;
+  }
+  static void operator delete(void* state) { ::operator delete(state); }
+
   size_t hash() const override { return history.hash(); }
   bool operator==(const FFState& other) const override {
     return history == static_cast<const State&>(other).history;
@@ -88,8 +97,8 @@ class HybridNNJM : public StatefulFeatureFunction {
 
   const FFState* EmptyHypothesisState(const InputType& input) const override {
     guarded([&] { scorer_for(input); });
-    State* state = new State;
-    state->history = model_->start();
+    State* state = State::make(model_->history_length());
+    model_->start(state->history);
     return state;
   }
 
@@ -103,10 +112,10 @@ class HybridNNJM : public StatefulFeatureFunction {
       const Range& range = hypothesis.GetCurrSourceWordsRange();
       guarded([&] { phrase = sentence.add(&target, pair(range, target)); });
     }
-    State* after = new State;
-    scores->PlusEquals(this,
-                       sentence.extend(*phrase, hypothesis.IsSourceCompleted(),
-                                       static_cast<const State*>(before)->history, after->history));
+    const ours::History history = static_cast<const State*>(before)->history;
+    State* after = State::make(history.length);
+    scores->PlusEquals(
+        this, sentence.extend(*phrase, hypothesis.IsSourceCompleted(), history, after->history));
     return after;
   }
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdio>
 #include <limits>
+#include <memory_resource>
 #include <unordered_map>
 
 #include "common/error.h"
@@ -10,8 +11,6 @@
 #include "nnjm/sentence_scorer.h"
 
 namespace hybrid_mt::moses {
-
-static_assert(std::extent_v<decltype(History::words)> == kMaxHistoryLength);
 
 size_t History::hash() const {
   uint64_t hash = length;
@@ -45,14 +44,14 @@ Model::Model(const char* path, bool as_bilingual_nplm)
 
 Model::~Model() = default;
 
-History Model::start() const {
-  History history{static_cast<uint32_t>(parts_->model.history_length()), {}};
+size_t Model::history_length() const { return parts_->model.history_length(); }
+
+void Model::start(History history) const {
   std::fill_n(history.words, history.length, parts_->model.target_start());
-  return history;
 }
 
 struct PhraseScorer::Phrase {
-  std::vector<AffiliatedWord> words;
+  std::pmr::vector<AffiliatedWord> words;
 };
 
 struct PhraseScorer::Parts {
@@ -106,7 +105,9 @@ struct PhraseScorer::Parts {
   const Model::Parts& shared;
   const size_t sentence_length;
   SentenceScorer scorer;
-  std::unordered_map<const void*, Phrase> phrases;
+  // Together, and not strewn among Moses's hypotheses, they stay in the cache.
+  std::pmr::monotonic_buffer_resource arena;
+  std::pmr::unordered_map<const void*, Phrase> phrases{&arena};
   Phrase guessed;
   std::vector<Link> links;
   std::vector<uint16_t> positions;
@@ -129,13 +130,12 @@ const PhraseScorer::Phrase* PhraseScorer::find(const void* key) const {
 }
 
 const PhraseScorer::Phrase* PhraseScorer::add(const void* key, const PhrasePair& pair) {
-  Phrase phrase;
+  Phrase phrase{std::pmr::vector<AffiliatedWord>(&parts_->arena)};
   parts_->prepare(pair, phrase);
-  return &(parts_->phrases[key] = std::move(phrase));
+  return &parts_->phrases.insert_or_assign(key, std::move(phrase)).first->second;
 }
 
-float PhraseScorer::extend(const Phrase& phrase, bool last, const History& before, History& after) {
-  after.length = before.length;
+float PhraseScorer::extend(const Phrase& phrase, bool last, History before, History after) {
   return parts_->scorer.extend(phrase.words, last, before.words, after.words);
 }
 

@@ -23,13 +23,14 @@ struct PhrasePair {
   std::vector<std::pair<size_t, size_t>> links;  // Source and target positions within the pair.
 };
 
-// The last target words. Hypotheses with equal histories score alike from here on.
+// The last target words, in the caller's memory. Hypotheses with equal histories score alike from
+// here on.
 struct History {
   size_t hash() const;
   bool operator==(const History& other) const;
 
-  uint32_t length;
-  uint32_t words[32];
+  uint32_t* words;
+  size_t length;
 };
 
 // Shared by threads. Failures are thrown as std::runtime_error.
@@ -40,7 +41,8 @@ class Model {
   Model(const char* path, bool as_bilingual_nplm);
   ~Model();
 
-  History start() const;
+  size_t history_length() const;
+  void start(History history) const;
 
  private:
   friend class PhraseScorer;
@@ -64,7 +66,7 @@ class PhraseScorer {
   const Phrase* add(const void* key, const PhrasePair& pair);
 
   // `last` if the phrase completes the translation.
-  float extend(const Phrase& phrase, bool last, const History& before, History& after);
+  float extend(const Phrase& phrase, bool last, History before, History after);
 
  private:
   struct Parts;

@@ -17,6 +17,12 @@ std::vector<moses::Text> texts(const Words& words) {
   return result;
 }
 
+struct OwnedHistory {
+  moses::History view() { return {words.data(), words.size()}; }
+
+  std::vector<uint32_t> words;
+};
+
 }  // namespace
 
 void bind_moses(nb::module_& module) {
@@ -27,13 +33,18 @@ void bind_moses(nb::module_& module) {
   });
   module.def("markup_walls", [](const Words& words) { return MarkupOrder(words).walls(); });
 
-  nb::class_<History>(module, "MosesHistory")
-      .def("equals", &History::operator==)
-      .def("hash", &History::hash);
+  nb::class_<OwnedHistory>(module, "MosesHistory")
+      .def("equals",
+           [](OwnedHistory& one, OwnedHistory& other) { return one.view() == other.view(); })
+      .def("hash", [](OwnedHistory& history) { return history.view().hash(); });
 
   nb::class_<Model>(module, "MosesModel")
       .def(nb::init<const char*, bool>(), "path"_a, "as_bilingual_nplm"_a)
-      .def("start", &Model::start);
+      .def("start", [](const Model& model) {
+        OwnedHistory history{std::vector<uint32_t>(model.history_length())};
+        model.start(history.view());
+        return history;
+      });
 
   nb::class_<PhraseScorer>(module, "MosesScorer")
       .def(
@@ -47,12 +58,12 @@ void bind_moses(nb::module_& module) {
              return scorer.guess({begin, end, texts(target), std::move(links)});
            })
       .def("extend", [](PhraseScorer& scorer, uintptr_t number, size_t begin, size_t end,
-                        const Words& target, Links links, bool last, const History& before) {
+                        const Words& target, Links links, bool last, OwnedHistory& before) {
         const void* key = reinterpret_cast<const void*>(number);
         const PhraseScorer::Phrase* phrase = scorer.find(key);
         if (!phrase) phrase = scorer.add(key, {begin, end, texts(target), std::move(links)});
-        History after{};
-        const float score = scorer.extend(*phrase, last, before, after);
+        OwnedHistory after = before;
+        const float score = scorer.extend(*phrase, last, before.view(), after.view());
         return std::pair(score, after);
       });
 }

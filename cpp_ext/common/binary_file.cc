@@ -23,6 +23,7 @@ static_assert(std::endian::native == std::endian::little, "stored files are litt
 constexpr std::string_view kMagic = "hybrid-mt";
 constexpr std::string_view kChecksumName = "checksum";
 constexpr size_t kAlignment = 64;
+constexpr size_t kHugePageBytes = 2 << 20;
 
 struct Header {
   char magic[24];
@@ -91,9 +92,12 @@ void BinaryWriter::write(const std::string& path) const {
   }
 
   const auto fail = [&] { throw std::system_error(errno, std::generic_category(), path); };
+  // Linux caches a file in the pieces in which it was written.
+  std::vector<char> buffer(format_.in_huge_pages ? kHugePageBytes : 0);
   const auto close_file = [](std::FILE* open_file) { std::fclose(open_file); };
   std::unique_ptr<std::FILE, decltype(close_file)> file(std::fopen(path.c_str(), "wb"));
   if (!file) fail();
+  if (!buffer.empty()) std::setvbuf(file.get(), buffer.data(), _IOFBF, buffer.size());
   const auto put = [&](const void* bytes, size_t size) {
     if (size > 0 && std::fwrite(bytes, 1, size, file.get()) != size) fail();
   };
@@ -121,6 +125,9 @@ BinaryFile::BinaryFile(const std::string& path, FileFormat format) : path_(path)
   const int mapping_error = errno;
   close(descriptor);
   if (mapping == MAP_FAILED) throw std::system_error(mapping_error, std::generic_category(), path);
+#ifdef MADV_HUGEPAGE
+  if (format.in_huge_pages) madvise(mapping, size_, MADV_HUGEPAGE);  // Only a hint.
+#endif
   data_ = static_cast<const std::byte*>(mapping);
   try {
     check(format);

@@ -12,9 +12,10 @@
 namespace hybrid_mt {
 
 struct FileFormat {
-  std::string_view kind;      // As a message names it: "phrase table". At most 23 bytes.
-  uint32_t version;           // The newest that this release writes and reads.
-  bool has_checksum = false;  // For files that are small enough to read whole on opening.
+  std::string_view kind;       // As a message names it: "phrase table". At most 23 bytes.
+  uint32_t version;            // The newest that this release writes and reads.
+  bool has_checksum = false;   // For files that are small enough to read whole on opening.
+  bool in_huge_pages = false;  // For files that are probed all over: it spares address lookups.
 };
 
 // Sections are borrowed, not copied: they must live until write().

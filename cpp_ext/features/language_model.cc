@@ -21,6 +21,28 @@ class LanguageModelScorer : public Scorer {
     tally.expect(0, score_phrase(option, state));
   }
 
+  // Word by word across the options, so that their waits for memory overlap.
+  void score_all_alone(std::span<const Option> options, std::span<Tally> tallies) override {
+    totals_.assign(options.size(), 0);
+    unfinished_.clear();
+    for (uint32_t i = 0; i < options.size(); ++i) unfinished_.push_back({i, model_.empty_state()});
+    for (size_t position = 0; !unfinished_.empty(); ++position) {
+      std::erase_if(unfinished_, [&](const Unfinished& one) {
+        return options[one.option].entry.target.size() == position;
+      });
+      answers_.clear();
+      for (const auto [option, state] : unfinished_) {
+        answers_.push_back({state, words_[options[option].entry.target[position]]});
+      }
+      model_.score_all(answers_);
+      for (size_t i = 0; i < answers_.size(); ++i) {
+        totals_[unfinished_[i].option] += natural_log(answers_[i].score);
+        unfinished_[i].state = answers_[i].state;
+      }
+    }
+    for (size_t i = 0; i < options.size(); ++i) tallies[i].expect(0, totals_[i]);
+  }
+
   void admit(const Option& option, Tally&) override {
     for (const WordId word : option.entry.target) phrases_.push(words_[word]);
     phrases_.end_row();
@@ -56,6 +78,10 @@ class LanguageModelScorer : public Scorer {
   struct Place {
     Extension* extension;
     size_t position;
+  };
+  struct Unfinished {
+    uint32_t option;
+    NgramModel::State state;
   };
   struct Transition {
     float score;
@@ -114,6 +140,8 @@ class LanguageModelScorer : public Scorer {
   LookupCache<Transition> cache_;
   std::vector<Place> waiting_, answered_;
   std::vector<NgramModel::Query> queries_, answers_;
+  std::vector<Unfinished> unfinished_;
+  std::vector<float> totals_;
 };
 
 class LanguageModel : public Feature {

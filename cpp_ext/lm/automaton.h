@@ -14,7 +14,7 @@
 
 namespace hybrid_mt::automaton {
 
-inline constexpr FileFormat kFormat{"language model", 1};
+inline constexpr FileFormat kFormat{.kind = "language model", .version = 1, .in_huge_pages = true};
 
 using State = uint32_t;  // The index of a node.
 inline constexpr State kEmpty = 0;

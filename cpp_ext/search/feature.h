@@ -51,6 +51,11 @@ class Scorer {
   // pass the table limit, and is cached across sentences, so it may depend on the phrase alone.
   virtual void score_alone(const Option&, Tally&) {}
 
+  // Likewise for many, with a tally each.
+  virtual void score_all_alone(std::span<const Option> options, std::span<Tally> tallies) {
+    for (size_t i = 0; i < options.size(); ++i) score_alone(options[i], tallies[i]);
+  }
+
   // Called once for each option that passed, in order of index. It may expect() more.
   virtual void admit(const Option&, Tally&) {}
 

@@ -42,7 +42,7 @@ OptionChart::OptionChart(const Sentence& sentence, const PhraseTable& table,
 void OptionChart::add_recalled(const RecalledPhrase& phrase, Span span, size_t first,
                                Scorers& scorers) {
   Option option{.span = span, .entry = phrase.entry, .recalled = &phrase};
-  scorers.score_alone(option);
+  scorers.score_alone({&option, 1});
   const auto twin = std::find_if(options_.begin() + first, options_.end(), [&](const Option& own) {
     return std::ranges::equal(own.entry.target, phrase.target);
   });
@@ -56,7 +56,7 @@ void OptionChart::add_copy(uint32_t position, Scorers& scorers) {
   option.entry.target = {&copies_[position], 1};
   option.entry.links = {&kOnlyLink, 1};
   option.copied = true;
-  scorers.score_alone(option);
+  scorers.score_alone({&option, 1});
   options_.push_back(option);
 }
 

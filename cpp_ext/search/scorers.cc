@@ -22,12 +22,14 @@ Scorers::Scorers(const Features& features, std::span<const float> weights, const
   }
 }
 
-void Scorers::score_alone(Option& option) {
+void Scorers::score_alone(std::span<Option> options) {
   for (const Slot& slot : slots_) {
-    Tally tally{&weights_[slot.first_value]};
-    slot.scorer->score_alone(option, tally);
-    option.score += tally.score;
-    if (slot.stage != kNever) option.guesses[slot.stage] += tally.outlook;
+    tallies_.assign(options.size(), {&weights_[slot.first_value]});
+    slot.scorer->score_all_alone(options, tallies_);
+    for (size_t i = 0; i < options.size(); ++i) {
+      options[i].score += tallies_[i].score;
+      if (slot.stage != kNever) options[i].guesses[slot.stage] += tallies_[i].outlook;
+    }
   }
 }
 

@@ -14,7 +14,7 @@ class Scorers {
   const StateLayout& layout() const { return layout_; }
 
   // These fill in the option's score and guesses.
-  void score_alone(Option& option);
+  void score_alone(std::span<Option> options);
   void admit(Option& option);
 
   void start(StateWord* state);
@@ -55,6 +55,7 @@ class Scorers {
   std::vector<Slot> slots_;
   std::array<std::vector<Slot>, kStageCount> by_stage_;
   std::vector<Extension> extensions_;
+  std::vector<Tally> tallies_;
 };
 
 }  // namespace hybrid_mt

@@ -6,6 +6,7 @@ namespace hybrid_mt {
 namespace {
 
 constexpr size_t kMaxRememberedPhrases = 50000;
+constexpr size_t kEntriesPerBatch = 64;
 
 }  // namespace
 
@@ -14,17 +15,29 @@ void TableLimit::append_options(uint32_t phrase, Span span, Scorers& scorers,
   std::vector<PhraseEntry> entries;
   if (!recall(phrase, entries)) table_.entries(phrase, entries);
   const size_t first = options.size();
-  for (const PhraseEntry& entry : entries) {
-    options.push_back({.span = span, .entry = entry});
-    scorers.score_alone(options.back());
+  // A few at a time, so that the thousands that lose never leave the cache.
+  std::vector<Option> batch;
+  for (size_t begin = 0; begin < entries.size(); begin += kEntriesPerBatch) {
+    batch.clear();
+    for (size_t i = begin; i < std::min(begin + kEntriesPerBatch, entries.size()); ++i) {
+      batch.push_back({.span = span, .entry = entries[i]});
+    }
+    scorers.score_alone(batch);
+    for (const Option& option : batch) offer(option, first, options);
   }
-  // Stable, so that recalled entries come out in the same order as fresh ones.
-  std::ranges::stable_sort(options.begin() + first, options.end(), std::greater(),
-                           &Option::estimate);
-  if (limit_ > 0 && entries.size() > limit_) {
-    options.resize(first + limit_);
-    remember(phrase, std::span(options).subspan(first));
+  if (limit_ > 0 && entries.size() > limit_) remember(phrase, std::span(options).subspan(first));
+}
+
+// The earlier of equals stays ahead, so that recalled entries come out in the order of fresh ones.
+void TableLimit::offer(const Option& option, size_t first, std::vector<Option>& options) const {
+  if (limit_ == 0) return options.push_back(option);
+  if (options.size() - first == limit_) {
+    if (!(option.estimate() > options.back().estimate())) return;
+    options.pop_back();
   }
+  const auto place = std::ranges::upper_bound(options.begin() + first, options.end(),
+                                              option.estimate(), std::greater(), &Option::estimate);
+  options.insert(place, option);
 }
 
 bool TableLimit::recall(uint32_t phrase, std::vector<PhraseEntry>& entries) {

@@ -17,6 +17,7 @@ class TableLimit {
   void append_options(uint32_t phrase, Span span, Scorers& scorers, std::vector<Option>& options);
 
  private:
+  void offer(const Option& option, size_t first, std::vector<Option>& options) const;
   bool recall(uint32_t phrase, std::vector<PhraseEntry>& entries);
   void remember(uint32_t phrase, std::span<const Option> options);
 

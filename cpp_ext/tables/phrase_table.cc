@@ -52,8 +52,9 @@ void PhraseTable::entries(uint32_t phrase, std::vector<PhraseEntry>& out) const 
     out.push_back({targets_[pair.target], links_[pair.links],
                    scores_.subspan(index++ * score_count(), score_count()),
                    reordering_[pair.reordering], counts_[pair.counts]});
-    check(out.back(), source_length);
+    __builtin_prefetch(out.back().target.data());
   }
+  for (const PhraseEntry& entry : out) check(entry, source_length);
 }
 
 void PhraseTable::check_words(std::span<const WordId> phrase, const Vocabulary& vocabulary) const {

@@ -3,13 +3,16 @@
 import os
 import re
 import shutil
-from contextlib import closing
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
+from itertools import product
+from operator import sub
 from pathlib import Path
 from statistics import mean
 
-from processes import HYBRID_MT, Conversation, converse, measure
+from processes import HYBRID_MT, Conversation, measure
 from sacrebleu import corpus_bleu
 
 from benchmarks.bench import Bench, Figures, ratio, seconds_of, spread
@@ -23,8 +26,8 @@ from hybrid_mt.system.folder import read_system, write_system
 from hybrid_mt.tables import compile_table
 from hybrid_mt.text import TextProcessor
 
-SENTENCES = 400
-POP_LIMITS = (DEFAULT_POP_LIMIT // 2, DEFAULT_POP_LIMIT)
+SENTENCES_PER_BLOCK = 50
+POP_LIMITS = (400, 500, 600, DEFAULT_POP_LIMIT)
 LENGTHS = (25, 50, 100, 200)
 WORDS_PER_LENGTH = 6000
 
@@ -64,10 +67,14 @@ def _write_models(bench: Bench, sentences: list[str], folder: Path) -> None:
     measure([*HYBRID_MT, "moses", "build", "--moses-root", moses, "--out", folder / "moses"])
 
 
+def _ratios(above: Sequence[float], below: Sequence[float]) -> Figures:
+    return {"ratio": round(sum(above) / sum(below), 3), "ratio_by_block": ratio(above, below)}
+
+
 def beside_moses(bench: Bench) -> Figures:
+    """The test set once, whatever the repeats. The decoders take turns, block by block."""
     bench.given("moses_root")
-    folder = bench.folder / "decoding"
-    sentences = test_tokens(bench)[:SENTENCES]
+    folder, sentences = bench.folder / "decoding", test_tokens(bench)
     shutil.rmtree(folder, ignore_errors=True)
     _write_models(bench, sentences, folder)
     os.sync()
@@ -75,38 +82,39 @@ def beside_moses(bench: Bench) -> Figures:
     for name in ("plain", "joint", "HybridNNJM"):
         options = "-v", 0, "-threads", 1, "-output-hypo-score"
         commands[f"moses {name}"] = [folder / "moses", "-f", folder / f"{name}.ini", *options]
-    engines = {}
-    for name in ("plain", "joint"):
-        for limit in POP_LIMITS:
-            own = "--tokenised", "--threads", 1, "--pop-limit", limit
-            commands[f"ours {name} {limit}"] = [*HYBRID_MT, "translate", folder / name, *own]
-            engines[f"ours {name} {limit}"] = read_system(folder / name).decoder, limit
-    runs = bench.in_turn({name: partial(converse, c, sentences) for name, c in commands.items()})
-
-    def column(name: str, field: str) -> list[float]:
-        return [getattr(run, field) for run in runs[name]]
-
-    def added(name: str, field: str) -> list[float]:
-        pairs = zip(column(name, field), column("moses plain", field), strict=True)
-        return [with_model - without for with_model, without in pairs]
-
-    fields = Conversation._fields[:-1]
-    figures: Figures = {name: {f: spread(column(name, f)) for f in fields} for name in runs}
-    for name in runs:
-        if name in engines:
-            engine, peer = Engine(*engines[name]), f"moses {name.split()[1]}"
+    own = {f"ours {name} {n}": (name, n) for name in ("plain", "joint") for n in POP_LIMITS}
+    for label, (name, limit) in own.items():
+        flags = "--tokenised", "--threads", 1, "--pop-limit", limit
+        commands[label] = [*HYBRID_MT, "translate", folder / name, *flags]
+    with ExitStack() as stack:
+        runs = {x: stack.enter_context(closing(Conversation(c))) for x, c in commands.items()}
+        for start, run in product(range(0, len(sentences), SENTENCES_PER_BLOCK), runs.values()):
+            run.ask(sentences[start : start + SENTENCES_PER_BLOCK])
+        figures: Figures = {
+            label: {
+                "loading_seconds": round(run.loading_seconds, 2),
+                "seconds": round(sum(run.seconds), 2),
+                "peak_megabytes": round(run.peak_megabytes()),
+            }
+            for label, run in runs.items()
+        }
+    for label, run in runs.items():
+        if label in own:
+            name, limit = own[label]
+            engine = Engine(read_system(folder / name).decoder, limit)
             scores = [engine.n_best(sentence, 1)[0].score for sentence in sentences]
-            for field, label in ("seconds", "ratio"), ("peak_megabytes", "memory_ratio"):
-                figures[name][label] = ratio(column(peer, field), column(name, field))
+            figures[label] |= _ratios(runs[f"moses {name}"].seconds, run.seconds)
         else:
-            scores = [float(answer.split()[0]) for answer in runs[name][0].answers]
-        figures[name]["mean_model_score"] = round(mean(scores), 3)
+            scores = [float(answer.split()[0]) for answer in run.answers]
+        figures[label]["mean_model_score"] = round(mean(scores), 3)
+
+    def added(label: str) -> list[float]:
+        return list(map(sub, runs[label].seconds, runs["moses plain"].seconds))
+
+    shares = _ratios(added("moses HybridNNJM"), added("moses joint"))
     return figures | {
         "words": sum(len(sentence.split()) for sentence in sentences),
-        "added_by_HybridNNJM_over_BilingualNPLM": {
-            field: ratio(added("moses HybridNNJM", field), added("moses joint", field))
-            for field in fields
-        },
+        "time_added_by_HybridNNJM_over_BilingualNPLM": shares,
     }
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from processes import Cost, measure
 
-from benchmarks.bench import Bench, Figures, compared, ours, ratio
+from benchmarks.bench import Bench, Figures, ours, ratio
 from benchmarks.corpora import aligned, ted
 from hybrid_mt.nnjm import (
     JointModelSettings,
@@ -69,7 +69,7 @@ def _train_nplm(program: Path, folder: Path) -> Cost:
 
 
 def beside_nplm(bench: Bench) -> Figures:
-    """One run, whatever the repeats: it takes most of an hour."""
+    """One run, whatever the repeats. It takes most of an hour, so processor time is compared."""
     program, folder = bench.given("nplm") / "trainNeuralNetwork", ted(bench)
 
     def perplexity(name: str) -> float:
@@ -81,8 +81,10 @@ def beside_nplm(bench: Bench) -> Figures:
     while (reached := perplexity("nnjm.bin")) > goal and epochs < PEER_EPOCHS:
         epochs += 1
         own = _train_ours(folder, epochs)
-    return compared({"peer": [peer], "ours": [own]}) | {
-        "cpu_ratio": ratio([peer.cpu_seconds], [own.cpu_seconds]),
+    return {
+        "ratio": ratio([peer.cpu_seconds], [own.cpu_seconds]),
+        "cpu_seconds": {"peer": round(peer.cpu_seconds), "ours": round(own.cpu_seconds)},
+        "peak_megabytes": {"peer": round(peer.peak_megabytes), "ours": round(own.peak_megabytes)},
         "dev_perplexity": {"peer": goal, "ours": reached},
         "our_epochs": epochs,
     }

@@ -36,11 +36,18 @@ def require_free(out: StrPath, overwrite: bool, inputs: Iterable[StrPath]) -> No
     require_new_folder(out, overwrite, _OWN_NAMES, inputs)
 
 
+def _copy_in_huge_pages(source: Path, copy: Path) -> None:
+    """Linux caches a file in the pieces in which it was written, and large ones decode faster."""
+    with source.open("rb") as reader, copy.open("wb") as writer:
+        shutil.copyfileobj(reader, writer, 2 << 20)
+
+
 def write_system(system: System, out: StrPath, overwrite: bool) -> None:
     with new_folder(out, overwrite, _OWN_NAMES) as folder:
 
         def stored(path: Path, name: str) -> str:
-            (shutil.copytree if path.is_dir() else shutil.copyfile)(path, folder / name)
+            copy = _copy_in_huge_pages if name.startswith("LM") else shutil.copyfile
+            (shutil.copytree if path.is_dir() else copy)(path, folder / name)
             return name
 
         features = [
