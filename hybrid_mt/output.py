@@ -103,6 +103,12 @@ def open_staged(staged: Path) -> Iterator[BinaryIO]:
         yield stream
 
 
+def copy_in_huge_pages(source: Path, copy: Path) -> None:
+    """Linux caches a file in the pieces in which it was written. Large ones are probed faster."""
+    with source.open("rb") as reader, copy.open("wb") as writer:
+        shutil.copyfileobj(reader, writer, 2 << 20)
+
+
 class _NamedFile(io.FileIO):
     """A failed write names its file, so that it is not blamed on another open output."""
 

@@ -3,8 +3,6 @@
 #include <atomic>
 #include <cstdio>
 #include <limits>
-#include <memory_resource>
-#include <unordered_map>
 
 #include "common/error.h"
 #include "nnjm/affiliation.h"
@@ -50,8 +48,16 @@ void Model::start(History history) const {
   std::fill_n(history.words, history.length, parts_->model.target_start());
 }
 
-struct PhraseScorer::Phrase {
-  std::pmr::vector<AffiliatedWord> words;
+// Moses leaves little of ours in the processor's cache, so a phrase and its key share one line.
+struct alignas(64) PhraseScorer::Phrase {
+  std::span<const AffiliatedWord> words() const {
+    return {length <= std::size(short_words) ? short_words : long_words.get(), length};
+  }
+
+  const void* key = nullptr;
+  std::unique_ptr<AffiliatedWord[]> long_words;
+  size_t length = 0;
+  AffiliatedWord short_words[5];
 };
 
 struct PhraseScorer::Parts {
@@ -61,14 +67,30 @@ struct PhraseScorer::Parts {
         scorer(shared.model, shared.source_ids(sentence), !shared.as_bilingual_nplm,
                Precision::kExact) {}
 
-  void prepare(const PhrasePair& pair, Phrase& phrase) {
+  // The phrase with this key, or else the free place for it.
+  Phrase& place_of(const void* key) {
+    for (size_t slot = hash_combine(0, reinterpret_cast<uintptr_t>(key));; ++slot) {
+      Phrase& phrase = phrases[slot & (phrases.size() - 1)];
+      if (phrase.key == key || phrase.key == nullptr) return phrase;
+    }
+  }
+
+  void make_room() {
+    if (2 * ++phrase_count < phrases.size()) return;
+    for (Phrase& phrase : std::exchange(phrases, std::vector<Phrase>(2 * phrases.size()))) {
+      if (phrase.key) place_of(phrase.key) = std::move(phrase);
+    }
+  }
+
+  std::span<const AffiliatedWord> prepare(const PhrasePair& pair) {
     read_links(pair);
     affiliate(links, pair.source_end - pair.source_begin, pair.target.size(), positions);
-    phrase.words.resize(pair.target.size());
+    prepared.resize(pair.target.size());
     for (size_t i = 0; i < pair.target.size(); ++i) {
-      phrase.words[i] = {shared.id(shared.model.stored().target, pair.target[i]),
-                         static_cast<uint32_t>(pair.source_begin + positions[i])};
+      prepared[i] = {shared.id(shared.model.stored().target, pair.target[i]),
+                     static_cast<uint32_t>(pair.source_begin + positions[i])};
     }
+    return prepared;
   }
 
   void read_links(const PhrasePair& pair) {
@@ -105,10 +127,9 @@ struct PhraseScorer::Parts {
   const Model::Parts& shared;
   const size_t sentence_length;
   SentenceScorer scorer;
-  // Together, and not strewn among Moses's hypotheses, they stay in the cache.
-  std::pmr::monotonic_buffer_resource arena;
-  std::pmr::unordered_map<const void*, Phrase> phrases{&arena};
-  Phrase guessed;
+  std::vector<Phrase> phrases = std::vector<Phrase>(4);
+  size_t phrase_count = 0;
+  std::vector<AffiliatedWord> prepared;
   std::vector<Link> links;
   std::vector<uint16_t> positions;
 };
@@ -120,23 +141,29 @@ PhraseScorer::~PhraseScorer() = default;
 
 float PhraseScorer::guess(const PhrasePair& pair) {
   if (parts_->shared.as_bilingual_nplm) return 0;
-  parts_->prepare(pair, parts_->guessed);
-  return parts_->scorer.guess(parts_->guessed.words);
+  return parts_->scorer.guess(parts_->prepare(pair));
 }
 
 const PhraseScorer::Phrase* PhraseScorer::find(const void* key) const {
-  const auto found = parts_->phrases.find(key);
-  return found == parts_->phrases.end() ? nullptr : &found->second;
+  const Phrase& phrase = parts_->place_of(key);
+  return phrase.key ? &phrase : nullptr;
 }
 
 const PhraseScorer::Phrase* PhraseScorer::add(const void* key, const PhrasePair& pair) {
-  Phrase phrase{std::pmr::vector<AffiliatedWord>(&parts_->arena)};
-  parts_->prepare(pair, phrase);
-  return &parts_->phrases.insert_or_assign(key, std::move(phrase)).first->second;
+  const auto words = parts_->prepare(pair);
+  parts_->make_room();
+  Phrase& phrase = parts_->place_of(key);
+  phrase.key = key;
+  phrase.length = words.size();
+  if (words.size() > std::size(phrase.short_words)) {
+    phrase.long_words = std::make_unique<AffiliatedWord[]>(words.size());
+  }
+  std::ranges::copy(words, phrase.long_words ? phrase.long_words.get() : phrase.short_words);
+  return &phrase;
 }
 
 float PhraseScorer::extend(const Phrase& phrase, bool last, History before, History after) {
-  return parts_->scorer.extend(phrase.words, last, before.words, after.words);
+  return parts_->scorer.extend(phrase.words(), last, before.words, after.words);
 }
 
 }  // namespace hybrid_mt::moses

@@ -53,7 +53,7 @@ class Model {
 // One sentence, on one thread.
 class PhraseScorer {
  public:
-  struct Phrase;  // Lives as long as its scorer.
+  struct Phrase;  // A pointer to one is valid until the next add().
 
   PhraseScorer(const Model& model, const std::vector<Text>& sentence);
   ~PhraseScorer();
@@ -61,7 +61,7 @@ class PhraseScorer {
   // What the pair may be expected to score, for pruning.
   float guess(const PhrasePair& pair);
 
-  // A search applies each pair many times, so it is prepared once, under any key of the caller's.
+  // A search applies each pair many times, so it is prepared once, under the caller's non-null key.
   const Phrase* find(const void* key) const;
   const Phrase* add(const void* key, const PhrasePair& pair);
 

@@ -11,7 +11,8 @@ namespace hybrid_mt {
 namespace {
 
 // Version 1 has one network, and no rare words.
-constexpr FileFormat kFormat = {"joint model", 2, true};
+constexpr FileFormat kFormat = {
+    .kind = "joint model", .version = 2, .has_checksum = true, .in_huge_pages = true};
 
 std::string prefix_of(size_t network) { return network ? std::to_string(network) + "." : ""; }
 

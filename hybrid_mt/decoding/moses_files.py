@@ -1,6 +1,5 @@
 """A decoder's models as Moses's files, with the moses.ini that runs them."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ from hybrid_mt.decoding.ini_file import can_hold, weight_line
 from hybrid_mt.errors import InputError
 from hybrid_mt.lm import export_lm
 from hybrid_mt.nnjm.nplm import export_nplm
+from hybrid_mt.output import copy_in_huge_pages
 from hybrid_mt.tables.stored import write_text_tables
 
 INI_NAME = "moses.ini"
@@ -96,7 +96,7 @@ class MosesFiles:
     def _hybrid(self, spec: FeatureSpec, model: Path) -> list[str]:
         _native.JointModel(model)  # A damaged one is not passed on.
         name = f"{spec.name}.bin"
-        shutil.copyfile(model, self.folder / name)
+        copy_in_huge_pages(model, self.folder / name)
         mode = ["bilingual-nplm=true"] if spec.kind == "bilingual-nplm" else []
         return ["HybridNNJM", *mode, f"path={self.named_as / name}"]
 

@@ -12,7 +12,7 @@ from hybrid_mt.decoding.features import KINDS
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.manifest import read_manifest
 from hybrid_mt.nmt.folder import is_neural
-from hybrid_mt.output import new_folder, require_new_folder
+from hybrid_mt.output import copy_in_huge_pages, new_folder, require_new_folder
 
 MANIFEST = "system.json"
 FORMAT_VERSION = 1
@@ -36,23 +36,20 @@ def require_free(out: StrPath, overwrite: bool, inputs: Iterable[StrPath]) -> No
     require_new_folder(out, overwrite, _OWN_NAMES, inputs)
 
 
-def _copy_in_huge_pages(source: Path, copy: Path) -> None:
-    """Linux caches a file in the pieces in which it was written, and large ones decode faster."""
-    with source.open("rb") as reader, copy.open("wb") as writer:
-        shutil.copyfileobj(reader, writer, 2 << 20)
-
-
 def write_system(system: System, out: StrPath, overwrite: bool) -> None:
     with new_folder(out, overwrite, _OWN_NAMES) as folder:
 
         def stored(path: Path, name: str) -> str:
-            copy = _copy_in_huge_pages if name.startswith("LM") else shutil.copyfile
-            (shutil.copytree if path.is_dir() else copy)(path, folder / name)
+            (shutil.copytree if path.is_dir() else shutil.copyfile)(path, folder / name)
+            return name
+
+        def model(path: Path, name: str) -> str:
+            copy_in_huge_pages(path, folder / name)
             return name
 
         features = [
             {"kind": spec.kind, "name": spec.name, "weights": spec.weights, "tunable": spec.tunable}
-            | ({"path": stored(spec.path, f"{spec.name}.bin")} if spec.path else {})
+            | ({"path": model(spec.path, f"{spec.name}.bin")} if spec.path else {})
             for spec in system.decoder.features
         ]
         manifest: dict[str, Any] = {
