@@ -34,6 +34,12 @@ class NgramModel {
   // Throws an InputError on meeting damage in the file.
   float score(State& state, WordId word) const { return take(table_.follow(state, word), state); }
 
+  // Starts to fetch what a word needs that depends on the word before it alone.
+  void prefetch(WordId before, WordId word) const {
+    __builtin_prefetch(&table_.nodes[automaton::unigram(word)]);
+    __builtin_prefetch(&table_.nodes[table_.home_slot(automaton::unigram(before), word)]);
+  }
+
   struct Query {
     State state;
     WordId word;
