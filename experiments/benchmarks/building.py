@@ -77,7 +77,7 @@ def alignment(bench: Bench) -> Figures:
             one, other = (set(line.split()) for line in lines)
             shared += 2 * len(one & other)
             total += len(one) + len(other)
-    figures = compared(costs) | {"f1_against_the_peer": round(shared / total, 4)}
+    figures: Figures = compared(costs) | {"f1_against_the_peer": round(shared / total, 4)}
     if "system" in bench.paths:
         for name, links in ("peer", "fast_align.links"), ("ours", "ours.links"):
             figures[name]["test_bleu"] = _test_bleu(bench, folder / links)

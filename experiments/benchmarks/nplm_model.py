@@ -33,6 +33,10 @@ def shared_model(bench: Bench) -> SharedModel:
         plain.embeddings = given.embeddings
         _native.write_joint_model([[plain]], [1], files.stored)
         export_nplm(files.stored, *files[:3])
-        context = {"source_radius": shape.source_radius, "history_length": shape.history_length}
-        compile_nplm(*files, **context, overwrite=True)
+        compile_nplm(
+            *files,
+            source_radius=shape.source_radius,
+            history_length=shape.history_length,
+            overwrite=True,
+        )
     return SharedModel(*(folder / name for name in SharedModel._fields))
