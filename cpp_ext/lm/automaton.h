@@ -3,6 +3,7 @@
 // These structures and hashes are the stored format.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <span>
@@ -46,15 +47,18 @@ struct Step {
 inline State unigram(WordId word) { return word + 1; }
 inline uint32_t follower_bit(WordId word) { return uint32_t{1} << (word * 0x9E3779B1U >> 27); }
 
-// From the number of n-grams of each length.
+// From the number of n-grams of each length. Free slots shorten probes, so a small table has many.
+// A large one can be fuller, as most queries end at short n-grams, placed while it is nearly empty.
 inline uint32_t home_slots_for(std::span<const size_t> counts) {
   const size_t ngrams = std::reduce(counts.begin(), counts.end());
   if (ngrams > UINT32_MAX / 2) throw InputError("a language model holds at most 2^31 n-grams");
-  return (ngrams - counts[0]) * 3 / 2;
+  const size_t used = ngrams - counts[0];
+  return used + std::clamp<size_t>(1 << 21, used / 6, used / 2);
 }
 
 // The nodes are the empty context, the unigrams by word, and a linear-probing table of the rest.
 // That spills past its home slots instead of wrapping around, and ends with a free slot.
+// Shorter n-grams are placed first.
 struct Table {
   std::span<const Node> nodes;
   size_t first_home_slot;
@@ -105,7 +109,9 @@ struct Table {
         __builtin_prefetch(&nodes[context.suffix == kEmpty ? kEmpty : next_slot]);
       }
       if (context.followers & bit) {
-        for (; nodes[slot].context != kEmpty; ++slot) {
+        // A bigram's probe also ends at a longer n-gram, whose slot was free in the bigram's turn.
+        const State last_context = state < first_home_slot ? first_home_slot - 1 : kDamaged;
+        for (; nodes[slot].context != kEmpty && nodes[slot].context <= last_context; ++slot) {
           if (nodes[slot].context == state && nodes[slot].word == word)
             return arrive(slot, backoff);
         }

@@ -95,7 +95,7 @@ def test_the_installed_kit_links_as_cpp11_without_python(tmp_path, random_model)
     source.write_text(
         '#include "phrase_scorer.h"\n'
         "int main(int, char** argv) {\n"
-        "  return hybrid_mt::moses::Model(argv[1], false).start().length;\n"
+        "  return hybrid_mt::moses::Model(argv[1], false).history_length();\n"
         "}\n"
     )
     flags = ["-std=c++11", "-Wall", "-Wextra", "-Werror", "-pthread", f"-I{KIT}"]
