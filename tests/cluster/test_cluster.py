@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -282,9 +283,17 @@ def test_an_unreachable_scheduler_leaves_no_file(selection, dead_address, tmp_pa
     assert not list(tmp_path.iterdir())
 
 
+def test_a_port_that_is_not_a_schedulers_gets_one_line(cli_error, cluster, system):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        assert "no answer in 5 s" in cli_error("translate", system, "--scheduler", address)
+    worker = next(iter(cluster.workers))
+    assert "a Dask worker's address" in cli_error("translate", system, "--scheduler", worker)
+
+
 @pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port", "carrier-pigeon://127.0.0.1:1"])
 def test_a_malformed_address_is_refused(system, address):
-    with pytest.raises(InputError, match="scheduler"):
+    with pytest.raises(InputError, match="--scheduler needs an address such as"):
         Translator(system, scheduler=address)
 
 
