@@ -3,6 +3,7 @@
 import logging
 import os
 import tempfile
+from pathlib import Path
 
 from hybrid_mt import _native
 from hybrid_mt.errors import require_within
@@ -19,7 +20,12 @@ def check_budget(memory_mb: int) -> None:
 def spill_folder() -> str:
     # `tempfile` passes over a full TMPDIR in silence, and would fill another disk.
     named = os.environ.get("TMPDIR", "")
-    return named if os.access(named, os.W_OK | os.X_OK) else tempfile.gettempdir()
+    if os.access(named, os.W_OK | os.X_OK) and Path(named).is_dir():
+        return named
+    folder = tempfile.gettempdir()
+    if named:
+        log.warning(f"TMPDIR ({named}) is no folder that can be written to; using {folder}")
+    return folder
 
 
 def scratch_within(memory_mb: int, held_bytes: int) -> _native.Scratch:

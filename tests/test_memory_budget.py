@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from hybrid_mt import train
 from hybrid_mt.corpus.indexed import read_aligned
 from hybrid_mt.errors import InputError
 from hybrid_mt.lm import compile_lm, train_lm
@@ -78,6 +79,18 @@ def test_a_full_spill_folder_is_named_and_leaves_no_output(corpus, tmp_path, com
     assert done.returncode == 1 and "Traceback" not in done.stderr
     assert done.stderr.endswith(f"{tmp_path}: cannot keep temporary files here: File too large\n")
     assert set(corpus[0].parent.iterdir()) == set(corpus)
+
+
+def test_an_unusable_spill_folder_is_named(corpus, tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "typo"))
+    train_lm(corpus[1], tmp_path / "lm.bin", memory_mb=1)
+    assert f"TMPDIR ({tmp_path / 'typo'}) is no folder" in caplog.text
+
+
+def test_train_gives_its_budget_to_both_stages(corpus, tmp_path, caplog):
+    options = {"nnjm": "none", "tuning_iterations": 0, "memory_mb": 2}
+    train("de", "en", in_domain=corpus[0].with_suffix(""), out=tmp_path / "system", **options)
+    assert caplog.text.count("more than the memory budget of 2 MB") == 2
 
 
 def test_the_budget_is_checked_before_the_text_is_read(tmp_path):

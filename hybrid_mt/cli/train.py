@@ -6,6 +6,7 @@ from typer import Option
 from hybrid_mt.cli import options
 from hybrid_mt.neural.startup import Device
 from hybrid_mt.nnjm.settings import AdaptationSettings
+from hybrid_mt.resources import BUILD_MEMORY_MB
 from hybrid_mt.system import methods
 from hybrid_mt.text.settings import TokenizerName
 
@@ -47,6 +48,9 @@ def train(
         int, Option(help="Rounds of decoding and MIRA; 0 keeps the default weights.")
     ] = methods.DEFAULT_TUNING_ITERATIONS,
     memory: options.TuningMemory = None,
+    memory_mb: Annotated[
+        int, Option(metavar="MB", help="The most memory for building a table or a language model.")
+    ] = BUILD_MEMORY_MB,
     work_dir: Annotated[
         Path | None, Option(metavar="DIR", help="Keep the stages here, for other runs to reuse.")
     ] = None,
@@ -83,6 +87,7 @@ def train(
         adaptation=AdaptationSettings(**options.only_for("ndam", nnjm, ndam_lambda=ndam_lambda)),
         tuning_iterations=tuning_iterations,
         memory=memory,
+        memory_mb=memory_mb,
         work_dir=work_dir,
         seed=seed,
         threads=threads,

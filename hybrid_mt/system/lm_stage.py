@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from hybrid_mt.errors import require_choice
 from hybrid_mt.lm import interpolate_lms, train_lm
+from hybrid_mt.resources import BUILD_MEMORY_MB
 from hybrid_mt.system.preparation import concatenate
 from hybrid_mt.work import WorkFolder
 
@@ -23,36 +24,44 @@ class BuiltLanguageModel(NamedTuple):
 
 
 def language_model(
-    work: WorkFolder, method: str, texts: Sequence[Path], dev: Path | None, threads: int
+    work: WorkFolder,
+    method: str,
+    texts: Sequence[Path],
+    dev: Path | None,
+    threads: int,
+    memory_mb: int = BUILD_MEMORY_MB,
 ) -> BuiltLanguageModel:
     """`texts` are the in-domain target text, then each out-of-domain one, all within `work`."""
     require_choice("language model method", method, ("in-domain", "concatenation", "interpolation"))
     if method == "interpolation":
-        return _interpolated(work, texts, dev, threads)
+        return _interpolated(work, texts, dev, threads, memory_mb)
     chosen = texts[:1] if method == "in-domain" else texts
-    return BuiltLanguageModel(_estimated(work, chosen, threads), {})
+    return BuiltLanguageModel(_estimated(work, chosen, threads, memory_mb), {})
 
 
 def _estimated(
     work: WorkFolder,
     texts: Sequence[Path],
     threads: int,
+    memory_mb: int,
     title: str = "Estimating the language model",
 ) -> Path:
     def make(folder: Path) -> None:
         text = concatenate(texts, folder / "text")
-        train_lm(text, folder / "lm.bin", threads=threads)
+        train_lm(text, folder / "lm.bin", threads=threads, memory_mb=memory_mb)
         text.unlink()
 
     return work.stage("lm", title, list(texts), make) / "lm.bin"
 
 
 def _interpolated(
-    work: WorkFolder, texts: Sequence[Path], dev: Path | None, threads: int
+    work: WorkFolder, texts: Sequence[Path], dev: Path | None, threads: int, memory_mb: int
 ) -> BuiltLanguageModel:
     models = [
-        _estimated(work, [text], threads, f"Estimating language model {number} of {len(texts)}")
-        for number, text in enumerate(texts, 1)
+        _estimated(
+            work, [text], threads, memory_mb, f"Estimating language model {n} of {len(texts)}"
+        )
+        for n, text in enumerate(texts, 1)
     ]
     if len(models) == 1:
         return BuiltLanguageModel(models[0], {"weights": [1.0]})

@@ -13,6 +13,7 @@ from hybrid_mt.decoding.features import KINDS
 from hybrid_mt.errors import require_choice
 from hybrid_mt.nnjm import AlignedFiles
 from hybrid_mt.progress import progress
+from hybrid_mt.resources import BUILD_MEMORY_MB
 from hybrid_mt.system.aligned import joined
 from hybrid_mt.tables.building import EmptyTableError, build_binary_table
 from hybrid_mt.tables.combining import summarise
@@ -53,12 +54,16 @@ def phrase_table(
     corpora: Sequence[AlignedFiles],
     dev: AlignedFiles | None,
     threads: int,
+    memory_mb: int = BUILD_MEMORY_MB,
 ) -> BuiltTable:
     """The first corpus is the in-domain one. Every path lies in the work folder."""
     require_choice("tables method", method, ["in-domain", "concatenation", *METHODS])
     weights = KINDS["table"].weights
     if method in METHODS and len(corpora) > 1:
-        parts = [_part(work, corpus, threads, optional=n > 0) for n, corpus in enumerate(corpora)]
+        parts = [
+            _part(work, corpus, threads, memory_mb, optional=n > 0)
+            for n, corpus in enumerate(corpora)
+        ]
         used = [n for n, part in enumerate(parts) if part.table.exists()]
         for n in sorted(set(range(len(parts))) - set(used)):
             log.warning("out-of-domain corpus %d gives no phrase pairs and is left out", n)
@@ -67,11 +72,15 @@ def phrase_table(
             report = {"corpora": used, **json.loads((folder / _REPORT).read_text())}
             return BuiltTable(folder / _TABLE, weights + _extra_weights(method, len(used)), report)
     chosen = corpora if method == "concatenation" else corpora[:1]
-    return BuiltTable(_plain(work, chosen, threads) / _TABLE, weights, {})
+    return BuiltTable(_plain(work, chosen, threads, memory_mb) / _TABLE, weights, {})
 
 
 def _plain(
-    work: WorkFolder, corpora: Sequence[AlignedFiles], threads: int, optional: bool = False
+    work: WorkFolder,
+    corpora: Sequence[AlignedFiles],
+    threads: int,
+    memory_mb: int,
+    optional: bool = False,
 ) -> Path:
     """An `optional` corpus may give no phrase pairs, and its folder then holds no table."""
 
@@ -81,7 +90,13 @@ def _plain(
         words = corpus.source.token_count + corpus.target.token_count
         (folder / _REPORT).write_text(json.dumps({"words": words}))
         try:
-            build_binary_table(corpus, folder / _TABLE, conserved=is_protected, threads=threads)
+            build_binary_table(
+                corpus,
+                folder / _TABLE,
+                conserved=is_protected,
+                threads=threads,
+                memory_mb=memory_mb,
+            )
         except EmptyTableError:
             if not optional:
                 raise
@@ -89,8 +104,10 @@ def _plain(
     return work.stage("table", "Building the tables", [list(corpora), optional], make)
 
 
-def _part(work: WorkFolder, corpus: AlignedFiles, threads: int, optional: bool) -> _Part:
-    folder = _plain(work, [corpus], threads, optional)
+def _part(
+    work: WorkFolder, corpus: AlignedFiles, threads: int, memory_mb: int, optional: bool
+) -> _Part:
+    folder = _plain(work, [corpus], threads, memory_mb, optional)
     return _Part(corpus, folder / _TABLE, json.loads((folder / _REPORT).read_text())["words"])
 
 

@@ -6,9 +6,10 @@ from typing import Any, get_args
 
 from hybrid_mt import __version__
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
-from hybrid_mt.neural.startup import Device
+from hybrid_mt.neural.startup import Device, require_device
 from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
-from hybrid_mt.resources import thread_count
+from hybrid_mt.resources import BUILD_MEMORY_MB, thread_count
+from hybrid_mt.scratch import check_budget
 from hybrid_mt.selection.settings import Keep
 from hybrid_mt.system.aligned import AlignedText
 from hybrid_mt.system.assembly import decoder_config
@@ -58,6 +59,7 @@ def train(
     adaptation: AdaptationSettings | None = None,
     tuning_iterations: int = DEFAULT_TUNING_ITERATIONS,
     memory: StrPath | None = None,
+    memory_mb: int = BUILD_MEMORY_MB,
     work_dir: StrPath | None = None,
     seed: int = 1,
     threads: int | None = None,
@@ -68,7 +70,7 @@ def train(
 
     Finished stages are kept in `work_dir` and reused. Without one they are kept beside `out` until
     the system is written, so a killed run resumes either way. With a `memory`, how closely to
-    follow one is tuned too.
+    follow one is tuned too. `memory_mb` bounds the building of each table and language model.
     """
     require_choice("nnjm method", nnjm, get_args(JointModelMethod))
     require_choice("tables method", tables, get_args(TableMethod))
@@ -77,6 +79,9 @@ def train(
     amount = Keep.parse(keep)
     text_settings = TextSettings(tokenizer, lowercase)
     require_choice("device", device, get_args(Device))
+    if nnjm != "none":
+        require_device(device)
+    check_budget(memory_mb)
     check_tuning_settings(tuning_iterations, seed)
     threads = thread_count(threads)
     corpora = {
@@ -122,10 +127,10 @@ def train(
         aligned = AlignedText.of(work, text, threads)
         dev_files = aligned.dev
         by_corpus = aligned.corpora(work, apart=tables not in _UNADAPTED)
-        table = phrase_table(work, tables, by_corpus, dev_files, threads)
+        table = phrase_table(work, tables, by_corpus, dev_files, threads, memory_mb)
         targets = [Path(files.target) for files in aligned.corpora(work, lm not in _UNADAPTED)]
         dev_target = Path(dev_files.target) if dev_files else None
-        ngrams = language_model(work, lm, targets, dev_target, threads)
+        ngrams = language_model(work, lm, targets, dev_target, threads, memory_mb)
         made |= {
             name: part.report for name, part in (("tables", table), ("lm", ngrams)) if part.report
         }

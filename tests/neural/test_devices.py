@@ -12,6 +12,7 @@ from hybrid_mt.neural.team import Team, working_in
     [
         "nnjm train absent.tsv --alignment absent",
         "nnjm adapt absent --method fine-tune --in-domain absent.tsv --alignment absent",
+        "train --in-domain absent.tsv",
         "nmt train --corpus absent --dev absent",
     ],
 )
