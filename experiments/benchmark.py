@@ -31,6 +31,7 @@ STUDIES: dict[str, Callable[[Bench], Figures]] = {
     "alignment": building.alignment,
     "tokenising": tokenising.beside_sacremoses,
     "threads": scaling.two_threads,
+    "processes": training.two_processes,
     "ten-times": scaling.ten_times_the_data,
 }
 

@@ -1,9 +1,6 @@
-"""Training a joint model on the talks, to the dev perplexity that NPLM has after five epochs.
+"""Training a joint model on the talks."""
 
-Both have the same size, vocabularies and examples, and our scorer judges both. NPLM has the
-settings of Moses's train_nplm.py. We are timed on the whole command, NPLM on ready numbers.
-"""
-
+import sys
 from pathlib import Path
 
 from processes import Cost, measure
@@ -29,10 +26,14 @@ def numbered(scorer: JointScorer, words: list[str], target_size: int) -> str:
     return " ".join(map(str, source + scorer.target_ids(words[window:]))) + "\n"
 
 
-def _train_ours(folder: Path, epochs: int) -> Cost:
+def _arguments(folder: Path, epochs: int) -> tuple[object, ...]:
     corpus = folder / "in-domain", "--alignment", folder / "in-domain.links", "-s", "de", "-t", "en"
     dev = "--dev", folder / "dev", "--dev-alignment", folder / "dev.links"
-    return ours("nnjm", "train", *corpus, *dev, "--epochs", epochs, "--out", folder / "nnjm.bin")
+    return "nnjm", "train", *corpus, *dev, "--epochs", epochs, "--out", folder / "nnjm.bin"
+
+
+def _dev_perplexity(folder: Path, name: str = "nnjm.bin") -> float:
+    return round(JointScorer(folder / name).score_corpus(aligned(folder, "dev")).perplexity, 2)
 
 
 def _train_nplm(program: Path, folder: Path) -> Cost:
@@ -69,18 +70,18 @@ def _train_nplm(program: Path, folder: Path) -> Cost:
 
 
 def beside_nplm(bench: Bench) -> Figures:
-    """One run, whatever the repeats. It takes most of an hour, so processor time is compared."""
+    """To the dev perplexity that NPLM has after five epochs. One run, whatever the repeats.
+
+    Both have the same size, vocabularies and examples, and our scorer judges both. NPLM has the
+    settings of Moses's train_nplm.py. We are timed on the whole command, NPLM on ready numbers.
+    """
     program, folder = bench.given("nplm") / "trainNeuralNetwork", ted(bench)
-
-    def perplexity(name: str) -> float:
-        return round(JointScorer(folder / name).score_corpus(aligned(folder, "dev")).perplexity, 2)
-
-    epochs, own = 1, _train_ours(folder, 1)
+    epochs, own = 1, ours(*_arguments(folder, 1))
     peer = _train_nplm(program, folder)
-    goal = perplexity("nplm.bin")
-    while (reached := perplexity("nnjm.bin")) > goal and epochs < PEER_EPOCHS:
+    goal = _dev_perplexity(folder, "nplm.bin")
+    while (reached := _dev_perplexity(folder)) > goal and epochs < PEER_EPOCHS:
         epochs += 1
-        own = _train_ours(folder, epochs)
+        own = ours(*_arguments(folder, epochs))
     return {
         "ratio": ratio([peer.cpu_seconds], [own.cpu_seconds]),
         "cpu_seconds": {"peer": round(peer.cpu_seconds), "ours": round(own.cpu_seconds)},
@@ -88,3 +89,14 @@ def beside_nplm(bench: Bench) -> Figures:
         "dev_perplexity": {"peer": goal, "ours": reached},
         "our_epochs": epochs,
     }
+
+
+def two_processes(bench: Bench) -> Figures:
+    """One epoch, with one thread to a process. One run, whatever the repeats."""
+    folder, figures = ted(bench), {}
+    torchrun = sys.executable, "-m", "torch.distributed.run", "--standalone", "--nproc-per-node"
+    for count in (1, 2):
+        command = "-m", "hybrid_mt", *_arguments(folder, 1), "--threads", count, "--overwrite"
+        seconds = round(measure([*torchrun, count, *command], quiet=True)[0].seconds)
+        figures[str(count)] = {"seconds": seconds, "dev_perplexity": _dev_perplexity(folder)}
+    return figures
