@@ -10,7 +10,9 @@ from sacremoses import MosesTokenizer
 from benchmarks.bench import Bench, Figures, ratio
 from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.normalisation import Normaliser
 from hybrid_mt.text.processor import is_protected
+from hybrid_mt.text.rules import installed_rules
 
 
 def _timed(tokenise: Callable[[str], str], lines: list[str]) -> tuple[list[str], float]:
@@ -19,7 +21,11 @@ def _timed(tokenise: Callable[[str], str], lines: list[str]) -> tuple[list[str],
 
 
 def beside_sacremoses(bench: Bench) -> Figures:
-    """We keep placeholders, addresses and tags whole, so lines with one are also counted apart."""
+    """Each line whose tokens differ is counted, by cause.
+
+    `protected`: it has a placeholder, an address or a tag, which we keep whole. `normalised`: the
+    peer agrees once it is given our spelling of the line. `different`: any other.
+    """
     corpora: dict[str, Counter[str]] = defaultdict(Counter)
     seconds: dict[str, list[float]] = {"peer": [], "ours": []}
     for path in sorted(bench.data.glob("??-??/*/*.gz")):
@@ -33,9 +39,16 @@ def beside_sacremoses(bench: Bench) -> Figures:
         seconds["ours"].append(own_seconds)
         counts = corpora[str(path.parent.relative_to(bench.data))]
         counts["lines"] += len(lines)
-        for one, other in zip(own, theirs, strict=True):
-            if one != other:
-                counts["protected" if any(map(is_protected, one.split())) else "different"] += 1
+        normalise = Normaliser(installed_rules(language, target=True).replacements)
+        for line, tokens, other in zip(lines, map(str.split, own), theirs, strict=True):
+            if tokens == other.split():
+                continue
+            if any(map(is_protected, tokens)):
+                counts["protected"] += 1
+            elif tokens == peer(normalise(line, tokenised=False)).split():
+                counts["normalised"] += 1
+            else:
+                counts["different"] += 1
     total = sum(counts["lines"] for counts in corpora.values())
     return {
         "ratio": ratio([sum(seconds["peer"])], [sum(seconds["ours"])]),
