@@ -65,14 +65,14 @@ void bind_common(nb::module_& module) {
             return to_numpy(std::move(sizes));
           },
           "Each line's bytes, without its LF.")
-      .def("extend", &Lines::extend, "other"_a)
+      .def("extend", &Lines::extend, "other"_a, WithoutGil())
       .def("slice", &Lines::slice, "begin"_a, "end"_a)
       .def(
           "take",
           [](const Lines& lines, const ArrayIn<int64_t, 1>& rows) {
             return lines.take(span_of(rows));
           },
-          "rows"_a);
+          "rows"_a, WithoutGil());
 
   nb::class_<IndexedText>(module, "IndexedText")
       .def(nb::init<LineReader&>(), "lines"_a, WithoutGil())

@@ -106,7 +106,10 @@ void bind_features(nb::module_& module) {
   module.def(
       "hashed_ngrams",
       [](const Splitter& splitter, const SideList& sides) {
-        const Ragged<int32_t> rows = hashed_ngrams(splitter, checked(sides));
+        const Ragged<int32_t> rows = [&] {
+          const nb::gil_scoped_release released;
+          return hashed_ngrams(splitter, checked(sides));
+        }();
         std::vector<int64_t> starts(rows.size() + 1);
         for (size_t row = 0; row < starts.size(); ++row) starts[row] = rows.start(row);
         std::vector<int32_t> features(rows.values().begin(), rows.values().end());

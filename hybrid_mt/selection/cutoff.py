@@ -1,7 +1,7 @@
 """The search for the share of the pool with the lowest perplexity, after XenC (Rousseau 2013)."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from hybrid_mt.progress import progress
@@ -31,14 +31,15 @@ def choose_cut(
     count = keep.of(len(ranking))
     if judge is None or not (keep.is_auto or with_curve):
         return Cut(count)
-    perplexity = Curve(judge, pool, ranking)
-    curve = search(perplexity, len(ranking))
+    perplexities = Curve(judge, pool, ranking)
+    curve = search(perplexities, len(ranking))
     if keep.is_auto:
         count = min(curve, key=curve.__getitem__)
-    return Cut(count, curve | {count: perplexity(count)}, perplexity.exact_up_to)
+    (curve[count],) = perplexities([count])
+    return Cut(count, curve, perplexities.exact_up_to)
 
 
-def search(perplexity: Callable[[int], float], size: int) -> dict[int, float]:
+def search(perplexities: Callable[[list[int]], Iterable[float]], size: int) -> dict[int, float]:
     """The perplexity of each number of lines that was tried.
 
     The gaps beside the best share are halved down to 1%, and so is the smallest share if it wins.
@@ -51,8 +52,9 @@ def search(perplexity: Callable[[int], float], size: int) -> dict[int, float]:
     waiting: list[float] = list(_FIRST_PERCENTAGES)
     with progress("Finding the cut-off") as report:
         while waiting:
-            for percentage in waiting:
-                tried[percentage] = perplexity(count(percentage))
+            found = perplexities(list(map(count, waiting)))
+            for percentage, perplexity in zip(waiting, found, strict=True):
+                tried[percentage] = perplexity
                 report(min(1, len(tried) / _USUAL_TRIALS))
             shares = sorted(tried)
             best = min(shares, key=tried.__getitem__)

@@ -32,6 +32,7 @@ class JointDifference(Method):
     """Words are spelled as numbers in the domain's vocabulary, `unk` or `unk_o`."""
 
     pairs_at_once = 20_000  # They are word-aligned together.
+    learns_on_any_thread = False  # Torch has one seed and one thread count for the process.
 
     def __init__(self, domain: Batch, seed: int, threads: int) -> None:
         super().__init__(domain, seed, threads)

@@ -18,6 +18,7 @@ class Method(ABC):
     """Learns the domain once, and then contrasts it with one sample of the pool at a time."""
 
     pairs_at_once = 1  # The fewest that are worth giving to a scorer.
+    learns_on_any_thread = True
 
     def __init__(self, domain: Batch, seed: int, threads: int) -> None:
         self.domain, self.seed, self.threads = domain, seed, threads

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,16 +49,20 @@ class Pool:
     def unit(self) -> str:
         return "pairs" if len(self.languages) == 2 else "lines"
 
-    def survey(self, see_usable: Callable[[Batch], None] | None = None) -> None:
+    def survey(self) -> None:
         """Checks and counts every line."""
+        for _ in self.surveying():
+            pass
+
+    def surveying(self) -> Iterator[Batch]:
+        """Is the survey, and gives the usable pairs on the way."""
         marks = bytearray()
         with progress("Reading the pool", known_length=False) as report:
             for name in self.names:
                 start = len(marks)
                 for batch in read_batches(name, self.languages, self._encoding):
                     good = usable(batch, self.skipped)
-                    if see_usable:
-                        see_usable(batch.where(good))
+                    yield batch.where(good)
                     marks += good.tobytes()
                     report(len(marks))
                     if len(marks) > MAX_LINES:

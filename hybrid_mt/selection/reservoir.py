@@ -35,10 +35,21 @@ class Reservoir:
     def offer(
         self, batch: Batch, priorities: NDArray[np.float64], labels: NDArray[np.int64] | None = None
     ) -> None:
+        self.add(self.sift(batch, priorities, labels))
+
+    def sift(
+        self, batch: Batch, priorities: NDArray[np.float64], labels: NDArray[np.int64] | None = None
+    ) -> Drawn:
+        """The slow half of `offer`, which any thread may do ahead of `add`."""
         labels = np.zeros(len(batch), np.int64) if labels is None else labels
         wanted = priorities < self.bar
         batch = batch.where(wanted)
-        self._hold(Drawn(batch, priorities[wanted], word_counts(batch), labels[wanted]))
+        return Drawn(batch, priorities[wanted], word_counts(batch), labels[wanted])
+
+    def add(self, sifted: Drawn) -> None:
+        wanted = sifted.priorities < self.bar  # It may have fallen since.
+        batch, priorities, words, labels = sifted
+        self._hold(Drawn(batch.where(wanted), priorities[wanted], words[wanted], labels[wanted]))
         if self._words > _SLACK * self._budget:
             self._hold(self.drain())
 

@@ -16,9 +16,10 @@ from hybrid_mt.selection.methods import METHODS
 from hybrid_mt.selection.own_models import OwnModels
 from hybrid_mt.selection.plan import Plan
 from hybrid_mt.selection.pool import Part, Pool, lots
-from hybrid_mt.selection.reservoir import Reservoir
+from hybrid_mt.selection.reservoir import Drawn, Reservoir
 from hybrid_mt.selection.score_file import read_scores
 from hybrid_mt.selection.spreading import Spread, spread_over
+from hybrid_mt.selection.threads import MODELS_AT_ONCE, in_order
 from hybrid_mt.selection.usable import TooFewLinesError
 
 if TYPE_CHECKING:
@@ -77,11 +78,12 @@ def _cross_scorer(method: Method, pool: Pool, sides: Sequence[int]) -> Scorer:
     """
     reservoir = Reservoir(2 * method.general_words)
 
-    def offer(batch: Batch) -> None:
+    def sift(batch: Batch) -> Drawn:
         scored = batch.only(sides)
-        reservoir.offer(scored, lots(scored, method.seed))
+        return reservoir.sift(scored, lots(scored, method.seed))
 
-    pool.survey(offer)
+    for sifted in in_order(sift, pool.surveying(), method.threads):
+        reservoir.add(sifted)
     both, drawn_lots, _, _ = reservoir.drain()
     if len(both) < 2:
         cause = f"the pool needs at least 2 distinct usable {pool.unit}"
@@ -89,8 +91,11 @@ def _cross_scorer(method: Method, pool: Pool, sides: Sequence[int]) -> Scorer:
     first, second = (both.take(np.arange(start, len(both), 2)) for start in (0, 1))
     del both
     seen_lots = np.ascontiguousarray(drawn_lots[::2])
-    seen_scores = method.against(second, first)(first)
-    scorer, seed = method.against(first, second), method.seed
+    learners = min(method.threads, MODELS_AT_ONCE) if method.learns_on_any_thread else 1
+    turns = (second, first), (first, second)
+    other, scorer = in_order(lambda samples: method.against(*samples), turns, learners)
+    seen_scores, seed = _scores_of(first, other, method), method.seed
+    del other
 
     def score(batch: Batch) -> NDArray[np.float64]:
         scores, batch_lots = scorer(batch), lots(batch, seed)
@@ -101,6 +106,12 @@ def _cross_scorer(method: Method, pool: Pool, sides: Sequence[int]) -> Scorer:
         return scores
 
     return score
+
+
+def _scores_of(sample: Batch, scorer: Scorer, method: Method) -> NDArray[np.float64]:
+    pieces = 1 if method.pairs_at_once > 1 else min(method.threads, len(sample))
+    batches = map(sample.take, np.array_split(np.arange(len(sample)), pieces))
+    return np.concatenate(list(in_order(scorer, batches, pieces)))
 
 
 def _score_pool(

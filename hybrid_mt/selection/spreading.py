@@ -1,8 +1,6 @@
 """Where the parts of the pool are scored: on threads here, or on a cluster's workers."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +11,7 @@ from numpy.typing import NDArray
 import hybrid_mt.selection.portable  # noqa: F401  It lets a Part pickle.
 from hybrid_mt.selection.method import Scorer
 from hybrid_mt.selection.pool import Part
+from hybrid_mt.selection.threads import in_order
 
 if TYPE_CHECKING:
     from hybrid_mt.cluster.workers import Workers
@@ -31,20 +30,8 @@ def spread_over(
     if workers:
         workers.load(open_scorers, files)
         return partial(workers.map, _score)
-    return partial(_on_threads, open_scorers(), threads)
+    return partial(in_order, partial(_score, open_scorers()), threads=threads)
 
 
 def _score(scorers: Sequence[Scorer], part: Part) -> Scored:
     return part.rows, scorers[part.corpus](part.batch)
-
-
-def _on_threads(scorers: Sequence[Scorer], threads: int, parts: Iterable[Part]) -> Iterator[Scored]:
-    """Reads only a little ahead of the threads."""
-    with ThreadPoolExecutor(threads) as executor:
-        pending: deque[Future[Scored]] = deque()
-        for part in parts:
-            pending.append(executor.submit(_score, scorers, part))
-            if len(pending) > threads:
-                yield pending.popleft().result()
-        for future in pending:
-            yield future.result()

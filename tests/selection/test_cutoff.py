@@ -16,13 +16,13 @@ from hybrid_mt.selection.reservoir import Reservoir
 
 @given(st.integers(1, 100))
 def test_the_search_finds_any_whole_percentage(best):
-    curve = search(lambda count: abs(count - 1000 * best), 100_000)
+    curve = search(lambda counts: [abs(n - 1000 * best) for n in counts], 100_000)
     assert min(curve, key=curve.get) == 1000 * best
     assert 100_000 in curve and len(curve) < 24
 
 
 def test_the_search_goes_below_one_percent_in_a_large_pool():
-    curve = search(lambda count: abs(math.log(count / 12_000)), 10_000_000)
+    curve = search(lambda counts: [abs(math.log(n / 12_000)) for n in counts], 10_000_000)
     assert min(curve, key=curve.get) == 12_500
 
 
