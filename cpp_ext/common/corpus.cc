@@ -12,7 +12,10 @@ IndexedText::IndexedText(LineReader& lines) : name(lines.name()) {
   std::string buffer;
   for (std::string_view line; lines.next(line);) {
     split_words(line, words);
-    for (const auto word : words) sentences.push(vocabulary.add(ordinary_word(word, buffer)));
+    const bool escaping = may_need_escapes(line);
+    for (const auto word : words) {
+      sentences.push(vocabulary.add(escaping ? ordinary_word(word, buffer) : word));
+    }
     sentences.end_row();
   }
 }

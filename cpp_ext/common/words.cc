@@ -20,6 +20,15 @@ size_t space_length(std::string_view text) {
   return space ? 3 : 0;
 }
 
+// Whether any white space may be other than a space or a tab. It has no branch, so it vectorises.
+bool may_have_rare_space(std::string_view text) {
+  unsigned char found = 0;
+  for (const unsigned char byte : text) {
+    found |= ((byte < ' ') & (byte != '\t')) | (byte == 0xC2) | ((byte >= 0xE1) & (byte <= 0xE3));
+  }
+  return found;
+}
+
 bool is_filled(char byte) { return (byte != ' ') & (byte != '\t'); }
 
 // Bit i is is_filled(bytes[i]).
@@ -43,6 +52,7 @@ bool is_marker(std::string_view word) {
 }
 
 void split_words(std::string_view text, std::vector<std::string_view>& words) {
+  if (!may_have_rare_space(text)) return split_fields(text, words);
   words.clear();
   size_t start = 0;
   for (size_t position = 0; position < text.size();) {
@@ -77,6 +87,14 @@ void split_fields(std::string_view text, std::vector<std::string_view>& fields) 
     }
   }
   if (start != text.npos) fields.push_back(text.substr(start));
+}
+
+bool may_need_escapes(std::string_view text) {
+  unsigned char found = 0;
+  for (const char byte : text) {
+    found |= (byte == '|') | (byte == '[') | (byte == ']') | (byte == '<');
+  }
+  return found;
 }
 
 std::string_view ordinary_word(std::string_view word, std::string& buffer) {

@@ -24,4 +24,7 @@ void split_fields(std::string_view text, std::vector<std::string_view>& fields);
 // brackets and markers. Escaped text is unchanged. The result may point into `buffer`.
 std::string_view ordinary_word(std::string_view word, std::string& buffer);
 
+// False if ordinary_word() changes no word of the text, which is quicker to ask of a whole line.
+bool may_need_escapes(std::string_view text);
+
 }  // namespace hybrid_mt

@@ -70,6 +70,16 @@ struct Table {
            (((hash ^ hash >> 32) * 0xD6E8FEB86659FD93ULL >> 32) * home_slots >> 32);
   }
 
+  // The n-gram's node, looking from its home slot on, or kEmpty.
+  State probe(size_t slot, State context, WordId word) const {
+    // A bigram's probe also ends at a longer n-gram, whose slot was free in the bigram's turn.
+    const State last_context = context < first_home_slot ? first_home_slot - 1 : kDamaged;
+    for (; nodes[slot].context != kEmpty && nodes[slot].context <= last_context; ++slot) {
+      if (nodes[slot].context == context && nodes[slot].word == word) return slot;
+    }
+    return kEmpty;
+  }
+
   Step arrive(size_t index, float backoff) const {
     const Node& node = nodes[index];
     return {backoff + node.probability, node.is_state() ? static_cast<State>(index) : node.suffix};
@@ -109,12 +119,7 @@ struct Table {
         __builtin_prefetch(&nodes[context.suffix == kEmpty ? kEmpty : next_slot]);
       }
       if (context.followers & bit) {
-        // A bigram's probe also ends at a longer n-gram, whose slot was free in the bigram's turn.
-        const State last_context = state < first_home_slot ? first_home_slot - 1 : kDamaged;
-        for (; nodes[slot].context != kEmpty && nodes[slot].context <= last_context; ++slot) {
-          if (nodes[slot].context == state && nodes[slot].word == word)
-            return arrive(slot, backoff);
-        }
+        if (const State found = probe(slot, state, word)) return arrive(found, backoff);
       }
       backoff += context.backoff;
       state = context.suffix;

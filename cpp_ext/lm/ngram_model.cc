@@ -68,6 +68,38 @@ NgramList NgramModel::list() const {
   return list;
 }
 
+void NgramModel::prefetch(std::span<const WordId> words) const {
+  struct Growing {
+    State ngram;
+    const WordId* next;
+  };
+  thread_local std::vector<Growing> storage;
+  storage.resize(words.size());
+  Growing* const growing = storage.data();
+  size_t count = 0;
+  for (const WordId& word : words) {
+    growing[count++] = {automaton::unigram(word), &word + 1};
+    __builtin_prefetch(&table_.nodes[automaton::unigram(word)]);
+  }
+  for (size_t length = 2; length <= order(); ++length) {
+    size_t kept = 0;
+    for (const auto [ngram, next] : std::span(growing, count)) {
+      if (next == words.data() + words.size()) continue;
+      const auto* home = &table_.nodes[table_.home_slot(ngram, *next)];
+      __builtin_prefetch(home);
+      __builtin_prefetch(reinterpret_cast<const char*>(home) + 64);
+      growing[kept] = {ngram, next};
+      kept += (table_.nodes[ngram].followers & automaton::follower_bit(*next)) != 0;
+    }
+    if (length == order()) break;
+    count = 0;
+    for (const auto [ngram, next] : std::span(growing, kept)) {
+      growing[count] = {table_.probe(table_.home_slot(ngram, *next), ngram, *next), next + 1};
+      count += growing[count].ngram != automaton::kEmpty;
+    }
+  }
+}
+
 void NgramModel::score_all(std::span<Query> queries) const {
   for (const Query& query : queries) __builtin_prefetch(&table_.nodes[query.state]);
   for (const Query& query : queries) table_.prefetch(query.state, query.word);

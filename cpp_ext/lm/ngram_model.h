@@ -34,11 +34,9 @@ class NgramModel {
   // Throws an InputError on meeting damage in the file.
   float score(State& state, WordId word) const { return take(table_.follow(state, word), state); }
 
-  // Starts to fetch what a word needs that depends on the word before it alone.
-  void prefetch(WordId before, WordId word) const {
-    __builtin_prefetch(&table_.nodes[automaton::unigram(word)]);
-    __builtin_prefetch(&table_.nodes[table_.home_slot(automaton::unigram(before), word)]);
-  }
+  // Brings a text's n-grams into the cache. Scoring waits for each word's in turn; this waits for
+  // all those of one length at once.
+  void prefetch(std::span<const WordId> words) const;
 
   struct Query {
     State state;

@@ -10,12 +10,12 @@ SentenceScore score_sentence(const NgramModel& model, std::string_view sentence)
   split_words(sentence, words);
   ids.clear();
   std::string buffer;
+  const bool escaping = may_need_escapes(sentence);
   for (const auto word : words) {
-    const WordId id = model.index(ordinary_word(word, buffer));
-    if (!ids.empty()) model.prefetch(ids.back(), id);
-    ids.push_back(id);
+    ids.push_back(model.index(escaping ? ordinary_word(word, buffer) : word));
   }
   ids.push_back(model.sentence_end());
+  model.prefetch(ids);
   SentenceScore score{.tokens = ids.size()};
   NgramModel::State state = model.start_state();
   for (const WordId id : ids) {
