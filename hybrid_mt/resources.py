@@ -1,10 +1,13 @@
 """How much of the machine to use."""
 
 import os
+import platform
 
 from hybrid_mt.errors import InputError
 
 BUILD_MEMORY_MB = 4000
+
+_M_ARENA_MAX = -8  # From malloc.h.
 
 
 def thread_count(requested: int | None) -> int:
@@ -16,3 +19,14 @@ def thread_count(requested: int | None) -> int:
     if requested < 1:
         raise InputError(f"the number of threads must be at least 1, not {requested}")
     return requested
+
+
+def limit_heaps(count: int) -> None:
+    """glibc gives each thread a heap that keeps what was freed, so memory grows with the cores.
+
+    This holds for the whole process, so it is for commands and not for the Python API.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        import ctypes
+
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, count)

@@ -5,6 +5,7 @@ from typer import Option
 
 from hybrid_mt.cli import options
 from hybrid_mt.errors import InputError
+from hybrid_mt.resources import limit_heaps
 from hybrid_mt.selection.settings import MethodName, Side
 
 _Models = Annotated[
@@ -91,7 +92,9 @@ def select_data(
     if not (out or rest or scores or report):
         raise InputError("nothing would be written; pass --out, --scores or --report")
     from hybrid_mt.selection import run
+    from hybrid_mt.selection.threads import MODELS_AT_ONCE
 
+    limit_heaps(MODELS_AT_ONCE)
     run.select_data(
         source,
         target,
