@@ -19,6 +19,10 @@ MAX_REACH = 63  # Words: the search tracks coverage in one machine word.
 _MAX_WEIGHT = 1e6  # Keeps every float32 score finite.
 
 
+def check_pop_limit(pop_limit: int) -> None:
+    require_within("the pop limit", pop_limit, 1, MAX_POP_LIMIT)
+
+
 @dataclass(frozen=True)
 class FeatureSpec:
     kind: str  # A key of features.KINDS.

@@ -9,13 +9,13 @@ from typing import Self
 from hybrid_mt import _native
 from hybrid_mt.decoding.config import (
     DEFAULT_POP_LIMIT,
-    MAX_POP_LIMIT,
     DecoderConfig,
     FeatureSpec,
+    check_pop_limit,
 )
 from hybrid_mt.decoding.features import KINDS
 from hybrid_mt.decoding.translation import Translation, n_best_in_pieces, pieces
-from hybrid_mt.errors import InputError, require_within
+from hybrid_mt.errors import InputError
 from hybrid_mt.progress import Report
 
 Matches = Sequence[_native.MemoryMatch]
@@ -26,7 +26,7 @@ class Engine:
 
     def __init__(self, config: DecoderConfig, pop_limit: int | None = None) -> None:
         pop_limit = DEFAULT_POP_LIMIT if pop_limit is None else pop_limit
-        require_within("the pop limit", pop_limit, 1, MAX_POP_LIMIT)
+        check_pop_limit(pop_limit)
         self.config = config
         self.pop_limit = pop_limit
         self._table = _native.PhraseTable(str(config.table))

@@ -13,13 +13,13 @@ from itertools import islice
 from pathlib import Path
 
 from hybrid_mt import _native
-from hybrid_mt.decoding.config import MAX_POP_LIMIT, MOSES_POP_LIMIT, DecoderConfig
+from hybrid_mt.decoding.config import MOSES_POP_LIMIT, DecoderConfig, check_pop_limit
 from hybrid_mt.decoding.ini_file import IniFile, Weights, is_tunable
 from hybrid_mt.decoding.moses_files import INI_NAME, MosesFiles
 from hybrid_mt.decoding.moses_process import DISPLAY_SETTINGS, MosesProcess
 from hybrid_mt.decoding.table_filter import filtered_tables
 from hybrid_mt.decoding.translation import Translation, n_best_in_pieces
-from hybrid_mt.errors import InputError, StrPath, require_within
+from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.progress import Report
 
 DECODER_VARIABLE = "HYBRID_MT_DECODER"
@@ -50,7 +50,7 @@ class MosesSetup:
 
     def __post_init__(self) -> None:
         if self.pop_limit is not None:
-            require_within("the pop limit", self.pop_limit, 1, MAX_POP_LIMIT)
+            check_pop_limit(self.pop_limit)
         if isinstance(self.models, IniFile):
             for name, allowed in {"inputtype": "0", "input-file": ""}.items():
                 if self.models.setting(name, allowed) != allowed:

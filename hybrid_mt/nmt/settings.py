@@ -86,3 +86,7 @@ _PAPER = NmtSettings(
     dropout=0.0,
     validate_every=10_000,
 )
+
+
+def check_beam(beam: int) -> None:
+    require_within("the beam", beam, 1, MAX_BEAM)

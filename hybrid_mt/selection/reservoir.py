@@ -32,10 +32,8 @@ class Reservoir:
         self._budget = budget
         self._clear()
 
-    def offer(
-        self, batch: Batch, priorities: NDArray[np.float64], labels: NDArray[np.int64] | None = None
-    ) -> None:
-        self.add(self.sift(batch, priorities, labels))
+    def offer(self, batch: Batch, priorities: NDArray[np.float64]) -> None:
+        self.add(self.sift(batch, priorities))
 
     def sift(
         self, batch: Batch, priorities: NDArray[np.float64], labels: NDArray[np.int64] | None = None

@@ -13,7 +13,7 @@ from hybrid_mt.neural.hardware import torch_threads
 from hybrid_mt.nmt.adaptation import adapted, usable_matches
 from hybrid_mt.nmt.model import Candidate, Model
 from hybrid_mt.nmt.schedule import LI_MATCHES, Schedule
-from hybrid_mt.nmt.settings import DEFAULT_BEAM, MAX_BEAM, Strategy
+from hybrid_mt.nmt.settings import DEFAULT_BEAM, MAX_BEAM, Strategy, check_beam
 from hybrid_mt.system.answer import Answer
 from hybrid_mt.system.recall import Recall
 from hybrid_mt.system.streaming import neural_groups, ordered_map
@@ -30,7 +30,7 @@ class Neural:
 
     def __init__(self, system: StrPath, threads: int, beam: int | None) -> None:
         self._beam = DEFAULT_BEAM if beam is None else beam
-        require_within("the beam", self._beam, 1, MAX_BEAM)
+        check_beam(self._beam)
         self._system, self._threads = system, threads
         self._model = Model.load(system)
         self._following: tuple[Recall, Schedule, Strategy] | None = None

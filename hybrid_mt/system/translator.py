@@ -6,12 +6,12 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, Self, get_args
 
-from hybrid_mt.decoding.config import MAX_POP_LIMIT, EngineName
+from hybrid_mt.decoding.config import EngineName, check_pop_limit
 from hybrid_mt.decoding.translation import Translation
 from hybrid_mt.errors import InputError, StrPath, require_choice, require_within
 from hybrid_mt.memory.match import MAX_MATCHES
 from hybrid_mt.nmt.folder import is_neural
-from hybrid_mt.nmt.settings import MAX_BEAM, Strategy
+from hybrid_mt.nmt.settings import Strategy, check_beam
 from hybrid_mt.resources import thread_count
 from hybrid_mt.system.answer import Answer, Explanation
 from hybrid_mt.system.paragraphs import Paragraphs
@@ -61,9 +61,9 @@ class Translator:
             # Checked here, or the fault would be laid at a worker's door.
             require_choice("engine", engine, get_args(EngineName))
             if pop_limit is not None:
-                require_within("the pop limit", pop_limit, 1, MAX_POP_LIMIT)
+                check_pop_limit(pop_limit)
             if beam is not None:
-                require_within("the beam", beam, 1, MAX_BEAM)
+                check_beam(beam)
         if memory is None:
             unused = {
                 "matches": matches,
