@@ -1,15 +1,23 @@
 """Systems stored by earlier releases. Never rebuild one: add a folder for a new format."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
-from hybrid_mt import Translator
+from hybrid_mt import Memory, Translator
 from hybrid_mt.nnjm import JointScorer
 from hybrid_mt.text import TextProcessor
 
 VERSION_1 = Path(__file__).with_name("stored") / "version-1"
+LINE = "Die alte Katze hat die Uhr gesehen."
+
+
+@pytest.fixture
+def memory(tmp_path):
+    """A copy, since opening a memory writes to it."""
+    return shutil.copytree(VERSION_1.with_name("memory-version-1"), tmp_path / "memory")
 
 
 def test_a_version_1_system_translates_and_scores_as_when_it_was_stored():
@@ -43,3 +51,38 @@ def test_a_version_2_joint_model_scores_as_its_torch_model_did(tmp_path):
     )
     (scores,) = JointScorer(VERSION_1.with_name("joint-model-version-2.bin")).score_file(ngrams)
     assert scores == pytest.approx([3.7613, -0.6879, 0.7172], abs=1e-4)
+
+
+def test_a_version_1_memory_keeps_its_pairs_and_their_order(memory):
+    with Memory(memory) as opened:
+        pairs = list(opened)
+        assert len(pairs) == 14
+        assert pairs[-2:] == [("Die Wolke", "The cloud"), ("Die Wolke", "The Cloud ☁")]
+        assert [own.target for own in opened.search("Die Wolke")] == ["The Cloud ☁"]
+        assert [(own.target, round(own.similarity, 3)) for own in opened.search(LINE, 2)] == [
+            ("The old lamp has seen the new cup.", 0.577),
+            ("The lamp has bought the cup.", 0.328),
+        ]
+        opened.add(LINE, "New")
+        assert opened.search(LINE)[0].target == "New"
+
+
+def test_stored_memory_weights_meet_the_values_that_they_were_tuned_on(memory, tmp_path):
+    system = shutil.copytree(VERSION_1, tmp_path / "system")
+    manifest = json.loads((system / "system.json").read_bytes())
+    manifest["memory_weights"] = [0.1, 0.2, 0.1, 0, -0.3, -0.1, -0.1, -0.3, *[0.3] * 4, *[0.1] * 4]
+    (system / "system.json").write_text(json.dumps(manifest))
+    (best,) = Translator(system, memory=memory).n_best(LINE, 1)
+    assert best.text == "The old lamp has seen the clock."
+    of_phrases = [2.309, 1.333, 2.309, 2.309, 1, 1, 4.619, 2.667]
+    of_ngrams = [2.667, 2.333, 1.667, 1.333, 2.422, 1.525, 0.577, 0.462]
+    assert best.features["Memory0"] == pytest.approx(of_phrases + of_ngrams, abs=1e-3)
+
+
+def test_a_version_1_neural_system_scores_as_when_it_was_stored_and_keeps_its_schedule(memory):
+    system = VERSION_1.with_name("neural-version-1")
+    (best,) = Translator(system).n_best(LINE, 1)
+    assert best.text == "The old cat has seen the clock."
+    assert best.features["NMT0"] == pytest.approx([-0.003696], abs=2e-5)
+    adapted = Translator(system, memory=memory).explain(LINE)
+    assert (adapted.action, adapted.rate, adapted.epochs) == ("adapted", 0.1, 1)
