@@ -71,7 +71,7 @@ class Network:
         states = torch.cat([forwards, backwards.flip(1)], -1)
         mean = (states * real).sum(1, keepdim=True) / real.sum(1, keepdim=True)
         padding = torch.zeros_like(real, dtype=words.dtype).masked_fill_(~real, -math.inf).mT
-        keys = self._layer("attention_key", states).unsqueeze(1)
+        keys = 2 * self._layer("attention_key", states).unsqueeze(1)
         return Encoded(
             self._layer("start", mean).tanh(),
             Annotations(keys, self._layer("second_input", states), padding),
