@@ -17,6 +17,8 @@ from hybrid_mt.nmt.weights import TIED, Weights
 Dropout = Callable[[Tensor], Tensor]
 
 _SHUT = 1e4  # An update gate with this input keeps the old state.
+# With the large matrix on the right, MKL repacks it, which for so few rows is most of the work.
+_FEW_ROWS = 8
 
 
 class Sentences(NamedTuple):
@@ -98,7 +100,11 @@ class Network:
         return self.readout(states, previous, attention @ encoded.readouts)[target.real]
 
     def log_probabilities(self, readouts: Tensor) -> Tensor:
-        scores = product(readouts, self.weights["output"].T)
+        matrix, rows = self.weights["output"], readouts.flatten(0, -2)
+        if len(rows) <= _FEW_ROWS and rows.dtype == matrix.dtype:
+            scores = (matrix @ rows.T).T.contiguous().unflatten(0, readouts.shape[:-1])
+        else:
+            scores = product(readouts, matrix.T)
         return scores.add_(self.weights["output_bias"]).log_softmax(-1)
 
     def _embed(self, name: str, ids: Tensor) -> Tensor:
