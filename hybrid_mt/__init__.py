@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hybrid_mt.selection.result import Selection
     from hybrid_mt.selection.run import select_data
     from hybrid_mt.system.answer import Explanation
+    from hybrid_mt.system.summary import TrainingSummary
     from hybrid_mt.system.training import train
     from hybrid_mt.system.translator import Translator
     from hybrid_mt.system.tuning import tune
@@ -25,6 +26,7 @@ __all__ = [
     "Memory",
     "Score",
     "Selection",
+    "TrainingSummary",
     "Translation",
     "Translator",
     "convert_corpus",
@@ -42,6 +44,7 @@ _MODULES = {
     "Memory": "memory.memory",
     "Score": "evaluation",
     "Selection": "selection.result",
+    "TrainingSummary": "system.summary",
     "Translation": "decoding.translation",
     "Translator": "system.translator",
     "convert_corpus": "corpus.converting",

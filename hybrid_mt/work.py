@@ -28,6 +28,8 @@ class WorkFolder:
             raise InputError.at(root, None, "is a file; the work folder needs another name")
         root.mkdir(parents=True, exist_ok=True)
         self.root = root
+        self._timings: set[Path] = set()
+        self.seconds = 0.0  # That the stages used so far took, in this run or an earlier one.
 
     @classmethod
     @contextmanager
@@ -62,17 +64,22 @@ class WorkFolder:
         they hold.
         """
         folder = self.place(name, key)
+        timing = folder.with_suffix(".seconds")
         # Runs that share the folder wait for each other instead of doing a stage twice.
         with folder.with_suffix(".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if folder.exists():
                 log.info("%s: already done", title)
-                return folder
-            log.info("%s", title)
-            start = time.monotonic()
-            with new_folder(folder) as staged:
-                make(staged)
-            log.info("%s: done in %.0f s", title, time.monotonic() - start)
+            else:
+                log.info("%s", title)
+                start = time.monotonic()
+                with new_folder(folder) as staged:
+                    make(staged)
+                    timing.write_text(f"{time.monotonic() - start:.3f}")
+                log.info("%s: done in %.0f s", title, time.monotonic() - start)
+        if timing.exists() and timing not in self._timings:
+            self._timings.add(timing)
+            self.seconds += float(timing.read_text() or 0)
         return folder
 
     def place(self, name: str, key: object) -> Path:

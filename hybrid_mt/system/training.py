@@ -27,6 +27,7 @@ from hybrid_mt.system.methods import (
 from hybrid_mt.system.preparation import prepare
 from hybrid_mt.system.reading import Reading
 from hybrid_mt.system.selecting import selected
+from hybrid_mt.system.summary import TrainingSummary, summarise
 from hybrid_mt.system.table_stage import phrase_table
 from hybrid_mt.system.tuning import check_tuning_settings
 from hybrid_mt.system.tuning_stage import dev_pairs, tuned_weights
@@ -65,7 +66,7 @@ def train(
     threads: int | None = None,
     device: Device = "auto",
     overwrite: bool = False,
-) -> None:
+) -> TrainingSummary:
     """Builds the system folder `out`, which translates from language `source` into `target`.
 
     Finished stages are kept in `work_dir` and reused. Without one they are kept beside `out` until
@@ -159,3 +160,4 @@ def train(
             system = tuned_for_memory(system, memory, tokens, tuning_iterations, seed, threads)
         write_system(system, out, overwrite)
     log.info("Wrote %s", out)
+    return summarise(made, work.seconds)

@@ -214,3 +214,16 @@ def test_a_dev_set_that_was_trained_on_is_warned_of(
             "de", "en", in_domain=corpus, dev=dev, out=tmp_path / dev.name.upper(), **QUICK
         )
         assert ("in the training text too" in caplog.text) == warned
+
+
+def test_training_ends_with_its_choices_its_score_and_the_time_of_reused_stages_too(
+    corpus, tmp_path, caplog
+):
+    options = {"in_domain": corpus, "work_dir": tmp_path / "work", **QUICK}
+    first = hybrid_mt.train("de", "en", out=tmp_path / "first", **options)
+    with caplog.at_level(logging.INFO, "hybrid_mt"):
+        second = hybrid_mt.train("de", "en", out=tmp_path / "second", **options)
+    assert first == second and first.seconds > 0
+    assert first.dev_bleu == manifest(tmp_path / "first")["made"]["tuning"]["token_bleu_after"]
+    assert caplog.messages[-2] == "Methods: --nnjm none --tables concatenation --lm concatenation"
+    assert caplog.messages[-1].startswith(f"Dev BLEU: {first.dev_bleu:.2f}")
