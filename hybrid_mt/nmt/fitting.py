@@ -1,6 +1,7 @@
 """Fitting a schedule as Farajian et al. (2017) do: first a rate for each bin, then the epochs."""
 
 import logging
+import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -29,9 +30,11 @@ from hybrid_mt.progress import progress
 log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
+Rows = Sequence[Sequence[str]]  # Each sentence's translation with each setting.
 
 RATES = (0.0, 0.01, 0.025, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75)
 MOST_EPOCHS = (1, 2, 3, 5, 7, 9, 12)
+_LI_SENTENCES = 300  # A step on 128 pairs takes seconds.
 
 
 @dataclass(frozen=True)
@@ -56,32 +59,34 @@ def monotone_choice(gains: NDArray[np.float64]) -> list[int]:
 def fit_schedule(
     model: Model, memory: Memory, dev: Sequence[Pair], li: bool, workers: Executor
 ) -> Fit:
-    def each(title: str, work: Callable[[int], Result]) -> list[Result]:
+    def each(title: str, work: Callable[[int], Result], among: range) -> list[Result]:
         results = []
         with progress(title) as report:
-            for result in workers.map(work, range(len(dev))):
+            for result in workers.map(work, among):
                 results.append(result)
-                report(len(results) / len(dev))
+                report(len(results) / len(among))
         return results
 
-    def bleu(translations: Sequence[str]) -> float:
-        return round(corpus_bleu(translations, [[pair[1] for pair in dev]], force=True).score, 2)
+    def bleu_by(settings: Sequence[Any], rows: Rows, among: range) -> dict[Any, float]:
+        references = [[dev[number][1] for number in among]]
+        return {
+            setting: round(corpus_bleu(translations, references, force=True).score, 2)
+            for setting, translations in zip(settings, zip(*rows, strict=True), strict=True)
+        }
 
-    def bleu_by(settings: Sequence[Any], rows: Sequence[Sequence[str]]) -> dict[Any, float]:
-        return dict(zip(settings, map(bleu, zip(*rows, strict=True)), strict=True))
-
+    every, some = range(len(dev)), range(0, len(dev), math.ceil(len(dev) / _LI_SENTENCES))
     matches = [usable_matches(model, memory.search(source)) for source, _ in dev]
     bins = [bin_of(own[0].similarity) if own else 0 for own in matches]
-    trials = each("Translating", lambda number: Trial(model, *dev[number], DEFAULT_BEAM))
+    trials = each("Translating", lambda number: Trial(model, *dev[number], DEFAULT_BEAM), every)
 
-    stepped = each("Trying rates", lambda number: trials[number].by_rate(matches[number], RATES))
+    stepped = each("Trying rates", lambda n: trials[n].by_rate(matches[n], RATES), every)
     gains = np.zeros((BINS, len(RATES)))
     for trial, number, translations in zip(trials, bins, stepped, strict=True):
         gains[number] += list(map(trial.gain, translations))
     # Where the dev set shows no difference, the default stands.
     departures = np.abs(np.subtract.outer(Schedule().rates, RATES))
     rates = tuple(RATES[column] for column in monotone_choice(gains - 1e-6 * departures))
-    by_rate = bleu_by(RATES, stepped)
+    by_rate = bleu_by(RATES, stepped, every)
 
     def with_epochs(number: int) -> list[str]:
         epochs = [proportional_epochs(most)[bins[number]] for most in MOST_EPOCHS]
@@ -97,8 +102,10 @@ def fit_schedule(
             return trials[number].by_rate(many[:1], [_best(by_rate)]) * len(RATES)
         return trials[number].by_rate(many, RATES)
 
-    by_epochs = bleu_by(MOST_EPOCHS, each("Trying epochs", with_epochs))
-    by_li_rate = bleu_by(RATES, each("Trying rates for Li et al.", with_many)) if li else by_rate
+    by_epochs = bleu_by(MOST_EPOCHS, each("Trying epochs", with_epochs, every), every)
+    by_li_rate = by_rate
+    if li:
+        by_li_rate = bleu_by(RATES, each("Trying rates for Li et al.", with_many, some), some)
     log.info(
         "Dev BLEU: generic %.2f, fixed %.2f, dynamic rate %.2f, dynamic rate and epochs %.2f",
         *(by_rate[0], max(by_rate.values()), by_epochs[1], max(by_epochs.values())),
