@@ -11,7 +11,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from metric_counts import read_counts, score, write_counts
+from ablation.counts import write_counts
 from sacrebleu import corpus_bleu
 from ted_task import RESULTS, TedTask
 
@@ -112,13 +112,13 @@ class Recipe:
         outputs = (self.folder / f"{name}-outputs").read_text().splitlines()
         dev, test = (self.task.lines(split, "en") for split in ("dev", "test"))
         counts = RESULTS / f"moses-{name}.1.counts.json.gz"
-        write_counts(outputs[len(dev) :], test, counts)
+        signatures = write_counts(outputs[len(dev) :], test, counts, lowercase=True)
         tuned = (self.folder / f"{name}-tuning/moses.ini").read_text()
         record = {
             "dev_bleu": {
                 "1": round(corpus_bleu(outputs[: len(dev)], [dev], lowercase=True).score, 2)
             },
-            "test_bleu": round(score("bleu", read_counts(counts)["bleu"]), 2),
+            "signatures": signatures,
             "pairs": (self.folder / f"{name}.de").read_bytes().count(b"\n"),
             "weights": [line for line in tuned.partition("[weight]")[2].splitlines() if line],
         }

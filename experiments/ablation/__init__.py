@@ -1,0 +1,1 @@
+"""Comparing systems on one task: running them, keeping their results, and reporting."""

@@ -1,0 +1,57 @@
+import random
+
+import pytest
+import sacrebleu
+from ablation.counts import paired_gain, read_counts, score, write_counts
+from sacrebleu.significance import PairedTest
+
+
+def damaged(references, chance, seed):
+    rng = random.Random(seed)
+    return [
+        " ".join("x" if rng.random() < chance else word for word in line.split())
+        for line in references
+    ]
+
+
+@pytest.fixture
+def references(toy_pairs):
+    return [target for _, target in toy_pairs(300, 0)]
+
+
+@pytest.fixture
+def counts(references, tmp_path):
+    def of(translations, lowercase=False):
+        write_counts(translations, references, tmp_path / "counts", lowercase=lowercase)
+        return read_counts(tmp_path / "counts")
+
+    return of
+
+
+@pytest.mark.parametrize("lowercase", [False, True])
+def test_stored_counts_give_sacrebleus_scores(references, counts, lowercase):
+    lines = [line.lower() for line in damaged(references, 0.2, 1)]
+    expected = {
+        "bleu": sacrebleu.corpus_bleu(lines, [references], lowercase=lowercase),
+        "chrf": sacrebleu.CHRF(lowercase=lowercase).corpus_score(lines, [references]),
+        "ter": sacrebleu.corpus_ter(lines, [references], case_sensitive=not lowercase),
+    }
+    for metric, rows in counts(lines, lowercase).items():
+        assert score(metric, rows) == pytest.approx(expected[metric].score)
+
+
+@pytest.mark.parametrize("chance", [0.2, 0.19, 0.18, 0.1])
+def test_significance_agrees_with_sacrebleus_randomisation(references, counts, chance):
+    theirs, ours = damaged(references, 0.2, 1), damaged(references, chance, 2)
+    systems = [("theirs", theirs), ("ours", ours)]
+    _, found = PairedTest(systems, {"BLEU": sacrebleu.BLEU()}, [references], "ar", 2000)()
+    baseline, expected = found["BLEU"]
+    gain = paired_gain([counts(ours)["bleu"]], [counts(theirs)["bleu"]])
+    assert gain.bleu == pytest.approx(expected.score - baseline.score)
+    assert gain.p == pytest.approx(expected.p_value, abs=0.05)
+    assert gain.low < gain.bleu < gain.high
+
+
+def test_a_system_is_no_better_than_itself(references, counts):
+    runs = [counts(damaged(references, 0.2, seed))["bleu"] for seed in (1, 2)]
+    assert paired_gain(runs, runs[::-1]) == (0, 0, 0, 1)
