@@ -19,11 +19,28 @@ constexpr float kPhraseScore = -1;
 constexpr float kLexicalScorePerWord = -2;
 constexpr float kReordering[kReorderingScoreCount] = {-0.5, -1.6, -1.6, -0.5, -1.6, -1.6};
 
+// The language model cannot choose a new term's article, so its own neighbours are preferred.
+constexpr float kNeighbourShare = 0.25;
+
 std::vector<float> stand_in_scores(size_t count, size_t source_length, size_t target_length) {
   std::vector<float> scores{kPhraseScore, kLexicalScorePerWord * source_length, kPhraseScore,
                             kLexicalScorePerWord * target_length};
   scores.resize(count);
   return scores;
+}
+
+// An unlinked term counts for nothing, or it would be tacked on to any phrase beside it.
+float terms_held(std::span<const std::string_view> words, std::span<const PhraseLink> links,
+                 std::span<const std::string> terms) {
+  const auto is_linked = [&](size_t at) {
+    return std::ranges::any_of(links, [&](PhraseLink link) { return link.target == at; });
+  };
+  float held = 0;
+  for (size_t at = 0; at < words.size(); ++at) {
+    if (!is_linked(at) || std::ranges::find(terms, words[at]) == terms.end()) continue;
+    held += 1 + kNeighbourShare * ((at > 0 && is_linked(at - 1)) + is_linked(at + 1));
+  }
+  return held;
 }
 
 }  // namespace
@@ -39,7 +56,7 @@ Recall::Recall(const Words& sentence, std::span<const MemoryMatch> matches,
     const auto [shorter, longer] = std::minmax({source.size(), target.size()});
     if (shorter == 0 || longer > kMaxMatchLength) continue;
     targets_.push_back({target, match.similarity});
-    add_match(source, targets_.back(), lookup);
+    add_match(source, targets_.back(), match.terms, lookup);
   }
   for (auto& [key, cell] : cells_) complete(key, cell, lookup);
 }
@@ -57,7 +74,8 @@ WordId Recall::target_id(std::string_view word, const Vocabulary& table_words) {
   return table_words.size() + sentence_.size() + index;
 }
 
-void Recall::add_match(const Words& source, const Target& target, TableLookup& lookup) {
+void Recall::add_match(const Words& source, const Target& target,
+                       std::span<const std::string> terms, TableLookup& lookup) {
   const AlignedPair pair(source, target.words, lookup);
   std::vector<WordId> ids;
   for (const auto word : target.words)
@@ -77,6 +95,11 @@ void Recall::add_match(const Words& source, const Target& target, TableLookup& l
     }
     RecalledPhrase& phrase = cell.phrases[index];
     phrase.similarity = std::max(phrase.similarity, target.similarity);
+    if (!terms.empty()) {
+      const auto own = std::span(target.words).subspan(to.begin, to.size());
+      const float held = terms_held(own, pair.links_within(from, to), terms);
+      phrase.terms = std::max(phrase.terms, held * target.similarity);
+    }
     if (phrases_counted.emplace(key, index).second) phrase.agreement += target.similarity;
     if (spans_counted.insert(key).second) cell.support += target.similarity;
   };

@@ -14,6 +14,7 @@ struct MemoryMatch {
   std::string source;  // Both sides are tokens, as the system makes them.
   std::string target;
   float similarity;
+  std::vector<std::string> terms;  // Words of the target that the user put right.
 };
 
 struct RecalledPhrase {
@@ -21,6 +22,7 @@ struct RecalledPhrase {
   bool in_table = false;
   float similarity = 0;  // Of the best match that has it.
   float agreement = 0;   // Its share of the matches that translate its source, by similarity.
+  float terms = 0;       // How many of a match's it holds, times that match's similarity.
 
   std::vector<WordId> target;
   std::vector<PhraseLink> links;
@@ -56,7 +58,8 @@ class Recall {
   using Key = std::pair<uint32_t, uint32_t>;
 
   WordId target_id(std::string_view word, const Vocabulary& table_words);
-  void add_match(const Words& source, const Target& target, TableLookup& lookup);
+  void add_match(const Words& source, const Target& target, std::span<const std::string> terms,
+                 TableLookup& lookup);
   void complete(Key key, Cell& cell, TableLookup& lookup);
 
   const Words& sentence_;

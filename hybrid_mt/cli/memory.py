@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -17,7 +18,18 @@ app = Typer(help="Keep and search a translation memory.", no_args_is_help=True)
 
 Folder = Annotated[Path, Argument(metavar="MEMORY", help="The memory's folder.")]
 Corpora = Annotated[list[Path] | None, Argument(metavar="[CORPUS]...")]
-Pair = Annotated[tuple[str, str] | None, Option(metavar="SOURCE TARGET", help="One pair.")]
+
+
+def _only_once(pair: tuple[str, str] | None) -> tuple[str, str] | None:
+    # typer has no list of pairs, and would keep only the last.
+    if sys.argv.count("--pair") > 1:
+        raise InputError("--pair takes one pair; run the command once for each")
+    return pair
+
+
+Pair = Annotated[
+    tuple[str, str] | None, Option(metavar="SOURCE TARGET", help="One pair.", callback=_only_once)
+]
 
 
 @app.command()

@@ -44,6 +44,9 @@ KINDS = {
     "joint-model": Kind("NNJM0", (0.3,), _joint_model),
     "bilingual-nplm": Kind("BilingualNPLM0", (0.3,), _joint_model),
     "memory": Kind("Memory0", (), lambda *_: _native.memory_feature()),
+    "corrections": Kind(
+        "Corrections0", (), lambda *_: _native.corrected_terms_feature(), tunable=False
+    ),
 }
 
 

@@ -42,6 +42,10 @@ class Editor:
             self._store.put_pair(source_id, source, target)
         return known is None
 
+    def correct(self, source: str, target: str) -> None:
+        self.add(source, target, renew=True)
+        self._store.mark_correction(_tidy(source), _tidy(target))
+
     def remove(self, source: str, target: str | None) -> int:
         """Returns the number removed. With no target, all translations of the source go."""
         source = _tidy(source)

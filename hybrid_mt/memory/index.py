@@ -95,8 +95,10 @@ class Index:
 
     def search(self, words: str, limit: int) -> list[int]:
         """The ids of the best sources by BM25, best first."""
+        # Smoothing makes short lines that share only a full stop look half alike.
+        tokens = [word for word in words.split() if any(map(str.isalnum, word))] or words.split()
         with _faults(self._folder):
-            frequency = {word: self._searcher.doc_freq("words", word) for word in words.split()}
+            frequency = {word: self._searcher.doc_freq("words", word) for word in tokens}
             known = sorted(filter(frequency.get, frequency), key=frequency.__getitem__)
             common = _COMMON_SHARE * self._searcher.num_docs
             terms = [

@@ -1,7 +1,7 @@
 """What a search of the memory finds."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 MAX_MATCHES = 1000
 
@@ -12,6 +12,7 @@ class Match:
     target: str
     similarity: float  # From 0 to 1.
     exact: bool  # The source is the query, but for white space and the coding of accents.
+    correction: bool = field(default=False, compare=False)  # It was added on its own.
 
 
 def spelling(text: str) -> str:

@@ -85,9 +85,9 @@ class Memory:
             yield from store.all_pairs()
 
     def add(self, source: str, target: str) -> None:
-        """Makes this the newest translation of the source."""
+        """Makes this the newest translation of the source, and a correction."""
         with Editor.of(self._folder, self._words) as editor:
-            editor.add(source, target, renew=True)
+            editor.correct(source, target)
 
     def add_corpora(self, corpora: Paths, *, renew: bool = False, encoding: str = "utf-8") -> int:
         """Adds all their pairs or none, and returns how many were new.
@@ -156,7 +156,9 @@ class Memory:
         pairs = self._store.pairs_of(source_id, -1 if same_words else 1)
         exact = [pair for pair in pairs if same_words and spelling(pair[1]) == spelling(line)]
         _, source, target = (exact or pairs)[0]
-        return Match(source, target, similarity, bool(exact))
+        return Match(
+            source, target, similarity, bool(exact), self._store.is_correction(source, target)
+        )
 
     def _edit(
         self, corpora: Paths, encoding: str, verb: str, change: Callable[[Editor, str, str], int]

@@ -27,6 +27,8 @@ CREATE TABLE pairs (
 );
 CREATE INDEX pairs_by_source ON pairs (source_id);
 """
+# Made with the first correction, so a memory of the same version may lack it.
+_CORRECTIONS = "CREATE TABLE IF NOT EXISTS corrections (digest BLOB PRIMARY KEY)"
 _WAIT_SECONDS = 60
 
 
@@ -115,15 +117,31 @@ class Store:
         query = "REPLACE INTO pairs (digest, source_id, source, target) VALUES (?, ?, ?, ?)"
         self._db.execute(query, [_key(source, target), source_id, source, target])
 
+    def mark_correction(self, source: str, target: str) -> None:
+        self._db.execute(_CORRECTIONS)
+        self._db.execute("REPLACE INTO corrections VALUES (?)", [_key(source, target)])
+
+    def is_correction(self, source: str, target: str) -> bool:
+        if not self._has_corrections():
+            return False
+        query = "SELECT 1 FROM corrections WHERE digest = ?"
+        return bool(self._db.execute(query, [_key(source, target)]).fetchall())
+
     def remove_pair(self, pair_id: int) -> int | None:
         """Returns the id of its source, if that went with it."""
-        query = "SELECT source_id FROM pairs WHERE id = ?"
-        ((source_id,),) = self._db.execute(query, [pair_id]).fetchall()
+        query = "SELECT source_id, digest FROM pairs WHERE id = ?"
+        ((source_id, digest),) = self._db.execute(query, [pair_id]).fetchall()
+        if self._has_corrections():
+            self._db.execute("DELETE FROM corrections WHERE digest = ?", [digest])
         self._db.execute("DELETE FROM pairs WHERE id = ?", [pair_id])
         if self.pairs_of(source_id, 1):
             return None
         self._db.execute("DELETE FROM sources WHERE id = ?", [source_id])
         return int(source_id)
+
+    def _has_corrections(self) -> bool:
+        query = "SELECT 1 FROM sqlite_master WHERE name = 'corrections'"
+        return bool(self._db.execute(query).fetchall())
 
 
 def _digest(text: str) -> bytes:

@@ -11,7 +11,7 @@ from hybrid_mt.decoding.with_memory import DEFAULT_MATCHES, MemoryTuning, follow
 from hybrid_mt.errors import StrPath
 from hybrid_mt.memory.memory import Memory
 from hybrid_mt.system.folder import System
-from hybrid_mt.system.phrase_based import for_decoder
+from hybrid_mt.system.matches import for_decoder
 from hybrid_mt.system.reading import Pair
 from hybrid_mt.text import TextProcessor
 

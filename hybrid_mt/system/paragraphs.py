@@ -45,16 +45,22 @@ class Paragraphs:
             parts = waiting.popleft()
             yield _joined(parts, [first, *islice(found, len(parts) // 2)], count)
 
+    def _sentences(self, line: str) -> list[str]:
+        """With the gaps between them."""
+        parts = split_choices(line)
+        return parts if len(parts) > 1 else split_sentences(line, self.language)
+
     def _split(self, line: str) -> list[str]:
         """A line stays whole if the memory matches it as well as its sentences."""
-        parts = split_choices(line)
-        if len(parts) == 1:
-            parts = split_sentences(line, self.language)
+        parts = self._sentences(line)
         if self.memory is None or len(parts) == 1 or not (found := self.memory.search(line)):
             return parts
         if found[0].exact:
             return [line]
         if len(sentences := parts[::2]) > _MOST_SENTENCES_KEPT_WHOLE:
+            return parts
+        # A shorter match would teach a network to stop early, and a longer one to go on.
+        if len(self._sentences(found[0].source)) != len(parts):
             return parts
         apart = sum(len(s) * match.similarity for s in sentences for match in self.memory.search(s))
         return [line] if found[0].similarity * sum(map(len, sentences)) > apart else parts

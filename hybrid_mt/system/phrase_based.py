@@ -7,18 +7,22 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hybrid_mt import _native
 from hybrid_mt.decoding.config import EngineName
-from hybrid_mt.decoding.engine import Engine, Matches
+from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.ini_file import IniFile
 from hybrid_mt.decoding.moses_engine import SENTENCES_PER_THREAD, MosesEngine
 from hybrid_mt.decoding.translation import Translation
-from hybrid_mt.decoding.with_memory import DEFAULT_MATCHES, NEEDS_EMBEDDED, following_memory
+from hybrid_mt.decoding.with_memory import (
+    DEFAULT_MATCHES,
+    NEEDS_EMBEDDED,
+    following_memory,
+    taking_corrections,
+)
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.memory.match import Match
 from hybrid_mt.system.answer import Answer
 from hybrid_mt.system.engines import is_moses_ini, open_engine
 from hybrid_mt.system.folder import read_system
+from hybrid_mt.system.matches import with_corrections
 from hybrid_mt.system.recall import Recall
 from hybrid_mt.system.streaming import ordered_map
 from hybrid_mt.text import TextProcessor
@@ -29,13 +33,6 @@ if TYPE_CHECKING:
 
 AnyEngine = Engine | MosesEngine
 Render = Callable[[str], str]
-
-
-def for_decoder(matches: Iterable[Match], source: TextProcessor, target: TextProcessor) -> Matches:
-    return [
-        _native.MemoryMatch(source.encode(own.source), target.encode(own.target), own.similarity)
-        for own in matches
-    ]
 
 
 class PhraseBased:
@@ -74,7 +71,8 @@ class PhraseBased:
             raise InputError(NEEDS_EMBEDDED)
         memory.require_languages(self._stored.source, self._stored.target)
         recall = Recall(memory, count or DEFAULT_MATCHES, exact_matches)
-        self._following = recall, following_memory(self._engine, self._stored.memory_weights)
+        engine = following_memory(self._engine, self._stored.memory_weights)
+        self._following = recall, taking_corrections(engine)
 
     def answer(self, line: str, count: int | None) -> Answer:
         """With no `count`, the one translation has no scores."""
@@ -87,7 +85,7 @@ class PhraseBased:
             return stored
         assert self._source and self._target
         readings, render = self._encode(line)
-        own = for_decoder(matches, self._source, self._target)
+        own = with_corrections(matches, self._source, self._target, engine)
         lists = [engine.n_best(tokens, count or 1, own) for tokens in readings]
         return Answer(line, _best_distinct(lists, render), "adapted", matches)
 

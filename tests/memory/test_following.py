@@ -7,6 +7,7 @@ import pytest
 
 import hybrid_mt
 from hybrid_mt import InputError, Memory, Translator, _native
+from hybrid_mt.system.matches import _is_term
 
 JARGON = {"Katze": "crane", "Maus": "mouse", "Wolke": "cloud", "Uhr": "gauge"}
 LINE = "Die Katze hat die Wolke gesehen."
@@ -26,6 +27,25 @@ def test_a_running_translator_takes_a_correction_at_once(system, memory):
         assert translator.translate(LINE) == "The cat has seen the cloud."
         memory.add(LINE, "As  stored")
         assert translator.translate(LINE) == "As  stored"
+
+
+@pytest.mark.parametrize("term", ["kitten", "mouse"])
+def test_a_corrected_term_beats_the_models_and_the_older_pairs(system, corpus, tmp_path, term):
+    """The system has never seen the one term, and knows the other in another sense."""
+    line = "Die alte Katze hat die rote Uhr gesehen."
+    pair = "Die alte Katze hat die rote Uhr verkauft.", f"The old {term} has sold the red clock."
+    with Memory.create(tmp_path / "m", "de", "en", corpus) as memory:
+        translator = Translator(system, memory=memory, exact_matches=False)
+        memory.add(*pair)
+        assert translator.translate(line) == f"The old {term} has seen the red clock."
+        assert term not in translator.translate(line.replace("Katze", "Blume"))
+        memory.remove(*pair)
+        assert translator.translate(line) == "The old cat has seen the red clock."
+
+
+def test_articles_and_numbers_are_no_terms():
+    words = ["la", "l’", "qu&apos;", "2024", "%s", "fiole", "porte-clé", "दवाई", "药瓶"]
+    assert list(filter(_is_term, words)) == words[5:]
 
 
 def test_a_new_pair_is_aligned_by_the_table_its_spelling_and_its_gaps(system):

@@ -82,7 +82,13 @@ def test_a_pair_that_another_process_adds_is_found_at_once(memory, cli, tmp_path
     assert memory.search("ein rotes Haus")[0].target == "a house"
     answer = json.loads(cli("memory", "search", tmp_path / "m", stdin="ein Haus\n").stdout)
     assert answer["matches"] == [
-        {"source": "ein Haus", "target": "a house", "similarity": 1, "exact": True}
+        {
+            "source": "ein Haus",
+            "target": "a house",
+            "similarity": 1,
+            "exact": True,
+            "correction": True,
+        }
     ]
 
 
@@ -145,3 +151,29 @@ def test_bad_commands_name_their_cause(memory, cli_error, tmp_path):
     memory.close()
     (folder / "pairs.sqlite").write_bytes(os.urandom(5000))
     assert "pairs.sqlite" in cli_error("memory", "search", folder, "a")
+
+
+def test_sharing_only_punctuation_is_no_match(memory):
+    memory.add("Zwei Jahre.", "Two years.")
+    memory.add("...", "…")
+    assert memory.search("Guten Morgen.") == []
+    assert [memory.search(line)[0].target for line in ("Drei Jahre.", "...")] == ["Two years.", "…"]
+
+
+def test_a_pair_is_a_correction_from_its_own_adding_to_its_removal(memory, write_corpus, tmp_path):
+    corpus, states = write_corpus(tmp_path / "c", [("Haus", "house")]), []
+    for changes in (
+        [lambda: memory.add_corpora(corpus)],
+        [lambda: memory.add("Haus", "house")],
+        [lambda: memory.add_corpora(corpus, renew=True)],
+        [lambda: memory.remove("Haus"), lambda: memory.add_corpora(corpus)],
+    ):
+        for change in changes:
+            change()
+        states.append(memory.search("Haus")[0].correction)
+    assert states == [False, True, True, False]
+
+
+def test_a_second_pair_in_one_command_is_refused(tmp_path, cli_error):
+    pairs = ["--pair", "a", "b", "--pair", "c", "d"]
+    assert "once for each" in cli_error("memory", "add", tmp_path / "m", "-sde", "-ten", *pairs)

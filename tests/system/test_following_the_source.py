@@ -69,6 +69,8 @@ def test_the_memory_answers_sentences_and_whole_paragraphs(system, tmp_path):
             assert translator.translate(f"{FIRST} {SECOND}") == "One. Two."
             memory.add(f"{FIRST} {SECOND}", "Both.")
             assert translator.translate(f"{FIRST} {SECOND}") == "Both."
+            longer = translator.translate(f"{FIRST} {SECOND} Die Uhr.")
+            assert longer.startswith("One. Two. The")
 
 
 def test_only_the_text_of_plural_choices_is_translated(translator):
