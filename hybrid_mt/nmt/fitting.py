@@ -5,12 +5,13 @@ import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from sacrebleu import corpus_bleu
 
+from hybrid_mt.memory.match import Match
 from hybrid_mt.memory.memory import Memory
 from hybrid_mt.nmt.adaptation import usable_matches
 from hybrid_mt.nmt.model import Model
@@ -75,7 +76,14 @@ def fit_schedule(
         }
 
     every, some = range(len(dev)), range(0, len(dev), math.ceil(len(dev) / _LI_SENTENCES))
-    matches = [usable_matches(model, memory.search(source)) for source, _ in dev]
+
+    def search(pair: Pair, count: int, measure: Literal["bleu", "edits"]) -> list[Match]:
+        """A dev pair is no match for itself: that would favour copying every match."""
+        found = memory.search(pair[0], count + 1, measure=measure)
+        others = [own for own in found if not (own.exact and own.target == pair[1].strip())]
+        return usable_matches(model, others[:count])
+
+    matches = [search(pair, 1, "bleu") for pair in dev]
     bins = [bin_of(own[0].similarity) if own else 0 for own in matches]
     trials = each("Translating", lambda number: Trial(model, *dev[number], DEFAULT_BEAM), every)
 
@@ -97,7 +105,7 @@ def fit_schedule(
         return [found[count] for count in epochs]
 
     def with_many(number: int) -> list[str]:
-        many = usable_matches(model, memory.search(dev[number][0], LI_MATCHES, measure="edits"))
+        many = search(dev[number], LI_MATCHES, "edits")
         if many and many[0].similarity > LI_THRESHOLD:
             return trials[number].by_rate(many[:1], [_best(by_rate)]) * len(RATES)
         return trials[number].by_rate(many, RATES)

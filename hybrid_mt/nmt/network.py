@@ -102,7 +102,7 @@ class Network:
     def log_probabilities(self, readouts: Tensor) -> Tensor:
         matrix, rows = self.weights["output"], readouts.flatten(0, -2)
         if len(rows) <= _FEW_ROWS and rows.dtype == matrix.dtype:
-            scores = (matrix @ rows.T).T.contiguous().unflatten(0, readouts.shape[:-1])
+            scores = (matrix @ rows.T).T.contiguous().view(*readouts.shape[:-1], -1)
         else:
             scores = product(readouts, matrix.T)
         return scores.add_(self.weights["output_bias"]).log_softmax(-1)

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacrebleu import corpus_bleu
 
-from hybrid_mt import InputError, Match, Memory, Translator
+from hybrid_mt import InputError, Match, Memory, Translator, nmt
 from hybrid_mt.nmt.adaptation import adapted
 from hybrid_mt.nmt.fitting import monotone_choice
 from hybrid_mt.nmt.model import Model
@@ -129,3 +129,13 @@ def test_a_memory_in_other_languages_is_refused(neural, tmp_path):
     Memory.create(tmp_path / "m", "en", "fr").close()
     with pytest.raises(InputError, match="from en into fr, not de into en"):
         Translator(neural, memory=tmp_path / "m")
+
+
+def test_calibrating_learns_nothing_from_a_dev_pairs_own_copy(
+    neural, jargon, write_corpus, tmp_path
+):
+    system = shutil.copytree(neural, tmp_path / "system")
+    dev = write_corpus(tmp_path / "dev", jargon(1, 3))
+    Memory.create(tmp_path / "m", "de", "en", dev).close()
+    nmt.calibrate(system, memory=tmp_path / "m", dev=dev, li=True, threads=1)
+    assert (Schedule.of(system).fixed_rate, Schedule.of(system).li_rate) == (0, 0)
