@@ -14,17 +14,11 @@ from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
-from ablation.neural import generic_model
-from ablation.phrase_based import tuned_system
-from ablation.plan import PhraseBased, Plan
-from ablation.results import Results
-from ablation.runner import Runner
-from ablation.running import for_own_text
 from ablation.task import Task
+from multi_systems import SYSTEMS, multi_runner, system_of
 
 from hybrid_mt import Memory, Translator
 
-HERE = Path(__file__).parent
 LARGE_MEMORY = 500_000
 
 
@@ -86,23 +80,18 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="holds en-fr")
     parser.add_argument("--work", type=Path, default=Path("build/studies"))
     parser.add_argument("--sentences", type=int, default=300)
-    parts = ("search", "neural", "phrase-based")
+    parts = ("search", *SYSTEMS)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     arguments = parser.parse_args()
-    task = Task(Plan.read(HERE / "studies/multi.toml"), arguments.data, arguments.work)
-    runner = for_own_text(Runner(task, Results(HERE / "results/multi"), 2, "auto"))
+    runner = multi_runner(arguments.data, arguments.work)
     task, lines = runner.task, runner.sources("test")[: arguments.sentences]
     results: dict[str, object] = {}
     if "search" in arguments.parts:
         with Memory(large_memory(task)) as memory:
             results |= timed({f"search of {len(memory):,} pairs": memory.search}, lines)
-    if "neural" in arguments.parts:
-        results["neural"] = figures(generic_model(runner), task.memory(), lines)
-    if "phrase-based" in arguments.parts:
-        system = task.plan.system("phrase-based")
-        assert isinstance(system, PhraseBased)
-        folder = tuned_system(runner, "phrase-based", system, 1)
-        results["phrase-based"] = figures(folder, task.memory(), lines)
+    for name in SYSTEMS:
+        if name in arguments.parts:
+            results[name] = figures(system_of(runner, name), task.memory(), lines)
     print(json.dumps(results, indent=2))
 
 

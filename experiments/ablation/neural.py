@@ -37,16 +37,8 @@ def run_neural(runner: Runner, name: str, system: Neural) -> None:
     model = generic_model(runner)
     facts: Record = {"machine": runner.machine(trains_a_network=False)}
     if system.memory:
-        facts["schedule"] = schedule = _schedule(runner, model)
-        by_epochs, by_rate = (
-            schedule["made"][f"bleu_by_{own}"] for own in ("most_epochs", "fixed_rate")
-        )
-        # Calibrating found these. It tries Li et al. on only a part of the dev set.
-        dev_bleu = {
-            "dynamic": max(by_epochs.values()),
-            "dynamic-rate": by_epochs["1"],
-            "fixed": max(by_rate.values()),
-        }.get(system.strategy)
+        facts["schedule"] = _schedule(runner, model)
+        dev_bleu = None  # The schedule holds what calibrating found on the dev set.
     else:
         made = how_made(model)
         kept = next(own for own in made["validations"] if own["updates"] == made["kept"])

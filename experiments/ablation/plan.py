@@ -5,12 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    TypeAdapter,
+    ValidationError,
+    field_validator,
+)
 
 from hybrid_mt import InputError
 from hybrid_mt.nmt import NmtSettings
 from hybrid_mt.nmt.settings import Strategy
 from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
+from hybrid_mt.selection.settings import Keep
 from hybrid_mt.system import methods
 
 Name = Annotated[str, Field(pattern=r"^[\w-]+$")]  # Files are named after it.
@@ -32,7 +41,7 @@ class Corpora(BaseModel):
     left_out: list[str] = []  # Of what a * finds.
     tokenised: list[str] = []
     controls: list[str] = []  # Test sets that stay out of the total.
-    first: dict[str, Annotated[int, Field(gt=0)]] = {}  # How many pairs to take.
+    first: dict[str, PositiveInt] = {}  # How many pairs to take.
 
 
 class PhraseBased(BaseModel):
@@ -48,7 +57,13 @@ class PhraseBased(BaseModel):
     nnjm_settings: JointModelSettings | None = None
     adaptation: AdaptationSettings | None = None
     memory: bool = False
-    matches: int | None = None
+    matches: PositiveInt | None = None
+
+    @field_validator("keep")
+    @classmethod
+    def _is_an_amount(cls, keep: str | int) -> str | int:
+        Keep.parse(keep)
+        return keep
 
     def training_options(self) -> dict[str, Any]:
         return {key: own for key, own in self if own is not None and key not in _NOT_FOR_TRAINING}
@@ -58,7 +73,7 @@ class Neural(BaseModel):
     model_config = _STRICT
     kind: Literal["neural"]
     memory: bool = False
-    matches: int | None = None
+    matches: PositiveInt | None = None
     strategy: Strategy = "dynamic"
 
 

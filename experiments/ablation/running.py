@@ -29,9 +29,10 @@ def run_missing(runner: Runner, names: Sequence[str], seeds: Sequence[int], jobs
 
 def for_own_text(runner: Runner) -> Runner:
     """Refuses results that came from other text. Each text has its own work folder."""
+    controls = runner.task.controls()
     fingerprint, stored = runner.task.fingerprint(), runner.results.task()
-    if stored and stored["fingerprint"] != fingerprint:
-        cause = "holds results on other text; choose another folder with --results"
+    if stored and (stored["fingerprint"], stored.get("controls", [])) != (fingerprint, controls):
+        cause = "holds results on other text or controls; choose another folder with --results"
         raise InputError.at(runner.results.folder, None, cause)
     task = replace(runner.task, work=runner.task.work / fingerprint)
     if not stored or (task.plan.has_memory and "similarity" not in stored):

@@ -109,8 +109,9 @@ def _gains(runs: list[Counts], baseline: list[Counts], stream: Stream) -> Record
             }
             for rows in stream.bins()
         ]
-        similarities = list(stream.mean_similarities().values())
-        by_domain = [own["bleu"] for own in gains.get("by_domain", {}).values()]
+        counted = [name for name in stream.domains if name not in stream.controls]
+        similarities = [stream.mean_similarities()[name] for name in counted]
+        by_domain = [gains["by_domain"][name]["bleu"] for name in counted]
         if len(by_domain) > 2 and min(np.ptp(similarities), np.ptp(by_domain)) > 0:
             gains["correlation"] = round(float(np.corrcoef(similarities, by_domain)[0, 1]), 2)
     return gains

@@ -1,19 +1,25 @@
 """A study's text: the corpora that its file names, and what is made from them once."""
 
 import fcntl
+import glob
 import hashlib
 import json
 import random
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import islice
+from os.path import normpath, relpath
 from pathlib import Path
 from typing import NamedTuple
 
 from ablation.plan import Plan
 from hybrid_mt import InputError, Memory
-from hybrid_mt.corpus.formats import read_corpus
+from hybrid_mt.corpus.formats import corpus_files, read_corpus
+
+_PARTS = ("test", "dev", "in_domain", "out_domain")
 
 
 class Sentence(NamedTuple):
@@ -33,28 +39,36 @@ class Task:
         return self.plan.source, self.plan.target
 
     def in_domain(self, domain: str | None = None) -> list[Path]:
-        names = self._names(self.plan.corpora.in_domain)
+        names = self._names("in_domain")
         return [self._corpus(name) for name in names if domain in (None, _domain(name))]
 
     def out_domain(self) -> list[Path]:
-        return list(map(self._corpus, self._out_domain_names()))
+        return list(map(self._corpus, self._names("out_domain")))
 
     def tokenised(self) -> list[Path]:
         corpora = self.plan.corpora
-        names = [*self._names(corpora.in_domain), *self._out_domain_names()]
+        names = [*self._names("in_domain"), *self._names("out_domain")]
         return [self._corpus(name) for name in names if _matches(name, corpora.tokenised)]
 
     def sentences(self, split: str) -> list[Sentence]:
         """Of dev or test. Several corpora become one shuffled stream."""
-        names = self._names(getattr(self.plan.corpora, split))
+        names = self._names(split)
         found = [Sentence(_domain(name), *pair) for name in names for pair in self._pairs(name)]
         if len(names) > 1:
             random.Random(1).shuffle(found)
         return found
 
     def controls(self) -> list[str]:
-        names = self._names(self.plan.corpora.test)
-        return [_domain(name) for name in names if _matches(name, self.plan.corpora.controls)]
+        names, patterns = self._names("test"), self.plan.corpora.controls
+        if len(set(map(_domain, names))) < len(names):
+            raise InputError("each test set needs its own folder, whose name labels it")
+        for pattern in patterns:
+            if not any(_matches(name, [pattern]) for name in names):
+                raise InputError(f"the control '{pattern}' is none of {', '.join(names)}")
+        controls = [_domain(name) for name in names if _matches(name, patterns)]
+        if len(controls) == len(names):
+            raise InputError("every test set is a control")
+        return controls
 
     def dev(self, domain: str | None = None) -> Path:
         return self._written(
@@ -69,9 +83,8 @@ class Task:
 
     def fingerprint(self) -> str:
         corpora, digest = self.plan.corpora, hashlib.sha256()
-        parts = [self._names(own) for own in (corpora.in_domain, corpora.dev, corpora.test)]
-        for names in (*parts, self._out_domain_names()):
-            for name in names:
+        for part in "in_domain", "dev", "test", "out_domain":
+            for name in self._names(part):
                 for source, target in self._pairs(name):
                     digest.update(f"{source}\t{target}\n".encode())
                 digest.update(bytes([_matches(name, corpora.tokenised)]))
@@ -91,20 +104,37 @@ class Task:
     def _folder(self) -> Path:
         return self.data / self.plan.corpora.folder
 
-    def _out_domain_names(self) -> list[str]:
-        own = self._names(self.plan.corpora.in_domain)
-        return [name for name in self._names(self.plan.corpora.out_domain) if name not in own]
+    def _names(self, part: str) -> list[str]:
+        """A corpus belongs to the first part that names it, so a * never trains on a test set."""
+        earlier = _PARTS[: _PARTS.index(part)]
+        taken = {self._identity(name): own for own in earlier for name in self._names(own)}
+        names = []
+        for pattern in getattr(self.plan.corpora, part):
+            for name in self._found(pattern) if "*" in pattern else [normpath(pattern)]:
+                if (identity := self._identity(name)) not in taken:
+                    taken[identity] = part
+                    names.append(name)
+                elif "*" not in pattern:
+                    raise InputError(f"{name} is in {taken[identity]} already, and again in {part}")
+        if not names and part != "out_domain":
+            raise InputError(f"no corpus is left for {part}")
+        return names
 
-    def _names(self, patterns: Sequence[str]) -> list[str]:
-        return [name for own in patterns for name in (self._found(own) if "*" in own else [own])]
+    def _identity(self, name: str) -> Path:
+        return corpus_files(self._folder / name, *self.languages)[0].resolve()
 
     def _found(self, pattern: str) -> list[str]:
-        suffix, folder = f".{self.plan.source}", self._folder
-        prefixes = (str(path).rpartition(suffix)[0] for path in folder.glob(f"{pattern}{suffix}*"))
-        paths = sorted(set(map(Path, prefixes))) or sorted(folder.glob(pattern))
-        if not paths:
-            raise InputError.at(folder / pattern, None, "no corpus has such a name")
-        names = (path.relative_to(folder).as_posix() for path in paths)
+        """Prefixes with a file in each language, and files that hold both."""
+        start = glob.escape(f"{self._folder}/") if not Path(pattern).is_absolute() else ""
+        found = {*glob.glob(f"{start}{pattern}"), *glob.glob(f"{start}{pattern}.*")}  # noqa: PTH207
+        side = re.compile(rf"\.({'|'.join(map(re.escape, self.languages))})(\.\w+)?$")
+        names = []
+        for path in sorted({Path(side.sub("", own)) for own in found}):
+            with suppress(InputError):
+                corpus_files(path, *self.languages)
+                names.append(relpath(path, self._folder))
+        if not names:
+            raise InputError.at(self._folder / pattern, None, "no corpus has such a name")
         return [name for name in names if not _matches(name, self.plan.corpora.left_out)]
 
     def _limit(self, name: str) -> int | None:

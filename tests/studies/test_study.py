@@ -153,6 +153,7 @@ def test_a_stream_is_scored_by_domain_and_the_control_apart(new_study):
         ("hidden = 16", "hidden = 0", "hidden must be a whole number"),
         ('like = "few", keep = "auto"', 'like = "later"', "'later', which is no earlier"),
         ('baseline = "plain"', 'baseline = "plane"', "no system 'plane'"),
+        ('"50%"', '"half"', "half"),
         ("half = ", '"../half" = ', "should match"),
         ('nnjm = "none"', 'nnjm = "nfm"', "systems.plain.nnjm: Input should be"),
         ("[systems]", "[neural]\nepoch = 1\n[systems]", "neural.*epoch: Unexpected"),
@@ -162,6 +163,44 @@ def test_a_fault_in_the_file_is_named(tmp_path, old, new, cause):
     (path := tmp_path / "s.toml").write_text(ONE_DOMAIN.replace(old, new))
     with pytest.raises(InputError, match=f"s.toml: .*{cause}"):
         Plan.read(path)
+
+
+def task_of(study, old, new):
+    study.file.write_text(ONE_DOMAIN.replace(old, new))
+    return Task(Plan.read(study.file), study.folder, study.folder / "work")
+
+
+@pytest.mark.parametrize(
+    ("patterns", "expected"),
+    [
+        ('["*/*"]', "far/dev far/test far/train near/dev near/test near/train ui/train.tsv"),
+        ('["*/train*"]', "far/train near/train ui/train.tsv"),
+        ('["./*/train"]', "far/train near/train ui/train.tsv"),
+        ('["FOLDER/**r/train"]', "far/train near/train"),
+    ],
+)
+def test_a_star_finds_every_format_and_nothing_that_has_another_use(new_study, patterns, expected):
+    study = new_study("")
+    (study.folder / "ui").mkdir()
+    (study.folder / "ui/train.tsv").write_text("Ja\tYes\n")
+    task = task_of(study, '["*/train"]', patterns.replace("FOLDER", str(study.folder)))
+    assert task.out_domain() == [study.folder / name for name in expected.split()]
+
+
+@pytest.mark.parametrize(
+    ("test", "cause"),
+    [
+        ('["./own/train"]', "in test already, and again in in_domain"),
+        ('["own/test", "near/test", "near/dev"]', "needs its own folder"),
+        ('["*/test"]\ncontrols = ["far"]', "'far' is none of far/test"),
+        ('["*/test"]\ncontrols = ["*"]', "every test set is a control"),
+    ],
+)
+def test_test_sets_that_would_mislead_are_refused(new_study, test, cause):
+    task = task_of(new_study(""), '["own/test"]', test)
+    with pytest.raises(InputError, match=cause):
+        task.controls()
+        task.fingerprint()
 
 
 def test_the_committed_results_are_those_of_the_studies_files(experiments):
