@@ -17,7 +17,7 @@ void bind_memory(nb::module_& module) {
   module.def(
       "align_pair",
       [](const PhraseTable& table, const Words& source, const Words& target) {
-        TableLookup lookup(table);
+        TableLookup lookup(table, target);
         std::vector<std::pair<int, int>> links;
         for (const Link link : align_pair(source, target, lookup)) {
           links.emplace_back(link.source, link.target);

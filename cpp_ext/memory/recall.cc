@@ -48,8 +48,12 @@ float terms_held(std::span<const std::string_view> words, std::span<const Phrase
 Recall::Recall(const Words& sentence, std::span<const MemoryMatch> matches,
                const PhraseTable& table, uint32_t max_phrase_length)
     : sentence_(sentence), max_length_(std::min(max_phrase_length, kLongestPhrase)) {
-  TableLookup lookup(table);
-  Words source, target;
+  Words source, target, all_targets;
+  for (const MemoryMatch& match : matches) {
+    split_words(match.target, target);
+    all_targets.insert(all_targets.end(), target.begin(), target.end());
+  }
+  TableLookup lookup(table, all_targets);
   for (const MemoryMatch& match : matches) {
     split_words(match.source, source);
     split_words(match.target, target);

@@ -49,12 +49,35 @@ void PhraseTable::entries(uint32_t phrase, std::vector<PhraseEntry>& out) const 
   const auto pairs = pairs_[phrase];
   size_t index = pairs_.start(phrase);
   for (const StoredPair& pair : pairs) {
-    out.push_back({targets_[pair.target], links_[pair.links],
-                   scores_.subspan(index++ * score_count(), score_count()),
-                   reordering_[pair.reordering], counts_[pair.counts]});
+    out.push_back(entry(pair, index++));
     __builtin_prefetch(out.back().target.data());
   }
   for (const PhraseEntry& entry : out) check(entry, source_length);
+}
+
+std::vector<PhraseEntry> PhraseTable::entries_within(uint32_t phrase,
+                                                     const std::vector<bool>& allowed) const {
+  const auto is_allowed = [&](WordId word) { return word < allowed.size() && allowed[word]; };
+  const auto pairs = pairs_[phrase];
+  // Two passes, so that the waits for the targets' words overlap.
+  std::vector<std::span<const WordId>> targets;
+  targets.reserve(pairs.size());
+  for (const StoredPair& pair : pairs) {
+    __builtin_prefetch(targets.emplace_back(targets_[pair.target]).data());
+  }
+  std::vector<PhraseEntry> found;
+  for (size_t number = 0; number < pairs.size(); ++number) {
+    if (!std::ranges::all_of(targets[number], is_allowed)) continue;
+    found.push_back(entry(pairs[number], pairs_.start(phrase) + number));
+    check(found.back(), source(phrase).size());
+  }
+  return found;
+}
+
+inline PhraseEntry PhraseTable::entry(const StoredPair& pair, size_t index) const {
+  return {targets_[pair.target], links_[pair.links],
+          scores_.subspan(index * score_count(), score_count()), reordering_[pair.reordering],
+          counts_[pair.counts]};
 }
 
 void PhraseTable::check_words(std::span<const WordId> phrase, const Vocabulary& vocabulary) const {

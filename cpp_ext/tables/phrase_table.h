@@ -41,8 +41,11 @@ class PhraseTable {
 
   // Clears and fills `out`, in that order too.
   void entries(uint32_t phrase, std::vector<PhraseEntry>& out) const;
+  // Only those whose target words are all marked in `allowed`, which spans the target vocabulary.
+  std::vector<PhraseEntry> entries_within(uint32_t phrase, const std::vector<bool>& allowed) const;
 
  private:
+  PhraseEntry entry(const StoredPair& pair, size_t index) const;
   void check_words(std::span<const WordId> phrase, const Vocabulary& vocabulary) const;
   void check(const PhraseEntry& entry, size_t source_length) const;
 
