@@ -46,7 +46,7 @@ def translate(
     ] = None,
     matches: Annotated[
         int | None,
-        Option(metavar="N", show_default="5, or 1 for a neural system", help="Matches to follow."),
+        Option(metavar="N", show_default="15, or 1 for a neural system", help="Matches to follow."),
     ] = None,
     strategy: Annotated[
         Strategy | None, Option(show_default="dynamic", help="How a neural system adapts.")

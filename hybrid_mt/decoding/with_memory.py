@@ -8,17 +8,19 @@ from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec
 from hybrid_mt.decoding.engine import Engine, Matches
 from hybrid_mt.progress import Report, progress
 
-# In the order of cpp_ext/features/memory.cc, and in units of `weight_unit`.
+# In the order of cpp_ext/features/memory.cc, and in units of `weight_unit`. Tuned on the dev set of
+# experiments/studies/multi.toml.
 DEFAULT_MEMORY_WEIGHTS = (
-    *(0.1, 0.2, 0.1, 0.0, -0.3, -0.1, -0.1, -0.3),
-    *(0.3, 0.3, 0.3, 0.3, 0.1, 0.1, 0.1, 0.1),
+    *(0.16, 0.33, 0.23, -0.13, -0.61, -0.14, -0.36, -0.61),
+    *(0.63, 0.66, 0.65, 0.61, 0.24, 0.16, 0.13, 0.13),
 )
-DEFAULT_MATCHES = 5
+DEFAULT_MATCHES = 15
+TUNING_MATCHES = 5  # Quicker, and the weights carry over to more.
 NEEDS_EMBEDDED = "--memory needs a system folder and the embedded engine"
 
 # For each corrected term, in the same units. No dev set says how much a user's word should count.
 _TERM_WEIGHT = 12.0
-_STARTING_SCALES = (1, 2, 4)
+_STARTING_SCALES = (0.5, 1, 2)
 _MODEL_KINDS = ("table", "language-model", "joint-model")
 
 

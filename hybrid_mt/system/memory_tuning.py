@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from hybrid_mt.decoding.engine import Engine, Matches
 from hybrid_mt.decoding.mira import tune_weights
-from hybrid_mt.decoding.with_memory import DEFAULT_MATCHES, MemoryTuning, following_memory
+from hybrid_mt.decoding.with_memory import TUNING_MATCHES, MemoryTuning, following_memory
 from hybrid_mt.errors import StrPath
 from hybrid_mt.memory.memory import Memory
 from hybrid_mt.system.folder import System
@@ -54,8 +54,8 @@ def _matches(system: System, memory: StrPath, sentences: Sequence[str]) -> list[
         for tokens in sentences:
             others = [
                 match
-                for match in opened.search(source.decode(tokens), DEFAULT_MATCHES + 1)
+                for match in opened.search(source.decode(tokens), TUNING_MATCHES + 1)
                 if match.similarity < 1 and source.encode(match.source) != tokens
             ]
-            found.append(for_decoder(others[:DEFAULT_MATCHES], source, target))
+            found.append(for_decoder(others[:TUNING_MATCHES], source, target))
         return found
