@@ -72,7 +72,7 @@ def test_stored_memory_weights_meet_the_values_that_they_were_tuned_on(memory, t
     manifest = json.loads((system / "system.json").read_bytes())
     manifest["memory_weights"] = [0.1, 0.2, 0.1, 0, -0.3, -0.1, -0.1, -0.3, *[0.3] * 4, *[0.1] * 4]
     (system / "system.json").write_text(json.dumps(manifest))
-    (best,) = Translator(system, memory=memory).n_best(LINE, 1)
+    (best,) = Translator(system, memory=memory, matches=5).n_best(LINE, 1)
     assert best.text == "The old lamp has seen the clock."
     of_phrases = [2.309, 1.333, 2.309, 2.309, 1, 1, 4.619, 2.667]
     of_ngrams = [2.667, 2.333, 1.667, 1.333, 2.422, 1.525, 0.577, 0.462]
