@@ -56,8 +56,7 @@ def run_neural(runner: Runner, name: str, system: Neural) -> None:
 def run_oracle(runner: Runner, name: str) -> None:
     """Each domain has its own fine-tuned model. Controls keep the generic one."""
     task, generic = runner.task, generic_model(runner)
-    domains = sorted({sentence.domain for sentence in task.sentences("test")})
-    tuned = [domain for domain in domains if domain not in task.controls()]
+    tuned = sorted({sentence.domain for sentence in task.sentences("test")} - set(task.controls()))
     with _processes(runner) as workers:
         made = workers.map(partial(_fine_tuned, runner, generic), tuned)
         models = dict(zip(tuned, made, strict=True))

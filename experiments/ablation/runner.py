@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from sacrebleu import corpus_bleu
 
@@ -17,6 +17,7 @@ from ablation.plan import Neural, PhraseBased
 from ablation.results import Record, Results
 from ablation.task import Task
 from hybrid_mt import Translator
+from hybrid_mt.neural.startup import Device
 
 
 class Translated(NamedTuple):
@@ -45,7 +46,7 @@ class Runner:
     task: Task
     results: Results
     threads: int
-    device: Literal["auto", "cpu", "cuda"]
+    device: Device
 
     def sources(self, split: str) -> list[str]:
         return [sentence.source for sentence in self.task.sentences(split)]

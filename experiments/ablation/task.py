@@ -106,8 +106,12 @@ class Task:
 
     def _names(self, part: str) -> list[str]:
         """A corpus belongs to the first part that names it, so a * never trains on a test set."""
-        earlier = _PARTS[: _PARTS.index(part)]
-        taken = {self._identity(name): own for own in earlier for name in self._names(own)}
+        taken: dict[Path, str] = {}
+        for earlier in _PARTS[: _PARTS.index(part)]:
+            self._claim(earlier, taken)
+        return self._claim(part, taken)
+
+    def _claim(self, part: str, taken: dict[Path, str]) -> list[str]:
         names = []
         for pattern in getattr(self.plan.corpora, part):
             for name in self._found(pattern) if "*" in pattern else [normpath(pattern)]:
