@@ -13,6 +13,7 @@ import sys
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import polib
 
@@ -23,6 +24,10 @@ REST = ["django==5.2.20", "wagtail==8.1.1", "plone.app.locales==7.0.4", "ckan==2
 FRENCH_CATALOGUE = re.compile(r".*/fr(_FR)?/LC_MESSAGES/[^/]+\.mo")
 HELD_OUT = 400  # For dev, and again for test.
 SHOWN = 5
+METHODS: dict[str, dict[str, Any]] = {
+    "baseline": {"nnjm": "none", "tables": "concatenation", "lm": "concatenation"},
+    "hybrid": {},
+}
 
 Pair = tuple[str, str]
 
@@ -76,7 +81,7 @@ def main() -> None:
         write_corpus(pairs, folder / name)
 
     translations = {}
-    for name in ("baseline", "hybrid"):
+    for name, methods in METHODS.items():
         print(f"\nTraining the {name} system", file=sys.stderr)
         hybrid_mt.train(
             "en",
@@ -84,10 +89,10 @@ def main() -> None:
             in_domain=folder / "domain",
             out_domain=folder / "rest",
             dev=folder / "dev",
-            nnjm="none" if name == "baseline" else "concatenation",
             out=folder / name,
             work_dir=folder / "work",
             overwrite=True,
+            **methods,
         )
         with hybrid_mt.Translator(folder / name) as translator:
             translations[name] = list(translator.translate_lines(source for source, _ in test))
@@ -99,7 +104,8 @@ def main() -> None:
         for name, lines in translations.items():
             print(f"{name:10} {lines[index]}")
     print(f"\nBLEU on {len(test)} held-out JupyterLab strings")
-    for name, description in {"baseline": "phrase-based", "hybrid": "with the joint model"}.items():
+    descriptions = {"baseline": "all text as one", "hybrid": "adapted, with the joint model"}
+    for name, description in descriptions.items():
         (score,) = hybrid_mt.evaluate(
             folder / f"{name}.fr", references=folder / "test.fr", metrics="bleu"
         )

@@ -23,6 +23,7 @@ def study(name: str, extra: Sequence[object], data: Path, folder: Path) -> int:
     corpus, dev = data / "ted-tok-lc/train", data / "ted/dev"
     train = [*HYBRID_MT, "train", "-s", "de", "-t", "en", "--in-domain", corpus, "--dev", dev]
     train += ["--tokenised", corpus, "--lowercase", "--nnjm", "none", *extra]
+    train += ["--tables", "concatenation", "--lm", "concatenation"]
     systems = [folder / f"{name}-{seed}" for seed in SEEDS]
     for seed, system in zip(SEEDS, systems, strict=True):
         if not system.exists():

@@ -25,13 +25,13 @@ def train(
     ] = None,
     nnjm: Annotated[
         methods.JointModelMethod, Option(help="How the joint model uses the corpora.")
-    ] = "concatenation",
+    ] = "auto",
     tables: Annotated[
         methods.TableMethod, Option(help="How the phrase and reordering tables use them.")
-    ] = "concatenation",
+    ] = "auto",
     lm: Annotated[
         methods.LanguageModelMethod, Option(help="How the language model uses them.")
-    ] = "concatenation",
+    ] = "auto",
     select: Annotated[
         methods.SelectionMethod, Option(help="Use only the part of --out-domain that this selects.")
     ] = "none",
@@ -63,8 +63,8 @@ def train(
     """Build a tuned system from parallel text.
 
     A CORPUS is a prefix (train, for train.de and train.en, compressed or not) or a TSV, CSV,
-    TMX, XLIFF or PO file, and each option that takes one can be repeated. A run that was stopped
-    resumes when repeated.
+    TMX, XLIFF or PO file, and each option that takes one can be repeated. The methods left at auto
+    are those that did best in our comparisons. A run that was stopped resumes when repeated.
     """
     from hybrid_mt.system import training
 

@@ -51,6 +51,11 @@ class AlignedText:
         source, target = (self.text.file(name, side) for side in SIDES)
         return AlignedFiles(source, target, self.links / f"{name}.links")
 
+    def example_count(self, part: str) -> int:
+        """For the joint model: one for each target word, and one for each sentence's end."""
+        with self.text.file(part, "target").open("rb") as lines:
+            return sum(line.count(b" ") + 2 for line in lines)
+
     def corpora(self, work: WorkFolder, apart: bool) -> list[AlignedFiles]:
         """The in-domain text, then the other text, whole or with each of its corpora `apart`."""
         sizes = [size for size in self.text.out_domain_sizes() if size]

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,12 +20,13 @@ from hybrid_mt.nnjm.report import DivergenceError
 from hybrid_mt.nnjm.settings import AdaptationMethod
 from hybrid_mt.system.aligned import AlignedText, joined
 from hybrid_mt.system.methods import JointModelMethod
+from hybrid_mt.system.recipe import scaled_settings
 from hybrid_mt.work import WorkFolder
 
-_TEXT_OF = {
-    "in-domain": ["in-domain"],
-    "out-domain": ["out-domain"],
-    "concatenation": ["in-domain", "out-domain"],
+# The other models learn from the in-domain text.
+_TEXT_OF: dict[str, tuple[str, ...]] = {
+    "out-domain": ("out-domain",),
+    **dict.fromkeys(["concatenation", "ndam-v1", "ndam-v2"], ("in-domain", "out-domain")),
 }
 _STARTS_FROM = {"fine-tune": ["concatenation"], "ndam-v1": ["in-domain"]}
 _BOTH = ["in-domain", "out-domain"]
@@ -44,7 +46,7 @@ class BuiltJointModel(NamedTuple):
 class JointStages:
     work: WorkFolder
     text: AlignedText
-    settings: JointModelSettings
+    settings: JointModelSettings | None  # None scales each model to the text.
     adaptation: AdaptationSettings
     seed: int
     device: Device
@@ -52,6 +54,7 @@ class JointStages:
 
     def models(self, method: JointModelMethod) -> list[BuiltJointModel]:
         """One for each feature that the method gives the decoder."""
+        assert method != "auto"
         if method == "none":
             return []
         if not self.text.has_out_domain:
@@ -63,27 +66,39 @@ class JointStages:
 
     def record(self, method: JointModelMethod, models: list[BuiltJointModel]) -> dict[str, Any]:
         """For system.json."""
-        record: dict[str, Any] = {"settings": asdict(self.settings), "report": models[0].report}
+        settings = asdict(self._settings_of(method))
+        record: dict[str, Any] = {"settings": settings, "report": models[0].report}
         if adaptation := self._read_by(method):
             record["adaptation"] = adaptation
         if models[1:]:
             record["out_domain_report"] = models[1].report
         return record
 
+    @cached_property
+    def _examples(self) -> dict[str, int]:
+        return {part: self.text.example_count(part) for part in _BOTH}
+
+    def _parts_of(self, name: str) -> tuple[str, ...]:
+        own = ("in-domain",)
+        return _TEXT_OF.get(name, own) if self.text.has_out_domain else own
+
+    def _settings_of(self, name: str) -> JointModelSettings:
+        return self.settings or scaled_settings(self._examples, self._parts_of(name))
+
     def _read_by(self, method: JointModelMethod) -> dict[str, Any]:
         """Only these are in a stage's key, so that changing another setting costs nothing."""
         return {name: getattr(self.adaptation, name) for name in _READS.get(method, ())}
 
     def _trained(self, name: str) -> BuiltJointModel:
-        inside = self.text.part("in-domain")
+        inside, settings = self.text.part("in-domain"), self._settings_of(name)
 
         def train(out: Path, checkpoint: Path) -> TrainingReport:
-            with joined(list(map(self.text.part, _TEXT_OF[name])), out.parent) as files:
+            with joined(list(map(self.text.part, self._parts_of(name))), out.parent) as files:
                 return train_joint_model(
                     files,
                     self.text.part("dev"),
                     out,
-                    settings=self.settings,
+                    settings=settings,
                     domain_vocabulary=inside[:2] if self.text.has_out_domain else None,
                     seed=self.seed,
                     threads=self.threads,
@@ -91,11 +106,11 @@ class JointStages:
                     checkpoint=checkpoint,
                 )
 
-        key = [self.text.links, name, asdict(self.settings), self.seed]
+        key = [self.text.links, name, asdict(settings), self.seed]
         return self._stage(f"Training the joint model ({name})", key, train)
 
     def _adapted(self, method: AdaptationMethod, starts: list[BuiltJointModel]) -> BuiltJointModel:
-        paths = [model.path for model in starts]
+        paths, settings = [model.path for model in starts], self._settings_of(method)
         trains, is_ndam = method != "linear", method.startswith("ndam")
 
         def adapt(out: Path, checkpoint: Path) -> TrainingReport:
@@ -106,7 +121,7 @@ class JointStages:
                 in_domain=self.text.part("in-domain") if trains else None,
                 out_domain=[self.text.part("out-domain")] if is_ndam else [],
                 dev=self.text.part("dev"),
-                settings=self.settings,
+                settings=settings,
                 adaptation=self.adaptation,
                 seed=self.seed,
                 threads=self.threads,
@@ -114,7 +129,7 @@ class JointStages:
                 checkpoint=checkpoint if trains else None,
             )
 
-        key = [paths, method, self._read_by(method)]
+        key = [paths, method, asdict(settings), self._read_by(method)]
         return self._stage(f"Adapting the joint model ({method})", key, adapt)
 
     def _stage(

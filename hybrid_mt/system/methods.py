@@ -6,9 +6,9 @@ from hybrid_mt.nnjm.settings import AdaptationMethod
 from hybrid_mt.selection.settings import MethodName
 from hybrid_mt.tables.recipe import MethodName as CombinationName
 
-JointModelMethod = Literal["none", "in-domain", "concatenation", AdaptationMethod]
-TableMethod = Literal["in-domain", "concatenation", CombinationName]
-LanguageModelMethod = Literal["in-domain", "concatenation", "interpolation"]
+JointModelMethod = Literal["auto", "none", "in-domain", "concatenation", AdaptationMethod]
+TableMethod = Literal["auto", "in-domain", "concatenation", CombinationName]
+LanguageModelMethod = Literal["auto", "in-domain", "concatenation", "interpolation"]
 SelectionMethod = Literal["none", MethodName]
 
 DEFAULT_TUNING_ITERATIONS = 10

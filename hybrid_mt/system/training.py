@@ -26,6 +26,7 @@ from hybrid_mt.system.methods import (
 )
 from hybrid_mt.system.preparation import prepare
 from hybrid_mt.system.reading import Reading
+from hybrid_mt.system.recipe import Methods
 from hybrid_mt.system.selecting import selected
 from hybrid_mt.system.summary import TrainingSummary, summarise
 from hybrid_mt.system.table_stage import phrase_table
@@ -36,7 +37,7 @@ from hybrid_mt.work import WorkFolder
 
 log = logging.getLogger(__name__)
 
-_UNADAPTED = ("none", "in-domain", "concatenation")
+_UNADAPTED = ("auto", "none", "in-domain", "concatenation")
 
 
 def train(
@@ -47,9 +48,9 @@ def train(
     out: StrPath,
     out_domain: Paths = (),
     dev: Paths = (),
-    nnjm: JointModelMethod = "concatenation",
-    tables: TableMethod = "concatenation",
-    lm: LanguageModelMethod = "concatenation",
+    nnjm: JointModelMethod = "auto",
+    tables: TableMethod = "auto",
+    lm: LanguageModelMethod = "auto",
     select: SelectionMethod = "none",
     keep: str | int = "auto",
     tokenizer: TokenizerName = "sacremoses",
@@ -68,6 +69,9 @@ def train(
     overwrite: bool = False,
 ) -> TrainingSummary:
     """Builds the system folder `out`, which translates from language `source` into `target`.
+
+    Methods left at `auto` follow the best recipe for the corpora given, and without
+    `nnjm_settings` the joint model is sized to them.
 
     Finished stages are kept in `work_dir` and reused. Without one they are kept beside `out` until
     the system is written, so a killed run resumes either way. With a `memory`, how closely to
@@ -96,8 +100,8 @@ def train(
         raise InputError("--select chooses from --out-domain, and none is given")
     if select == "none" and not amount.is_auto:
         raise InputError("--keep needs a --select method")
-    methods = {"nnjm": nnjm, "tables": tables, "lm": lm}
-    for name, method in methods.items():
+    methods = Methods(nnjm, tables, lm)
+    for name, method in methods._asdict().items():
         if method not in _UNADAPTED and not corpora["out-domain"]:
             raise InputError(f"--{name} {method} makes use of --out-domain, and none is given")
     if source == target:
@@ -114,11 +118,12 @@ def train(
         if select != "none":
             text = selected(work, text, select, amount.text, seed, threads)
         pairs = text.pair_counts()
+        nnjm, tables, lm = methods = methods.resolved(has_out_domain=pairs["out-domain"] > 0)
         made: dict[str, Any] = {
             "release": __version__,
             "corpora": {part: list(map(str, names)) for part, names in corpora.items()},
             "pairs": pairs,
-            "methods": methods,
+            "methods": methods._asdict(),
             "tokenizer": tokenizer,
             "lowercase": lowercase,
             "seed": seed,
@@ -140,7 +145,7 @@ def train(
         if nnjm != "none" and not dev_files:
             log.warning("too few distinct pairs to hold out a dev set; no joint model is trained")
         elif nnjm != "none":
-            settings = nnjm_settings or JointModelSettings(), adaptation or AdaptationSettings()
+            settings = nnjm_settings, adaptation or AdaptationSettings()
             stages = JointStages(work, aligned, *settings, seed, device, threads)
             joint_models = stages.models(nnjm)
             made["nnjm"] = stages.record(nnjm, joint_models)

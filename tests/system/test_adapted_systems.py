@@ -22,7 +22,7 @@ COMBINATIONS = list(
     zip(
         ["in-domain", "concatenation", *get_args(AdaptationMethod)],
         reversed(get_args(TableMethod)),
-        cycle(get_args(LanguageModelMethod)),
+        cycle(method for method in get_args(LanguageModelMethod) if method != "auto"),
         strict=False,
     )
 )
@@ -66,6 +66,21 @@ def test_an_adapted_system_keeps_the_domains_terms_and_gains_words(train, nnjm, 
     features = translator.n_best("die Katze", 1)[0].features
     assert ("NNJM0" in features, "NNJM1" in features) == (True, nnjm == "log-linear")
     assert made(system)["methods"] == {"nnjm": nnjm, "tables": tables, "lm": lm}
+
+
+def test_the_default_system_is_adapted_and_sized_to_the_text(train):
+    system = train(nnjm_settings=None, tuning_iterations=2)
+    record = made(system)
+    recipe = {"nnjm": "nfm-1", "tables": "instance-weighting", "lm": "interpolation"}
+    assert record["methods"] == recipe
+    assert (record["nnjm"]["settings"]["hidden"], record["nnjm"]["settings"]["batch"]) == (256, 250)
+    translated = Translator(system).translate("Die Wolke hat die Maus gesehen.")
+    assert translated == "The cloud has seen the mouse."
+
+
+def test_a_named_method_replaces_only_its_own_default(train):
+    methods = made(train(nnjm="none", tables="fill-up"))["methods"]
+    assert methods == {"nnjm": "none", "tables": "fill-up", "lm": "interpolation"}
 
 
 @pytest.mark.parametrize("nnjm", ["ndam-v2", "linear", "nfm-1"])

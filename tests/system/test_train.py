@@ -59,6 +59,7 @@ def test_each_model_learns_from_the_data_that_its_option_names(
     )
 
     def scored(**methods):
+        methods = dict.fromkeys(["nnjm", "tables", "lm"], "concatenation") | methods
         hybrid_mt.train(
             "de",
             "en",
@@ -225,5 +226,5 @@ def test_training_ends_with_its_choices_its_score_and_the_time_of_reused_stages_
         second = hybrid_mt.train("de", "en", out=tmp_path / "second", **options)
     assert first == second and first.seconds > 0
     assert first.dev_bleu == manifest(tmp_path / "first")["made"]["tuning"]["token_bleu_after"]
-    assert caplog.messages[-2] == "Methods: --nnjm none --tables concatenation --lm concatenation"
+    assert caplog.messages[-2] == "Methods: --nnjm none --tables in-domain --lm in-domain"
     assert caplog.messages[-1].startswith(f"Dev BLEU: {first.dev_bleu:.2f}")
