@@ -60,7 +60,7 @@ def interpolate(
     """Mix models linearly into one model."""
     from hybrid_mt.lm import interpolate_lms
 
-    interpolate_lms(
+    shares = interpolate_lms(
         models,
         out,
         dev=dev,
@@ -69,6 +69,8 @@ def interpolate(
         threads=threads,
         overwrite=overwrite,
     )
+    for model, share in zip(models, shares, strict=True):
+        log.info("Weight %.6f: %s", share, model)
 
 
 @app.command()

@@ -46,8 +46,6 @@ def interpolate_lms(
     components = [load_native(path, threads=threads) for path in paths]
     if dev is not None and text is not None:
         shares = _fitted(components, text, display_name(dev))
-    for path, share in zip(paths, shares, strict=True):
-        log.info("Weight %.6f: %s", share, display_name(path))
     with progress("Merging the language models") as report:
         ngrams = _native.merge_ngram_models(components, shares, threads, report)
     components.clear()  # Unmaps them before storing, which needs the most memory.

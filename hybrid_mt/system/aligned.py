@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -51,10 +52,14 @@ class AlignedText:
         source, target = (self.text.file(name, side) for side in SIDES)
         return AlignedFiles(source, target, self.links / f"{name}.links")
 
-    def example_count(self, part: str) -> int:
-        """For the joint model: one for each target word, and one for each sentence's end."""
-        with self.text.file(part, "target").open("rb") as lines:
-            return sum(line.count(b" ") + 2 for line in lines)
+    @cached_property
+    def words(self) -> dict[str, int]:
+        """Of each training part's target side. A sentence's end counts as one."""
+        counts = {}
+        for part in "in-domain", "out-domain":
+            with self.text.file(part, "target").open("rb") as lines:
+                counts[part] = sum(line.count(b" ") + 2 for line in lines)
+        return counts
 
     def corpora(self, work: WorkFolder, apart: bool) -> list[AlignedFiles]:
         """The in-domain text, then the other text, whole or with each of its corpora `apart`."""

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,16 +73,12 @@ class JointStages:
             record["out_domain_report"] = models[1].report
         return record
 
-    @cached_property
-    def _examples(self) -> dict[str, int]:
-        return {part: self.text.example_count(part) for part in _BOTH}
-
     def _parts_of(self, name: str) -> tuple[str, ...]:
         own = ("in-domain",)
         return _TEXT_OF.get(name, own) if self.text.has_out_domain else own
 
     def _settings_of(self, name: str) -> JointModelSettings:
-        return self.settings or scaled_settings(self._examples, self._parts_of(name))
+        return self.settings or scaled_settings(self.text.words, self._parts_of(name))
 
     def _read_by(self, method: JointModelMethod) -> dict[str, Any]:
         """Only these are in a stage's key, so that changing another setting costs nothing."""

@@ -77,6 +77,7 @@ def _interpolated(
     def make(folder: Path) -> None:
         out = folder / "lm.bin"
         weights = interpolate_lms(models, out, dev=dev, weights=fixed, threads=threads)
+        log.info("Weight of each corpus: %s", ", ".join(f"{weight:.3f}" for weight in weights))
         (folder / "report.json").write_text(json.dumps({"weights": weights}))
 
     title = "Interpolating the language models"

@@ -118,7 +118,8 @@ def train(
         if select != "none":
             text = selected(work, text, select, amount.text, seed, threads)
         pairs = text.pair_counts()
-        nnjm, tables, lm = methods = methods.resolved(has_out_domain=pairs["out-domain"] > 0)
+        aligned = AlignedText.of(work, text, threads)
+        nnjm, tables, lm = methods = methods.resolved(aligned.words, memory_mb)
         made: dict[str, Any] = {
             "release": __version__,
             "corpora": {part: list(map(str, names)) for part, names in corpora.items()},
@@ -130,7 +131,6 @@ def train(
         }
         if select != "none":
             made["selection"] = {"method": select, "keep": amount.text}
-        aligned = AlignedText.of(work, text, threads)
         dev_files = aligned.dev
         by_corpus = aligned.corpora(work, apart=tables not in _UNADAPTED)
         table = phrase_table(work, tables, by_corpus, dev_files, threads, memory_mb)

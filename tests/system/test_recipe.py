@@ -1,10 +1,10 @@
-"""The joint model's default size and schedule, against the tables of docs/training.md."""
+"""What `train` chooses, against the tables of docs/training.md."""
 
 import random
 
 import pytest
 
-from hybrid_mt.system.recipe import scaled_settings
+from hybrid_mt.system.recipe import Methods, scaled_settings
 
 BOTH = ["in-domain", "out-domain"]
 
@@ -35,3 +35,21 @@ def test_a_long_other_text_is_read_once_or_within_the_budget():
         outside = examples["out-domain"]
         epochs = scaled_settings(examples, ["out-domain"]).epochs_over(outside)
         assert outside <= epochs * outside <= max(outside, 14_000_000)
+
+
+@pytest.mark.parametrize(
+    ("given", "outside", "memory_mb", "expected"),
+    [
+        ("auto", 5_000_000, 4000, "interpolation"),
+        ("auto", 99_000_000, 4000, "concatenation"),
+        ("auto", 99_000_000, 15_000, "interpolation"),
+        ("interpolation", 99_000_000, 4000, "interpolation"),
+        ("auto", 0, 1, "in-domain"),
+    ],
+)
+def test_the_default_language_model_keeps_within_the_budget(
+    caplog, given, outside, memory_mb, expected
+):
+    words = {"in-domain": 1_000_000, "out-domain": outside}
+    assert Methods("auto", "auto", given).resolved(words, memory_mb).lm == expected
+    assert ("needs about --memory-mb 15000" in caplog.text) == (expected == "concatenation")
