@@ -30,7 +30,7 @@ def tuned_system(runner: Runner, name: str, system: PhraseBased, seed: int) -> P
 
     def make(out: Path) -> None:
         untuned = out.with_suffix(".untuned")
-        facts = _train(runner, system, untuned)
+        facts = train_untuned(runner, system, untuned)
         start = time.monotonic()
         hybrid_mt.tune(
             untuned,
@@ -50,7 +50,7 @@ def tuned_system(runner: Runner, name: str, system: PhraseBased, seed: int) -> P
     return task.once(f"phrase-based-{digest(key)}-{seed}", make)
 
 
-def _train(runner: Runner, system: PhraseBased, out: Path) -> Record:
+def train_untuned(runner: Runner, system: PhraseBased, out: Path) -> Record:
     task = runner.task
     summary = hybrid_mt.train(
         *task.languages,
