@@ -9,8 +9,8 @@ from hybrid_mt.system.methods import JointModelMethod, LanguageModelMethod, Tabl
 
 log = logging.getLogger(__name__)
 
-# Language models are merged in memory, at 70 bytes an n-gram, and a word gives about two n-grams.
-_MERGING_BYTES_PER_WORD = 150
+# Language models are merged in memory, and docs/language-models.md measures how much.
+_MERGING_BYTES_PER_WORD = 175
 # By the in-domain words that it takes: embedding, hidden, and the words that a model may see.
 _NETWORKS = {0: (64, 256, 5_000_000), 250_000: (96, 384, 8_000_000), 10**6: (150, 750, 14_000_000)}
 # By a model's own words: batch and epochs. A short text needs small batches to get enough steps.

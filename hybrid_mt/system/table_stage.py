@@ -68,7 +68,8 @@ def phrase_table(
         for n in sorted(set(range(len(parts))) - set(used)):
             log.warning("out-of-domain corpus %d gives no phrase pairs and is left out", n)
         if len(used) > 1:
-            folder = _combined(work, cast(MethodName, method), [parts[n] for n in used], dev)
+            kept = [parts[n] for n in used]
+            folder = _combined(work, cast(MethodName, method), kept, dev, memory_mb)
             report = {"corpora": used, **json.loads((folder / _REPORT).read_text())}
             return BuiltTable(folder / _TABLE, weights + _extra_weights(method, len(used)), report)
     chosen = corpora if method == "concatenation" else corpora[:1]
@@ -112,7 +113,11 @@ def _part(
 
 
 def _combined(
-    work: WorkFolder, method: MethodName, parts: Sequence[_Part], dev: AlignedFiles | None
+    work: WorkFolder,
+    method: MethodName,
+    parts: Sequence[_Part],
+    dev: AlignedFiles | None,
+    memory_mb: int,
 ) -> Path:
     entry = METHODS[method]
     repeats = balancing_repeats(parts[0].words, sum(part.words for part in parts[1:]))
@@ -128,7 +133,7 @@ def _combined(
         dev = None
 
     def make(folder: Path) -> None:
-        inputs = _read(recipe, parts, dev, folder)
+        inputs = _read(recipe, parts, dev, folder, min(memory_mb, DEFAULT_MEMORY_MB))
         try:
             prepared, result = entry.prepare(inputs, recipe)
         except NothingToFitError:
@@ -145,9 +150,11 @@ def _combined(
     return work.stage("combined-table", f"Combining the tables by {method}", key, make)
 
 
-def _read(recipe: Recipe, parts: Sequence[_Part], dev: AlignedFiles | None, within: Path) -> Inputs:
+def _read(
+    recipe: Recipe, parts: Sequence[_Part], dev: AlignedFiles | None, within: Path, memory_mb: int
+) -> Inputs:
     dev_pairs = None if dev is None else _native.DevPairs(read_aligned(*dev))
-    tables = _native.TableSet(str(within), DEFAULT_MEMORY_MB << 20, needs_of(recipe), dev_pairs)
+    tables = _native.TableSet(str(within), memory_mb << 20, needs_of(recipe), dev_pairs)
     words = _native.WordCounts()
     with progress("Reading the tables", known_length=False) as report:
         for part in parts:

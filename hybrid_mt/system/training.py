@@ -119,6 +119,9 @@ def train(
             text = selected(work, text, select, amount.text, seed, threads)
         pairs = text.pair_counts()
         aligned = AlignedText.of(work, text, threads)
+        if nnjm != "none" and not aligned.dev:
+            log.warning("too few distinct pairs to hold out a dev set; no joint model is trained")
+            methods = methods._replace(nnjm="none")
         nnjm, tables, lm = methods = methods.resolved(aligned.words, memory_mb)
         made: dict[str, Any] = {
             "release": __version__,
@@ -142,9 +145,7 @@ def train(
         }
 
         joint_models = []
-        if nnjm != "none" and not dev_files:
-            log.warning("too few distinct pairs to hold out a dev set; no joint model is trained")
-        elif nnjm != "none":
+        if nnjm != "none":
             settings = nnjm_settings, adaptation or AdaptationSettings()
             stages = JointStages(work, aligned, *settings, seed, device, threads)
             joint_models = stages.models(nnjm)

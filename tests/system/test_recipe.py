@@ -42,7 +42,7 @@ def test_a_long_other_text_is_read_once_or_within_the_budget():
     [
         ("auto", 5_000_000, 4000, "interpolation"),
         ("auto", 99_000_000, 4000, "concatenation"),
-        ("auto", 99_000_000, 15_000, "interpolation"),
+        ("auto", 99_000_000, 17_500, "interpolation"),
         ("interpolation", 99_000_000, 4000, "interpolation"),
         ("auto", 0, 1, "in-domain"),
     ],
@@ -52,4 +52,4 @@ def test_the_default_language_model_keeps_within_the_budget(
 ):
     words = {"in-domain": 1_000_000, "out-domain": outside}
     assert Methods("auto", "auto", given).resolved(words, memory_mb).lm == expected
-    assert ("needs about --memory-mb 15000" in caplog.text) == (expected == "concatenation")
+    assert ("needs about --memory-mb 17500" in caplog.text) == (expected == "concatenation")

@@ -166,6 +166,7 @@ def test_one_repeated_pair_and_an_overlong_one_still_train(tmp_path, write_corpu
     done = cli("train", "-s", "de", "-t", "en", "--in-domain", corpus, "--out", tmp_path / "s")
     assert "50 pairs (skipped" in done.stderr
     assert "weights stay untuned" in done.stderr and "no joint model" in done.stderr
+    assert manifest(tmp_path / "s")["made"]["methods"]["nnjm"] == "none"
     assert Translator(tmp_path / "s").translate("a b c") == "x y z"
 
 
