@@ -21,15 +21,13 @@ import hybrid_mt
 
 
 def cross_validated(runner: Runner, system: Path, seed: int) -> float:
-    dev, plan = runner.task.sentences("dev"), runner.task.plan
+    dev = runner.task.sentences("dev")
     order = random.Random(seed).sample(range(len(dev)), len(dev))
     halves = order[::2], order[1::2]
     half, tuned = system.with_name("half"), system.with_name("tuned")
     lines: dict[int, str] = {}
     for seen, unseen in halves, halves[::-1]:
-        for language, side in (plan.source, "source"), (plan.target, "reference"):
-            text = "".join(f"{getattr(dev[row], side)}\n" for row in seen)
-            half.with_suffix(f".{language}").write_text(text, encoding="utf-8")
+        runner.task.write_pairs(half, ((dev[row].source, dev[row].reference) for row in seen))
         hybrid_mt.tune(
             system,
             dev=half,

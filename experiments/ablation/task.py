@@ -100,6 +100,12 @@ class Task:
                 make(self.work / name)
         return self.work / name
 
+    def write_pairs(self, prefix: Path, pairs: Iterable[tuple[str, str]]) -> None:
+        rows = list(pairs)
+        for side, language in enumerate(self.languages):
+            text = "".join(f"{row[side]}\n" for row in rows)
+            Path(f"{prefix}.{language}").write_text(text, encoding="utf-8")
+
     @property
     def _folder(self) -> Path:
         return self.data / self.plan.corpora.folder
@@ -155,10 +161,7 @@ class Task:
 
     def _written(self, name: str, pairs: Iterable[tuple[str, str]]) -> Path:
         def write(done: Path) -> None:
-            rows = list(pairs)
-            for side, language in enumerate(self.languages):
-                text = "".join(f"{row[side]}\n" for row in rows)
-                (self.work / f"{name}.{language}").write_text(text, encoding="utf-8")
+            self.write_pairs(self.work / name, pairs)
             done.touch()
 
         self.once(f"{name}-written", write)

@@ -22,13 +22,15 @@ from hybrid_mt.system.methods import JointModelMethod
 from hybrid_mt.system.recipe import scaled_settings
 from hybrid_mt.work import WorkFolder
 
+_BOTH = ["in-domain", "out-domain"]
 # The other models learn from the in-domain text.
-_TEXT_OF: dict[str, tuple[str, ...]] = {
-    "out-domain": ("out-domain",),
-    **dict.fromkeys(["concatenation", "ndam-v1", "ndam-v2"], ("in-domain", "out-domain")),
+_TEXT_OF = {
+    "out-domain": ["out-domain"],
+    "concatenation": _BOTH,
+    "ndam-v1": _BOTH,
+    "ndam-v2": _BOTH,
 }
 _STARTS_FROM = {"fine-tune": ["concatenation"], "ndam-v1": ["in-domain"]}
-_BOTH = ["in-domain", "out-domain"]
 _READS = {
     "fine-tune": ("epochs", "learning_rate"),
     **dict.fromkeys(["ndam-v1", "ndam-v2"], ("ndam_lambda",)),
@@ -73,8 +75,8 @@ class JointStages:
             record["out_domain_report"] = models[1].report
         return record
 
-    def _parts_of(self, name: str) -> tuple[str, ...]:
-        own = ("in-domain",)
+    def _parts_of(self, name: str) -> list[str]:
+        own = ["in-domain"]
         return _TEXT_OF.get(name, own) if self.text.has_out_domain else own
 
     def _settings_of(self, name: str) -> JointModelSettings:

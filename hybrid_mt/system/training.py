@@ -119,7 +119,8 @@ def train(
             text = selected(work, text, select, amount.text, seed, threads)
         pairs = text.pair_counts()
         aligned = AlignedText.of(work, text, threads)
-        if nnjm != "none" and not aligned.dev:
+        dev_files = aligned.dev
+        if nnjm != "none" and not dev_files:
             log.warning("too few distinct pairs to hold out a dev set; no joint model is trained")
             methods = methods._replace(nnjm="none")
         nnjm, tables, lm = methods = methods.resolved(aligned.words, memory_mb)
@@ -134,7 +135,6 @@ def train(
         }
         if select != "none":
             made["selection"] = {"method": select, "keep": amount.text}
-        dev_files = aligned.dev
         by_corpus = aligned.corpora(work, apart=tables not in _UNADAPTED)
         table = phrase_table(work, tables, by_corpus, dev_files, threads, memory_mb)
         targets = [Path(files.target) for files in aligned.corpora(work, lm not in _UNADAPTED)]
