@@ -26,6 +26,15 @@ ArrayOut<T> filled_array(std::initializer_list<size_t> shape, Fill fill) {
   return to_numpy(std::move(values), shape);
 }
 
+ArrayOut<float> times_transposed(ArrayIn<float, 2> rows, ArrayIn<float, 2> matrix) {
+  const size_t count = rows.shape(0), depth = rows.shape(1), width = matrix.shape(0);
+  if (matrix.shape(1) != depth) throw nb::value_error("the rows differ in length");
+  const Kernel& kernel = choose_kernel();
+  return filled_array<float>({count, width}, [&](std::span<float> output) {
+    kernel.multiply_plain({rows.data(), count, depth, matrix.data(), width, output.data()});
+  });
+}
+
 Vocabulary listed(const std::vector<std::string>& words) {
   Vocabulary vocabulary;
   for (const std::string& word : words) vocabulary.add(word);
@@ -231,6 +240,7 @@ void bind_scorer(nb::module_& module) {
 }  // namespace
 
 void bind_nnjm(nb::module_& module) {
+  module.def("times_transposed", times_transposed, "rows"_a, "matrix"_a);
   bind_vocabulary(module);
   bind_parameters(module);
   bind_examples(module);

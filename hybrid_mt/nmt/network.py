@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from hybrid_mt import _native
 from hybrid_mt.nmt.conditional_gru import Annotations, Matrices, run_conditional_gru
 from hybrid_mt.nmt.gru import product, run_gru
 from hybrid_mt.nmt.subwords import END, Ids
@@ -17,7 +18,7 @@ from hybrid_mt.nmt.weights import TIED, Weights
 Dropout = Callable[[Tensor], Tensor]
 
 _SHUT = 1e4  # An update gate with this input keeps the old state.
-# With the large matrix on the right, MKL repacks it, which for so few rows is most of the work.
+# MKL repacks the output matrix, which for so few rows is most of the work. Our kernel does not.
 _FEW_ROWS = 8
 
 
@@ -101,8 +102,9 @@ class Network:
 
     def log_probabilities(self, readouts: Tensor) -> Tensor:
         matrix, rows = self.weights["output"], readouts.flatten(0, -2)
-        if len(rows) <= _FEW_ROWS and rows.dtype == matrix.dtype:
-            scores = (matrix @ rows.T).T.contiguous().view(*readouts.shape[:-1], -1)
+        if len(rows) <= _FEW_ROWS and matrix.is_cpu and matrix.dtype == torch.float32:
+            found = _native.times_transposed(rows.numpy(force=True), matrix.numpy(force=True))
+            scores = torch.from_numpy(found).view(*readouts.shape[:-1], -1)
         else:
             scores = product(readouts, matrix.T)
         return scores.add_(self.weights["output_bias"]).log_softmax(-1)

@@ -122,3 +122,13 @@ def test_a_symbol_is_written_no_more_often_than_the_source_has_it():
     weights["output_bias"][FIRST_SYMBOL : WORDS.start] = 30
     (found,) = beam_search(Network(weights), [[12, FIRST_SYMBOL, FIRST_SYMBOL, 5]], 3)
     assert sorted(word for word in found[0].ids if word < WORDS.start) == [2, 2, 5]
+
+
+@pytest.mark.parametrize(("count", "embedding"), [(1, 5), (5, 32), (8, 37), (9, 16)])
+def test_every_kernel_gives_the_output_layers_scores(kernel, count, embedding):
+    torch.manual_seed(count)
+    sizes = shapes(NmtSettings(embedding=embedding, hidden=4), 101)
+    weights = {name: torch.randn(shape) for name, shape in sizes.items()}
+    readouts = torch.randn(1, count, embedding)
+    expected = (readouts @ weights["output"].T + weights["output_bias"]).log_softmax(-1)
+    torch.testing.assert_close(Network(weights).log_probabilities(readouts), expected)

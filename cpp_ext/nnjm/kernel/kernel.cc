@@ -26,6 +26,14 @@ Vector load(const float* values) {
 
 void store(float* values, Vector vector) { __builtin_memcpy(values, &vector, sizeof vector); }
 
+float total(Vector lanes) {
+  typedef float Quad __attribute__((vector_size(16)));
+  Quad quads[kLanes / 4];
+  __builtin_memcpy(quads, &lanes, sizeof lanes);
+  for (size_t i = 1; i < kLanes / 4; ++i) quads[0] += quads[i];
+  return (quads[0][0] + quads[0][2]) + (quads[0][1] + quads[0][3]);
+}
+
 Vector clamp(Vector x, float limit) {
   const Vector high = Vector{} + limit;
   x = x < high ? x : high;
@@ -98,6 +106,39 @@ void multiply(const Product& product) {
   }
 }
 
+// The input rows from `first_row` on, against one row of the matrix.
+template <size_t kRows>
+void multiply_plain_from(const PlainProduct& product, size_t first_row, size_t column) {
+  constexpr size_t kAhead = 1024;  // The processor's own prefetching stops at each page's end.
+  const size_t depth = product.depth;
+  const float* weights = product.matrix + column * depth;
+  for (; first_row + kRows <= product.count; first_row += kRows) {
+    const float* input = product.input + first_row * depth;
+    Vector sums[kRows] = {};
+    size_t k = 0;
+    for (; k + kLanes <= depth; k += kLanes) {
+      __builtin_prefetch(weights + k + kAhead);
+#pragma GCC unroll 8
+      for (size_t row = 0; row < kRows; ++row) {
+        sums[row] += load(input + row * depth + k) * load(weights + k);
+      }
+    }
+#pragma GCC unroll 8
+    for (size_t row = 0; row < kRows; ++row) {
+      float sum = total(sums[row]);
+      for (size_t rest = k; rest < depth; ++rest) sum += input[row * depth + rest] * weights[rest];
+      product.output[(first_row + row) * product.width + column] = sum;
+    }
+  }
+  if constexpr (kRows > 1) multiply_plain_from<kRows - 1>(product, first_row, column);
+}
+
+void multiply_plain(const PlainProduct& product) {
+  for (size_t column = 0; column < product.width; ++column) {
+    multiply_plain_from<kRowsPerPass>(product, 0, column);
+  }
+}
+
 Vector sum_at(const float* const* rows, size_t count, size_t column) {
   Vector sum = load(rows[0] + column);
   for (size_t row = 1; row < count; ++row) sum += load(rows[row] + column);
@@ -125,12 +166,7 @@ float dot(Function function, const float* const* rows, size_t count, size_t widt
       sums[chain] += function(sum_at(rows, kCount ? kCount : count, at)) * load(weights + at);
     }
   }
-  const Vector sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-  typedef float Quad __attribute__((vector_size(16)));
-  Quad quads[kLanes / 4];
-  __builtin_memcpy(quads, &sum, sizeof sum);
-  for (size_t i = 1; i < kLanes / 4; ++i) quads[0] += quads[i];
-  return (quads[0][0] + quads[0][2]) + (quads[0][1] + quads[0][3]);
+  return total((sums[0] + sums[1]) + (sums[2] + sums[3]));
 }
 
 float score(Activation activation, const float* const* rows, size_t count, size_t width,
@@ -198,6 +234,8 @@ float score_narrow(const int16_t* const* rows, size_t count, size_t width, const
 
 }  // namespace
 
-const Kernel KERNEL_TABLE = {KERNEL_NAME, multiply, activate, score, narrow, score_narrow};
+const Kernel KERNEL_TABLE = {
+    KERNEL_NAME, multiply, multiply_plain, activate, score, narrow, score_narrow,
+};
 
 }  // namespace hybrid_mt

@@ -34,10 +34,22 @@ struct Product {
   size_t output_stride;
 };
 
-// Every width is a multiple of kPanelWidth.
+// output[count × width] = input[count × depth] · the transpose of matrix[width × depth]. It reads
+// the matrix once, as it lies, and takes any sizes.
+struct PlainProduct {
+  const float* input;
+  size_t count;
+  size_t depth;
+  const float* matrix;
+  size_t width;
+  float* output;
+};
+
+// Every width but a PlainProduct's is a multiple of kPanelWidth.
 struct Kernel {
   const char* name;
   void (*multiply)(const Product& product);
+  void (*multiply_plain)(const PlainProduct& product);
   // output = activation(sum of rows)
   void (*activate)(Activation activation, const float* const* rows, size_t count, size_t width,
                    float* output);
