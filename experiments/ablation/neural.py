@@ -13,6 +13,7 @@ from ablation.plan import Neural
 from ablation.results import Record
 from ablation.runner import Runner, Translated, digest, how_made, translated
 from hybrid_mt import nmt
+from hybrid_mt.nmt.schedule import FORMAT_VERSION
 
 
 def generic_model(runner: Runner) -> Path:
@@ -118,7 +119,7 @@ def _schedule(runner: Runner, model: Path) -> Record:
         nmt.calibrate(model, memory=memory, dev=dev, li=li, threads=runner.threads, overwrite=True)
         done.touch()
 
-    task.once(f"{model.name}-calibrated{'-for-li' * li}", calibrate)
+    task.once(f"{model.name}-schedule-{FORMAT_VERSION}{'-for-li' * li}", calibrate)
     return dict(json.loads((model / "schedule.json").read_bytes()))
 
 

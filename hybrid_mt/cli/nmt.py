@@ -124,6 +124,9 @@ def calibrate(
     memory: Annotated[Path, Option("--memory", metavar="MEMORY", help="The memory to adapt from.")],
     dev: Annotated[list[Path], Option(metavar="CORPUS", help="Text that is not in the memory.")],
     li: Annotated[bool, Option("--li", help="Also tune the slow strategy of Li et al.")] = False,
+    plain_sgd: Annotated[
+        bool, Option("--plain-sgd", help="One rate for all parameters and epochs, as in the paper.")
+    ] = False,
     encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
     overwrite: options.Overwrite = False,
@@ -134,6 +137,7 @@ def calibrate(
         memory=memory,
         dev=dev,
         li=li,
+        plain_sgd=plain_sgd,
         encoding=encoding,
         threads=threads,
         overwrite=overwrite,

@@ -1,11 +1,12 @@
-"""Plain SGD on a sentence's matches.
+"""SGD on a sentence's matches.
 
 Each step writes the new weights over its own gradient. The generic weights are only read, so there
 is nothing to copy before and nothing to reset after.
 """
 
 import math
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -22,7 +23,7 @@ from hybrid_mt.nmt.weights import Weights
 
 MAX_PAIR_SUBWORDS = 400  # The work grows with the product of the two lengths.
 
-_BATCH_SUBWORDS = 800
+_BATCH_SUBWORDS = 500
 
 
 def usable_matches(model: Model, matches: Sequence[Match]) -> list[Match]:
@@ -38,17 +39,26 @@ def encoded(model: Model, matches: Sequence[Match]) -> list[IdPair]:
 
 
 def adapted(model: Model, lessons: Sequence[Lesson]) -> Model:
+    return deque(after_each_epoch(model, lessons), maxlen=1).pop()
+
+
+def after_each_epoch(model: Model, lessons: Sequence[Lesson]) -> Iterator[Model]:
     """The lessons end together, and the first has the last word in each epoch."""
     pairs = [encoded(model, lesson.matches) for lesson in lessons]
-    for remaining in range(max(lesson.epochs for lesson in lessons), 0, -1):
+    for left in reversed(range(max(lesson.epochs for lesson in lessons))):
         for lesson, own in reversed(list(zip(lessons, pairs, strict=True))):
-            if lesson.epochs >= remaining:
-                model = Direction(model, own).step(lesson.rate, last=True)
-    return model
+            if (epoch := lesson.epochs - left) > 0:
+                # The best rate for one step overshoots if it is kept up. Plain SGD keeps it up.
+                rate = lesson.rate / math.sqrt(epoch) if model.scales else lesson.rate
+                model = Direction(model, own).step(rate, last=True)
+        yield model
 
 
 class Direction:
-    """The gradient of the summed loss, clipped to norm 1. FloatingPointError if not finite."""
+    """The gradient of the summed loss, clipped to norm 1. FloatingPointError if not finite.
+
+    Where the model has scales, each parameter is measured in units of its own scale.
+    """
 
     def __init__(self, model: Model, pairs: Sequence[IdPair]) -> None:
         lengths = np.array([list(map(len, pair)) for pair in pairs])
@@ -58,20 +68,24 @@ class Direction:
         )
         self._model = model
         self._gradient: Weights = reduce(add_gradient, parts)
+        for name, scales in (model.scales or {}).items():
+            self._gradient[name] *= scales
         norm = gradient_norm(self._gradient)
         if not math.isfinite(norm):
             raise FloatingPointError
-        self._scale = 1 / max(1, norm)
+        self._clipping = 1 / max(1, norm)
 
     def step(self, rate: float, *, last: bool = False) -> Model:
         """The model one step on. The `last` step uses the gradient up."""
-        size = rate * self._scale
+        size = rate * self._clipping
         if size > torch.finfo(torch.float32).max:
             raise FloatingPointError
-        weights = {
-            name: torch.add(
-                self._model.weights[name], part, alpha=-size, out=part if last else None
+        weights, scales = Weights(), self._model.scales
+        for name, part in self._gradient.items():
+            start, out = self._model.weights[name], part if last else None
+            weights[name] = (
+                torch.addcmul(start, part, scales[name], value=-size, out=out)
+                if scales
+                else torch.add(start, part, alpha=-size, out=out)
             )
-            for name, part in self._gradient.items()
-        }
         return replace(self._model, weights=weights)

@@ -2,11 +2,12 @@
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths
 from hybrid_mt.neural.startup import running_torch
-from hybrid_mt.nmt.folder import HEAT_MAP, SCHEDULE, Description
+from hybrid_mt.nmt.folder import HEAT_MAP, SCALES, SCHEDULE, Description
 from hybrid_mt.output import new_file
 from hybrid_mt.resources import thread_count
 
@@ -22,11 +23,15 @@ def calibrate(
     memory: StrPath,
     dev: Paths,
     li: bool = False,
+    plain_sgd: bool = False,
     encoding: str = "utf-8",
     threads: int | None = None,
     overwrite: bool = False,
 ) -> None:
-    """Adds schedule.json and calibration.png to the folder. `li` tunes that slow baseline too."""
+    """Adds a schedule, the scales of its steps and a heat map to the folder.
+
+    `li` tunes that slow baseline too. With `plain_sgd`, steps are unscaled, as in the paper.
+    """
     description = Description.read(system)
     languages = description.source, description.target
     if not as_paths(dev):
@@ -39,8 +44,10 @@ def calibrate(
         from hybrid_mt.nmt.fitting import fit_schedule
         from hybrid_mt.nmt.heat_map import draw_heat_map
         from hybrid_mt.nmt.model import Model
+        from hybrid_mt.nmt.scales import measure_scales, write_scales
         from hybrid_mt.nmt.text import Corpora
 
+        staged.touch()  # Only then would a later run clear it away, if this one is killed.
         with Memory(memory) as opened:
             opened.require_languages(*languages)
             if not len(opened):
@@ -48,11 +55,19 @@ def calibrate(
             pairs = Corpora(as_paths(dev), *languages, encoding).sample(_DEV_PAIRS)
             if len(pairs) < _FEW_SENTENCES:
                 log.warning("only %d dev sentences: the schedule will be a rough one", len(pairs))
+            model = Model.load(system)
+            if not plain_sgd:
+                log.info("Measuring the gradients of a sample of the memory")
+                model = replace(model, scales=measure_scales(model, opened))
             try:
-                fit = fit_schedule(Model.load(system), opened, pairs, li, workers)
+                fit = fit_schedule(model, opened, pairs, li, workers)
             finally:
                 workers.shutdown(cancel_futures=True)
         with new_file(Path(system, HEAT_MAP), overwrite=True) as picture:
             draw_heat_map(fit, picture)
-        staged.write_text(fit.schedule.as_json(fit.record), encoding="utf-8")
-    log.info("Wrote %s and %s", Path(system, SCHEDULE), Path(system, HEAT_MAP))
+        digest = write_scales(model.scales, system) if model.scales else None
+        schedule = replace(fit.schedule, scales_digest=digest)
+        staged.write_text(schedule.as_json(fit.record), encoding="utf-8")
+    if not model.scales:
+        Path(system, SCALES).unlink(missing_ok=True)
+    log.info("Calibrated %s; %s shows the gains", system, Path(system, HEAT_MAP))

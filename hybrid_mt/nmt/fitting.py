@@ -33,8 +33,8 @@ log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 Rows = Sequence[Sequence[str]]  # Each sentence's translation with each setting.
 
-RATES = (0.0, 0.01, 0.025, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75)
-MOST_EPOCHS = (1, 2, 3, 5, 7, 9, 12)
+RATES = (0.0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75)
+MOST_EPOCHS = (1, 2, 3, 5, 7, 9)  # More would take over five times as long as not adapting.
 _LI_SENTENCES = 300  # A step on 128 pairs takes seconds.
 
 

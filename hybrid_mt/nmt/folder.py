@@ -1,4 +1,4 @@
-"""A neural system's folder: system.json, the subwords, the weights, and perhaps a schedule."""
+"""A neural system's folder: system.json, the subwords, the weights, and perhaps a calibration."""
 
 import json
 from collections.abc import Iterable
@@ -13,8 +13,8 @@ from hybrid_mt.nmt.settings import NmtSettings
 from hybrid_mt.output import require_new_folder
 
 MANIFEST, SUBWORDS, WEIGHTS = "system.json", "subwords.model", "model.safetensors"
-SCHEDULE, HEAT_MAP = "schedule.json", "calibration.png"
-OWN_NAMES = (MANIFEST, SUBWORDS, WEIGHTS, SCHEDULE, HEAT_MAP)
+SCHEDULE, SCALES, HEAT_MAP = "schedule.json", "scales.safetensors", "calibration.png"
+OWN_NAMES = (MANIFEST, SUBWORDS, WEIGHTS, SCHEDULE, SCALES, HEAT_MAP)
 FORMAT_VERSION = 1
 
 _FORMAT = "hybrid-mt neural system"

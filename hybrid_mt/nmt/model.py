@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-from safetensors import SafetensorError
-from safetensors.torch import load, save
 
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.nmt.batches import by_length
@@ -16,7 +14,7 @@ from hybrid_mt.nmt.folder import SUBWORDS, WEIGHTS, Description
 from hybrid_mt.nmt.masking import Masked
 from hybrid_mt.nmt.network import Network
 from hybrid_mt.nmt.subwords import Ids, Subwords
-from hybrid_mt.nmt.weights import Weights, shapes
+from hybrid_mt.nmt.weights import Weights, read_weights, write_weights
 
 _BATCH_SUBWORDS = 1000
 _BATCH_HYPOTHESES = 200
@@ -35,6 +33,7 @@ class Model:
     description: Description
     subwords: Subwords
     weights: Weights
+    scales: Weights | None = None  # Of adaptation's steps.
 
     @classmethod
     def load(cls, folder: StrPath) -> Self:
@@ -43,25 +42,13 @@ class Model:
             subwords = Subwords(Path(folder, SUBWORDS).read_bytes())
         except RuntimeError:
             raise InputError.at(Path(folder, SUBWORDS), None, "damaged or cut short") from None
-        path = Path(folder, WEIGHTS)
-        try:
-            weights = load(path.read_bytes())
-        except SafetensorError:
-            raise InputError.at(path, None, "damaged or cut short") from None
-        expected = shapes(description.settings, len(subwords))
-        if {name: tuple(tensor.shape) for name, tensor in weights.items()} != expected:
-            raise InputError.at(path, None, f"its sizes do not fit the settings and {SUBWORDS}")
-        if not all(tensor.isfinite().all() for tensor in weights.values()):
-            raise InputError.at(path, None, "it holds numbers that are not finite")
-        # A copy is aligned in memory as adapted weights are, whatever the file's layout.
-        return cls(
-            description, subwords, {name: weights[name].float().clone() for name in expected}
-        )
+        weights = read_weights(Path(folder, WEIGHTS), description.settings, len(subwords))
+        return cls(description, subwords, weights)
 
     def save(self, folder: Path) -> None:
         self.description.write(folder)
         (folder / SUBWORDS).write_bytes(self.subwords.model)
-        (folder / WEIGHTS).write_bytes(save({name: w.cpu() for name, w in self.weights.items()}))
+        write_weights(self.weights, folder / WEIGHTS)
 
     def translate(self, lines: Sequence[str], beam: int) -> list[list[Candidate]]:
         """Each line's translations, best first. A line that had to be cut up has only one."""

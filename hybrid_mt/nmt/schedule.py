@@ -14,7 +14,7 @@ from hybrid_mt.nmt.folder import SCHEDULE
 from hybrid_mt.nmt.settings import Strategy
 
 BINS = 10
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # Li et al. (2016) adapt on the best pair if it is this close by edit distance, and else on many.
 LI_THRESHOLD, LI_MATCHES = 0.4, 128
 
@@ -43,6 +43,7 @@ class Schedule:
     epochs: tuple[int, ...] = proportional_epochs(9)
     fixed_rate: float = 0.1
     li_rate: float = 0.1  # For the step on many pairs. The one on a close pair has the fixed rate.
+    scales_digest: str | None = None  # Of the scales that the rates suit. None for plain steps.
 
     def __post_init__(self) -> None:
         if len(self.rates) != BINS or len(self.epochs) != BINS:
@@ -60,7 +61,8 @@ class Schedule:
             return cls()
         with read_manifest(path, _FORMAT, FORMAT_VERSION) as stored:
             rates, epochs = tuple(map(float, stored["rates"])), tuple(stored["epochs"])
-            return cls(rates, epochs, float(stored["fixed_rate"]), float(stored["li_rate"]))
+            digest = stored["scales_digest"] if stored["version"] > 1 else None
+            return cls(rates, epochs, float(stored["fixed_rate"]), float(stored["li_rate"]), digest)
 
     def as_json(self, made: dict[str, Any]) -> str:
         fields = {"format": _FORMAT, "version": FORMAT_VERSION, **asdict(self), "made": made}

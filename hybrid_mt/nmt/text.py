@@ -46,16 +46,21 @@ class Corpora:
 
     def sample(self, size: int) -> list[Pair]:
         """All the pairs, or always the same `size` of them. Never none."""
-        sample: list[Pair] = []
-        chance = random.Random(0)
-        for seen, pair in enumerate(pair for path in self.paths for pair in self.pairs_of(path)):
-            if seen < size:
-                sample.append(pair)
-            elif (place := chance.randrange(seen + 1)) < size:
-                sample[place] = pair
+        sample = sampled((pair for path in self.paths for pair in self.pairs_of(path)), size)
         if not sample:
             raise InputError.at(", ".join(map(str, self.paths)), None, "no usable sentence pairs")
         return sample
+
+
+def sampled(pairs: Iterable[Pair], size: int) -> list[Pair]:
+    sample: list[Pair] = []
+    chance = random.Random(0)
+    for seen, pair in enumerate(pairs):
+        if seen < size:
+            sample.append(pair)
+        elif (place := chance.randrange(seen + 1)) < size:
+            sample[place] = pair
+    return sample
 
 
 class EncodedText:

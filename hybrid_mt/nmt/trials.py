@@ -1,13 +1,15 @@
 """One dev sentence, translated after each of several ways to adapt."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 
 from sacrebleu import BLEU
 
 from hybrid_mt.memory.match import Match
-from hybrid_mt.nmt.adaptation import Direction, encoded
+from hybrid_mt.nmt.adaptation import Direction, after_each_epoch, encoded
 from hybrid_mt.nmt.model import Model
+from hybrid_mt.nmt.schedule import Lesson
 
 _SENTENCE_BLEU = BLEU(effective_order=True)
 
@@ -40,14 +42,13 @@ class Trial:
         self, matches: Sequence[Match], rate: float, epochs: Collection[int]
     ) -> dict[int, str]:
         found = dict.fromkeys(epochs, self.generic)
-        model, pairs = self._model, encoded(self._model, matches)
-        try:
-            for epoch in range(1, max(epochs) + 1) if pairs and rate else ():
-                model = Direction(model, pairs).step(rate, last=True)
+        if not (matches and rate):
+            return found
+        models = after_each_epoch(self._model, [Lesson(matches, rate, max(epochs))])
+        with suppress(FloatingPointError):
+            for epoch, model in enumerate(models, 1):
                 if epoch in epochs:
                     found[epoch] = self._translate(model)
-        except FloatingPointError:
-            pass
         return found
 
     def _after(self, step: Callable[[], Model]) -> str:

@@ -1,8 +1,14 @@
 """The network's parameters. They are a plain dict, so that adapting needs no copy of the model."""
 
+from pathlib import Path
+
 import torch
+from safetensors import SafetensorError
+from safetensors.torch import load, save
 from torch import Tensor
 
+from hybrid_mt.errors import InputError
+from hybrid_mt.nmt.folder import SUBWORDS
 from hybrid_mt.nmt.settings import NmtSettings
 
 Weights = dict[str, Tensor]
@@ -39,6 +45,24 @@ def shapes(settings: NmtSettings, vocabulary: int) -> dict[str, tuple[int, ...]]
         "output": (vocabulary, embedding),
         "output_bias": (vocabulary,),
     }
+
+
+def read_weights(path: Path, settings: NmtSettings, vocabulary: int) -> Weights:
+    try:
+        weights = load(path.read_bytes())
+    except SafetensorError:
+        raise InputError.at(path, None, "damaged or cut short") from None
+    expected = shapes(settings, vocabulary)
+    if {name: tuple(tensor.shape) for name, tensor in weights.items()} != expected:
+        raise InputError.at(path, None, f"its sizes do not fit the settings and {SUBWORDS}")
+    if not all(tensor.isfinite().all() for tensor in weights.values()):
+        raise InputError.at(path, None, "it holds numbers that are not finite")
+    # A copy is aligned in memory as adapted weights are, whatever the file's layout.
+    return {name: weights[name].float().clone() for name in expected}
+
+
+def write_weights(weights: Weights, path: Path) -> None:
+    path.write_bytes(save({name: tensor.cpu() for name, tensor in weights.items()}))
 
 
 def initial_weights(settings: NmtSettings, target_counts: Tensor, seed: int) -> Weights:

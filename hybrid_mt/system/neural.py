@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import get_args
@@ -12,6 +13,7 @@ from hybrid_mt.memory.memory import Memory
 from hybrid_mt.neural.hardware import torch_threads
 from hybrid_mt.nmt.adaptation import adapted, usable_matches
 from hybrid_mt.nmt.model import Candidate, Model
+from hybrid_mt.nmt.scales import read_scales
 from hybrid_mt.nmt.schedule import LI_MATCHES, Schedule
 from hybrid_mt.nmt.settings import DEFAULT_BEAM, MAX_BEAM, Strategy, check_beam
 from hybrid_mt.system.answer import Answer
@@ -49,7 +51,12 @@ class Neural:
             recall = Recall(memory, count or LI_MATCHES, exact_matches, "edits")
         else:
             recall = Recall(memory, count or 1, exact_matches)
-        self._following = recall, Schedule.of(self._system), strategy
+        schedule = Schedule.of(self._system)
+        if digest := schedule.scales_digest:
+            self._model = replace(
+                self._model, scales=read_scales(self._model, self._system, digest)
+            )
+        self._following = recall, schedule, strategy
 
     def answer(self, line: str, count: int | None) -> Answer:
         if not self._following:

@@ -14,7 +14,9 @@ from sacrebleu import corpus_bleu
 from hybrid_mt import InputError, Match, Memory, Translator, nmt
 from hybrid_mt.nmt.adaptation import adapted
 from hybrid_mt.nmt.fitting import monotone_choice
+from hybrid_mt.nmt.folder import require_free
 from hybrid_mt.nmt.model import Model
+from hybrid_mt.nmt.scales import measure_scales
 from hybrid_mt.nmt.schedule import Lesson, Schedule
 from tests.nmt.test_network import plain_loss
 
@@ -31,18 +33,41 @@ def bleu(system, pairs, **options):
         return corpus_bleu(list(translator.translate_lines(sources)), [references]).score
 
 
-def test_adapting_is_torchs_clipped_sgd_on_a_copy(neural):
+@pytest.mark.parametrize("scaled", [False, True])
+def test_adapting_is_torchs_clipped_sgd_on_a_copy_in_units_of_the_scales(neural, scaled):
+    torch.manual_seed(0)
     model = Model.load(neural)
-    leaves = {name: tensor.clone().requires_grad_() for name, tensor in model.weights.items()}
+    scales = {name: 0.5 + torch.rand_like(tensor) for name, tensor in model.weights.items()}
+    units = scales if scaled else dict.fromkeys(scales, 1)
+    leaves = {name: (own / units[name]).requires_grad_() for name, own in model.weights.items()}
+
+    def weights():
+        return {name: leaf * units[name] for name, leaf in leaves.items()}
+
     optimiser = torch.optim.SGD(leaves.values(), lr=0.3)
-    for _ in range(3):
+    for epoch in 1, 2, 3:
+        optimiser.param_groups[0]["lr"] = 0.3 / epoch**0.5 if scaled else 0.3
         optimiser.zero_grad()
-        plain_loss(leaves, *model.subwords.encode_pair(LINE, match(0).target)).backward()
+        plain_loss(weights(), *model.subwords.encode_pair(LINE, match(0).target)).backward()
         torch.nn.utils.clip_grad_norm_(leaves.values(), 1)
         optimiser.step()
-    found = adapted(model, [Lesson([match(0)], 0.3, 3)])
-    torch.testing.assert_close(found.weights, leaves, atol=1e-4, rtol=1e-4)
+    found = adapted(replace(model, scales=scales if scaled else None), [Lesson([match(0)], 0.3, 3)])
+    torch.testing.assert_close(found.weights, weights(), atol=1e-4, rtol=1e-4)
     torch.testing.assert_close(model.weights, Model.load(neural).weights, atol=0, rtol=0)
+
+
+def test_scales_fall_with_the_gradients_size_and_keep_its_norm(neural, caplog):
+    model, pair = Model.load(neural), (LINE, match(0).target)
+    leaves = {name: tensor.clone().requires_grad_() for name, tensor in model.weights.items()}
+    plain_loss(leaves, *model.subwords.encode_pair(*pair)).backward()
+    found = measure_scales(model, [pair, ("Uhr " * 200, "Too long for training")])
+    sizes = torch.cat([leaf.grad.abs().flatten() for leaf in leaves.values()])
+    scales = torch.cat([found[name].flatten() for name in leaves])
+    expected = (sizes + 0.3 * sizes.mean()) ** -0.5
+    expected *= sizes.norm() / (sizes * expected).norm()
+    torch.testing.assert_close(scales, expected, atol=0, rtol=1e-2)
+    assert measure_scales(model, [("Uhr " * 200, "Too long for training")]) is None
+    assert "when it has grown" in caplog.text and "steps will be plain" in caplog.text
 
 
 def test_each_strategy_gives_its_lessons():
@@ -80,6 +105,22 @@ def test_a_calibrated_system_follows_the_memory(
     assert bleu(system, test, memory=memory, exact_matches=False) > bleu(system, test) + 30
     again = cli("nmt", "calibrate", system, "--memory", memory, "--dev", dev, check=False)
     assert "--overwrite" in again.stderr and Schedule.of(system) == schedule
+
+
+def test_a_schedule_needs_its_scales_unless_it_is_for_plain_sgd(
+    neural, memory, jargon, write_corpus, tmp_path, cli
+):
+    system = shutil.copytree(neural, tmp_path / "system")
+    dev, scales = write_corpus(tmp_path / "dev", jargon(2, 3)), system / "scales.safetensors"
+    nmt.calibrate(system, memory=memory, dev=dev, threads=1)
+    assert Translator(system, memory=memory).translate(LINE)
+    for spoil in scales.unlink, lambda: shutil.copy(system / "model.safetensors", scales):
+        spoil()
+        with pytest.raises(InputError, match=r"scales\.safetensors: .*calibrate --overwrite"):
+            Translator(system, memory=memory)
+    cli("nmt", "calibrate", system, "--memory", memory, "--dev", dev, "--plain-sgd", "--overwrite")
+    assert not scales.exists()
+    assert Translator(system, memory=memory).translate(LINE)
 
 
 @pytest.mark.parametrize("options", [{"matches": 2}, {"strategy": "li"}])
@@ -123,6 +164,15 @@ def test_an_update_that_is_not_finite_gives_the_generic_translation(neural, memo
     answer = json.loads(done.stdout)
     assert (answer["action"], answer["translation"]) == ("fallback", "The cat has seen the clock.")
     assert "warning: the update for" in done.stderr
+
+
+def test_what_a_killed_calibration_left_does_not_stop_replacing_the_system(neural, tmp_path):
+    system = shutil.copytree(neural, tmp_path / "system")
+    (system / ".schedule.json.j3u30rqu.hybrid-mt-partial").mkdir()
+    require_free(system, True, [])
+    (system / ".notes.txt.j3u30rqu.hybrid-mt-partial").mkdir()
+    with pytest.raises(InputError, match=r"\.notes\.txt.*would be lost"):
+        require_free(system, True, [])
 
 
 def test_a_memory_in_other_languages_is_refused(neural, tmp_path):

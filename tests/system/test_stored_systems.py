@@ -86,3 +86,12 @@ def test_a_version_1_neural_system_scores_as_when_it_was_stored_and_keeps_its_sc
     assert best.features["NMT0"] == pytest.approx([-0.003696], abs=2e-5)
     adapted = Translator(system, memory=memory).explain(LINE)
     assert (adapted.action, adapted.rate, adapted.epochs) == ("adapted", 0.1, 1)
+    (best,) = Translator(system, memory=memory).n_best(LINE, 1)
+    assert best.features["NMT0"] == pytest.approx([-0.003728], abs=2e-5)
+
+
+def test_a_version_2_schedule_adapts_with_its_scales(memory, tmp_path):
+    for part in "neural-version-1", "neural-schedule-version-2":
+        shutil.copytree(VERSION_1.with_name(part), tmp_path / "system", dirs_exist_ok=True)
+    (best,) = Translator(tmp_path / "system", memory=memory).n_best(LINE, 1)
+    assert best.features["NMT0"] == pytest.approx([-0.003830], abs=2e-5)
