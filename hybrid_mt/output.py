@@ -43,8 +43,9 @@ def require_new_folder(
 ) -> None:
     """Replacing a folder deletes all that is in it, so all of it must match `own_names`."""
     if Path(path).is_dir():
+        left_by_a_kill = [f".{name}.*{_PARTIAL_SUFFIX}" for name in own_names]
         for entry in sorted(Path(path).iterdir()):
-            if not any(map(entry.match, own_names)):
+            if not any(map(entry.match, [*own_names, *left_by_a_kill])):
                 cause = f"already exists, and holds {entry.name}, which would be lost"
                 raise InputError.at(path, None, f"{cause}; choose another name")
     elif Path(path).exists():
