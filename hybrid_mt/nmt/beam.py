@@ -16,7 +16,7 @@ _SYMBOLS = slice(FIRST_SYMBOL, FIRST_SYMBOL + len(SYMBOLS))
 # Banning the end until all symbols are out would make a weak model ramble.
 _MISSING_SYMBOL_COST = 8.0
 _ENDLESS_COST = 2.0  # Per subword. A loop has a high mean probability.
-_BLOCK = 64
+_BLOCK, _LEAST_BLOCK = 64, 8
 
 
 class Hypothesis(NamedTuple):
@@ -67,7 +67,7 @@ def beam_search(network: Network, sources: Sequence[Ids], width: int) -> list[li
         totals = network.log_probabilities(network.readout(state, previous, attention @ readouts))
         _constrain(totals, owed, is_first)
         choices = totals.add_(scores.unsqueeze(-1)).flatten(1)
-        best, places = _greatest(choices, min(width, choices.shape[1]))
+        best, places = greatest(choices, min(width, choices.shape[1]))
         parents, words = places // totals.shape[-1], places % totals.shape[-1]
         chosen = zip(active, best.tolist(), parents.tolist(), words.tolist(), strict=True)
         scores, is_first = best.new_tensor([beam.advance(*own) for beam, *own in chosen]), False
@@ -86,9 +86,11 @@ def beam_search(network: Network, sources: Sequence[Ids], width: int) -> list[li
     return [sorted(beam.finished, key=lambda found: -found.score) for beam in beams]
 
 
-def _greatest(rows: Tensor, count: int) -> tuple[Tensor, Tensor]:
+def greatest(rows: Tensor, count: int) -> tuple[Tensor, Tensor]:
     """As `topk`, which is slow on long rows. The greatest lie in the blocks with the greatest."""
     size = math.gcd(rows.shape[1], _BLOCK)
+    if size < _LEAST_BLOCK:
+        return rows.topk(count)
     blocks = rows.view(len(rows), -1, size)
     chosen = blocks.amax(2).topk(min(count, blocks.shape[1])).indices
     values, places = (

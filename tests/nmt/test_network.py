@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from hybrid_mt.nmt import NmtSettings
-from hybrid_mt.nmt.beam import beam_search
+from hybrid_mt.nmt.beam import beam_search, greatest
 from hybrid_mt.nmt.loss import loss_and_gradient, summed_loss
 from hybrid_mt.nmt.network import Network
 from hybrid_mt.nmt.subwords import END, FIRST_SYMBOL
@@ -115,6 +115,14 @@ def test_a_wide_beam_finds_the_best_of_all_short_translations():
     best = min(short, key=lambda ids: plain_loss(weights, source, ids) / (len(ids) + 1))
     (found,) = beam_search(Network(weights), [source], 100)
     assert next(own.ids for own in found if len(own.ids) < 5) == best
+
+
+@pytest.mark.parametrize("length", [8, 24, 63, 640])
+@pytest.mark.parametrize("count", [1, 5, 8])
+def test_the_greatest_scores_are_those_that_sorting_finds(length, count):
+    rows = torch.randn(3, length, generator=torch.Generator().manual_seed(length))
+    expected = [part[:, :count] for part in rows.sort(descending=True)]
+    torch.testing.assert_close(list(greatest(rows, count)), expected)
 
 
 def test_a_symbol_is_written_no_more_often_than_the_source_has_it():
