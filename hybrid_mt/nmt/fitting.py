@@ -34,7 +34,7 @@ Result = TypeVar("Result")
 Rows = Sequence[Sequence[str]]  # Each sentence's translation with each setting.
 
 RATES = (0.0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75)
-MOST_EPOCHS = (1, 2, 3, 5, 7, 9)  # More would take over five times as long as not adapting.
+MOST_EPOCHS = (1, 2, 3, 5, 7, 9)  # Adapting must stay within five times the generic time.
 _LI_SENTENCES = 300  # A step on 128 pairs takes seconds.
 
 
