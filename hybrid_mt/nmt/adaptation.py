@@ -10,11 +10,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
-import numpy as np
 import torch
 
 from hybrid_mt.memory.match import Match
-from hybrid_mt.nmt.batches import by_length
+from hybrid_mt.nmt.batches import in_batches
 from hybrid_mt.nmt.loss import add_gradient, gradient_norm, loss_and_gradient
 from hybrid_mt.nmt.model import Model
 from hybrid_mt.nmt.schedule import Lesson
@@ -61,11 +60,8 @@ class Direction:
     """
 
     def __init__(self, model: Model, pairs: Sequence[IdPair]) -> None:
-        lengths = np.array([list(map(len, pair)) for pair in pairs])
-        parts = (
-            loss_and_gradient(model.weights, [pairs[row] for row in rows])[1]
-            for rows in by_length(lengths, _BATCH_SUBWORDS, len(pairs))
-        )
+        batches = in_batches(pairs, _BATCH_SUBWORDS)
+        parts = (loss_and_gradient(model.weights, batch)[1] for batch in batches)
         self._model = model
         self._gradient: Weights = reduce(add_gradient, parts)
         for name, scales in (model.scales or {}).items():

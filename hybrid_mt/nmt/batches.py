@@ -1,9 +1,11 @@
 """Grouping pairs of like length, so that little of a batch is padding."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+
+from hybrid_mt.nmt.subwords import IdPair
 
 Numbers = NDArray[np.int64]
 
@@ -22,3 +24,8 @@ def by_length(
             yield order[start:end]
             start = end
     yield order[start:]
+
+
+def in_batches(pairs: Sequence[IdPair], subwords: int) -> Iterator[list[IdPair]]:
+    lengths = np.array([list(map(len, pair)) for pair in pairs])
+    return ([pairs[row] for row in rows] for rows in by_length(lengths, subwords, len(pairs)))

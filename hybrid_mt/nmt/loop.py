@@ -17,7 +17,7 @@ from sacrebleu import corpus_bleu
 from hybrid_mt.neural.checkpoint import Checkpoint
 from hybrid_mt.neural.hardware import enter_device, torch_threads
 from hybrid_mt.neural.team import current_team
-from hybrid_mt.nmt.batches import Numbers, by_length
+from hybrid_mt.nmt.batches import Numbers, by_length, in_batches
 from hybrid_mt.nmt.course import Course, Validation
 from hybrid_mt.nmt.learner import HALVES, Learner, pieces_per_process
 from hybrid_mt.nmt.loss import summed_loss
@@ -108,16 +108,14 @@ def _dev_scores(model: Model, dev: Sequence[Pair], workers: Executor) -> tuple[f
     longest = model.description.settings.max_length
     encoded = (model.subwords.encode_pair(*pair) for pair in dev)
     pairs = [(source[:longest], target[:longest]) for source, target in encoded]
-    lengths = np.array([list(map(len, pair)) for pair in pairs])
-    rows = by_length(lengths, _DEV_BATCH_SUBWORDS, len(pairs))
-    batches = [[pairs[row] for row in batch] for batch in rows]
+    batches = in_batches(pairs, _DEV_BATCH_SUBWORDS)
     loss = sum(workers.map(partial(summed_loss, Network(model.weights)), batches))
     parts = [dev[start::HALVES] for start in range(HALVES)]
     found = workers.map(lambda part: model.translate([source for source, _ in part], 1), parts)
     translations = [candidates[0].text for part in found for candidates in part]
     references = [target for part in parts for _, target in part]
     bleu = corpus_bleu(translations, [references], force=True).score
-    return loss / int((lengths[:, 1] + 1).sum()), bleu
+    return loss / sum(len(target) + 1 for _, target in pairs), bleu
 
 
 def _log(course: Course) -> None:

@@ -8,11 +8,10 @@ import logging
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.nmt.batches import by_length
+from hybrid_mt.nmt.batches import in_batches
 from hybrid_mt.nmt.folder import SCALES, SCHEDULE
 from hybrid_mt.nmt.loss import loss_and_gradient
 from hybrid_mt.nmt.model import Model
@@ -38,10 +37,9 @@ def measure_scales(model: Model, memory: Iterable[Pair]) -> Weights | None:
         return None
     if len(pairs) < _FEW_PAIRS:
         log.warning("only %d pairs of the memory: calibrate again when it has grown", len(pairs))
-    lengths = np.array([list(map(len, pair)) for pair in pairs])
     squares = {name: torch.zeros_like(tensor) for name, tensor in model.weights.items()}
-    for rows in by_length(lengths, _BATCH_SUBWORDS, len(pairs)):
-        _, gradient = loss_and_gradient(model.weights, [pairs[row] for row in rows])
+    for batch in in_batches(pairs, _BATCH_SUBWORDS):
+        _, gradient = loss_and_gradient(model.weights, batch)
         for name, part in gradient.items():
             squares[name].addcmul_(part, part)
     return _scales(squares)
