@@ -140,6 +140,26 @@ def select_data(
     return result
 
 
+def score_pool(
+    languages: Sequence[str],
+    pool: Path,
+    sample: Path,
+    devs: Sequence[Path],
+    method: MethodName,
+    seed: int,
+    threads: int,
+    *,
+    out: Path,
+) -> None:
+    """Writes the scores that `select_data` would, and selects nothing. The text is UTF-8."""
+    plan = Plan.of(languages, [sample], devs, method, None, [], reusing=False)
+    domain = DomainReader(languages, plan.sample_sides, plan.judged, "utf-8").read([sample], devs)
+    text = Pool([pool], languages, "utf-8")
+    score = learned_scores(text, plan, domain.sample, seed, threads, None)
+    with out.open("wb") as stream:
+        write_scores(score(), stream)
+
+
 def _marked(
     corpora: Sequence[StrPath], tokenised: Sequence[StrPath], others: Sequence[StrPath]
 ) -> list[bool]:

@@ -10,6 +10,7 @@ import pytest
 
 import hybrid_mt
 from hybrid_mt import InputError
+from hybrid_mt.selection.run import score_pool
 
 ODD = [
     ("  arzt1\tarzt4\xa0 <s> a|b ||| ", "=1+1 <script>alert(1)</script>"),
@@ -62,6 +63,13 @@ def test_reused_scores_select_the_same(select, tmp_path, keep):
     fresh, reused = select(keep=keep), select(keep=keep, reuse_scores=saved)
     assert reused.pairs == fresh.pairs
     assert reused.result.perplexity_after == fresh.result.perplexity_after
+
+
+@pytest.mark.parametrize("method", ["combined", "moore-lewis"])
+def test_scoring_alone_writes_the_scores_of_a_selection(task, select, tmp_path, method):
+    score_pool(["de", "en"], task.pool, task.sample, [], method, 3, 1, out=tmp_path / "alone")
+    select(method=method, seed=3)
+    assert (tmp_path / "alone").read_bytes() == (tmp_path / "out.scores").read_bytes()
 
 
 def test_any_scores_can_be_reused_without_a_sample(task, select, tmp_path):

@@ -96,13 +96,18 @@ def test_the_decoder_scores_as_the_model_does(train, nnjm):
     assert best.features["NNJM0"] == pytest.approx([scorer.score_ngrams(ngrams).sum()], abs=1e-4)
 
 
-def test_only_the_stages_that_a_change_reaches_are_run_again(train, caplog):
-    def stages_run(**options):
+@pytest.fixture
+def stages_run(train, caplog):
+    def run(**options):
         caplog.clear()
         with caplog.at_level(logging.INFO, "hybrid_mt.work"):
             train(seed=7, **options)
         return [line.split(": done")[0] for line in caplog.messages if ": done in" in line]
 
+    return run
+
+
+def test_only_the_stages_that_a_change_reaches_are_run_again(stages_run):
     stages_run(nnjm="linear")
     assert stages_run(nnjm="log-linear") == stages_run(nnjm="in-domain") == []
     assert stages_run(nnjm="nfm-2") == ["Adapting the joint model (nfm-2)"]
@@ -110,6 +115,12 @@ def test_only_the_stages_that_a_change_reaches_are_run_again(train, caplog):
     other = AdaptationSettings(ndam_lambda=0.9)
     assert stages_run(nnjm="nfm-2", adaptation=other) == []
     assert stages_run(nnjm="ndam-v1", adaptation=other) == ["Adapting the joint model (ndam-v1)"]
+
+
+def test_another_share_is_selected_without_scoring_again(stages_run):
+    first, second = (stages_run(nnjm="none", select="mml", keep=keep) for keep in (50, "40%"))
+    assert "Scoring out-of-domain text" in first
+    assert second[0] == "Selecting out-of-domain text"
 
 
 @pytest.mark.parametrize(("select", "corpora"), [({}, 3), ({"select": "mml", "keep": 100}, 2)])
