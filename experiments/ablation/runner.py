@@ -83,7 +83,8 @@ class Runner:
     def machine(self, *, trains_a_network: bool) -> str:
         cpu_info = Path("/proc/cpuinfo")
         named = re.search(r"model name\s*: (.*)", cpu_info.read_text() if cpu_info.exists() else "")
-        machine = f"{named[1] if named else platform.machine()}, {self.threads} threads"
+        machine = f"{named[1] if named else platform.machine()}, {self.threads} thread"
+        machine += "s" * (self.threads > 1)
         if trains_a_network and self.device != "cpu":
             import torch
 

@@ -1,4 +1,4 @@
-"""A system's language model, by each method of `train --lm`."""
+"""A system's language models, by each method of `train --lm`."""
 
 import json
 import logging
@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from hybrid_mt.errors import require_choice
 from hybrid_mt.lm import interpolate_lms, train_lm
 from hybrid_mt.resources import BUILD_MEMORY_MB
+from hybrid_mt.system.aligned import AlignedText
+from hybrid_mt.system.methods import LanguageModelMethod
 from hybrid_mt.system.preparation import concatenate
 from hybrid_mt.work import WorkFolder
 
@@ -21,6 +23,23 @@ class BuiltLanguageModel(NamedTuple):
     path: Path
     report: dict[str, Any]
     """JSON data: for an interpolation, the `weights`, in the order of the texts."""
+
+
+def language_models(
+    work: WorkFolder, method: LanguageModelMethod, text: AlignedText, threads: int, memory_mb: int
+) -> list[BuiltLanguageModel]:
+    """One for each feature that the method gives the decoder."""
+    dev = Path(text.dev.target) if text.dev else None
+
+    def built(single: str) -> BuiltLanguageModel:
+        corpora = text.corpora(work, apart=single == "interpolation")
+        texts = [Path(files.target) for files in corpora]
+        return language_model(work, single, texts, dev, threads, memory_mb)
+
+    if method != "log-linear":
+        return [built(method)]
+    mixture = built("interpolation")
+    return [mixture, built("concatenation")] if text.has_out_domain else [mixture]
 
 
 def language_model(

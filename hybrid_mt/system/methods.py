@@ -8,7 +8,7 @@ from hybrid_mt.tables.recipe import MethodName as CombinationName
 
 JointModelMethod = Literal["auto", "none", "in-domain", "concatenation", AdaptationMethod]
 TableMethod = Literal["auto", "in-domain", "concatenation", CombinationName]
-LanguageModelMethod = Literal["auto", "in-domain", "concatenation", "interpolation"]
+LanguageModelMethod = Literal["auto", "in-domain", "concatenation", "interpolation", "log-linear"]
 SelectionMethod = Literal["none", MethodName]
 
 DEFAULT_TUNING_ITERATIONS = 10

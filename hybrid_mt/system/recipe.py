@@ -26,7 +26,7 @@ class Methods(NamedTuple):
         """With a method in place of each `auto`, given the words in each part of the text."""
         best = _ADAPTED if words["out-domain"] else _ALONE
         needed_mb = sum(words.values()) * _MERGING_BYTES_PER_WORD // 10**6
-        if self.lm == "auto" and best.lm == "interpolation" and needed_mb > memory_mb:
+        if self.lm == "auto" and words["out-domain"] and needed_mb > memory_mb:
             log.warning(
                 "interpolating the language models needs about --memory-mb %d; "
                 "one is estimated from the concatenated text instead",
@@ -38,7 +38,7 @@ class Methods(NamedTuple):
         )
 
 
-_ADAPTED = Methods("nfm-1", "instance-weighting", "interpolation")
+_ADAPTED = Methods("nfm-1", "instance-weighting", "log-linear")
 _ALONE = Methods("in-domain", "in-domain", "in-domain")
 
 

@@ -1,7 +1,6 @@
 """From raw corpora to a tuned system."""
 
 import logging
-from pathlib import Path
 from typing import Any, get_args
 
 from hybrid_mt import __version__
@@ -15,7 +14,7 @@ from hybrid_mt.system.aligned import AlignedText
 from hybrid_mt.system.assembly import decoder_config
 from hybrid_mt.system.folder import System, require_free, write_system
 from hybrid_mt.system.joint_stage import JointStages
-from hybrid_mt.system.lm_stage import language_model
+from hybrid_mt.system.lm_stage import language_models
 from hybrid_mt.system.memory_tuning import check_memory, tuned_for_memory
 from hybrid_mt.system.methods import (
     DEFAULT_TUNING_ITERATIONS,
@@ -137,12 +136,9 @@ def train(
             made["selection"] = {"method": select, "keep": amount.text}
         by_corpus = aligned.corpora(work, apart=tables not in _UNADAPTED)
         table = phrase_table(work, tables, by_corpus, dev_files, threads, memory_mb)
-        targets = [Path(files.target) for files in aligned.corpora(work, lm not in _UNADAPTED)]
-        dev_target = Path(dev_files.target) if dev_files else None
-        ngrams = language_model(work, lm, targets, dev_target, threads, memory_mb)
-        made |= {
-            name: part.report for name, part in (("tables", table), ("lm", ngrams)) if part.report
-        }
+        ngrams = language_models(work, lm, aligned, threads, memory_mb)
+        reports = {"tables": table.report, "lm": ngrams[0].report}
+        made |= {name: report for name, report in reports.items() if report}
 
         joint_models = []
         if nnjm != "none":
@@ -150,7 +146,9 @@ def train(
             stages = JointStages(work, aligned, *settings, seed, device, threads)
             joint_models = stages.models(nnjm)
             made["nnjm"] = stages.record(nnjm, joint_models)
-        config = decoder_config(table, ngrams.path, [model.path for model in joint_models])
+        config = decoder_config(
+            table, [model.path for model in ngrams], [model.path for model in joint_models]
+        )
 
         if tuning_iterations and not pairs["dev"]:
             log.warning("too few distinct pairs to hold out a dev set; the weights stay untuned")

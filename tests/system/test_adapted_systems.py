@@ -65,13 +65,14 @@ def test_an_adapted_system_keeps_the_domains_terms_and_gains_words(train, nnjm, 
     assert ("cloud" in translator.translate("die Wolke")) == (tables != "in-domain")
     features = translator.n_best("die Katze", 1)[0].features
     assert ("NNJM0" in features, "NNJM1" in features) == (True, nnjm == "log-linear")
+    assert ("LM0" in features, "LM1" in features) == (True, lm == "log-linear")
     assert made(system)["methods"] == {"nnjm": nnjm, "tables": tables, "lm": lm}
 
 
 def test_the_default_system_is_adapted_and_sized_to_the_text(train):
     system = train(nnjm_settings=None, tuning_iterations=2)
     record = made(system)
-    recipe = {"nnjm": "nfm-1", "tables": "instance-weighting", "lm": "interpolation"}
+    recipe = {"nnjm": "nfm-1", "tables": "instance-weighting", "lm": "log-linear"}
     assert record["methods"] == recipe
     assert (record["nnjm"]["settings"]["hidden"], record["nnjm"]["settings"]["batch"]) == (256, 250)
     translated = Translator(system).translate("Die Wolke hat die Maus gesehen.")
@@ -80,7 +81,18 @@ def test_the_default_system_is_adapted_and_sized_to_the_text(train):
 
 def test_a_named_method_replaces_only_its_own_default(train):
     methods = made(train(nnjm="none", tables="fill-up"))["methods"]
-    assert methods == {"nnjm": "none", "tables": "fill-up", "lm": "interpolation"}
+    assert methods == {"nnjm": "none", "tables": "fill-up", "lm": "log-linear"}
+
+
+def test_log_linear_scores_with_the_mixture_and_the_concatenation(train):
+    def scores(lm):
+        (best,) = Translator(train(nnjm="none", lm=lm)).n_best("die Wolke", 1)
+        assert best.text == "the cloud"
+        return [value for name, (value, *_) in best.features.items() if name.startswith("LM")]
+
+    apart = scores("interpolation") + scores("concatenation")
+    assert apart[0] < apart[1] - 0.5  # The word is foreign to the domain.
+    assert scores("log-linear") == pytest.approx(apart)
 
 
 @pytest.mark.parametrize("nnjm", ["ndam-v2", "linear", "nfm-1"])
@@ -132,7 +144,8 @@ def test_each_corpus_is_weighed_unless_a_selection_joins_them(train, select, cor
 
 
 @pytest.mark.parametrize(
-    "method", [{"nnjm": "nfm-1"}, {"tables": "fill-up"}, {"lm": "interpolation"}]
+    "method",
+    [{"nnjm": "nfm-1"}, {"tables": "fill-up"}, {"lm": "interpolation"}, {"lm": "log-linear"}],
 )
 def test_adapting_needs_other_text(corpus, tmp_path, method):
     with pytest.raises(InputError, match="makes use of --out-domain, and none is given"):

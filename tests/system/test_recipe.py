@@ -40,9 +40,9 @@ def test_a_long_other_text_is_read_once_or_within_the_budget():
 @pytest.mark.parametrize(
     ("given", "outside", "memory_mb", "expected"),
     [
-        ("auto", 5_000_000, 4000, "interpolation"),
+        ("auto", 5_000_000, 4000, "log-linear"),
         ("auto", 99_000_000, 4000, "concatenation"),
-        ("auto", 99_000_000, 17_500, "interpolation"),
+        ("auto", 99_000_000, 17_500, "log-linear"),
         ("interpolation", 99_000_000, 4000, "interpolation"),
         ("auto", 0, 1, "in-domain"),
     ],
