@@ -1,6 +1,7 @@
 """A phrase-based system: trained once, then tuned and tested with each seed."""
 
 import json
+import logging
 import shutil
 import time
 from pathlib import Path
@@ -9,6 +10,9 @@ import hybrid_mt
 from ablation.plan import PhraseBased
 from ablation.results import Record
 from ablation.runner import Runner, digest, how_made, translated
+from hybrid_mt import InputError
+
+log = logging.getLogger(__name__)
 
 _FACTS = "facts.json"
 
@@ -31,6 +35,7 @@ def tuned_system(runner: Runner, name: str, system: PhraseBased, seed: int) -> P
     def make(out: Path) -> None:
         untuned = out.with_suffix(".untuned")
         facts = train_untuned(runner, system, untuned)
+        _check_defaults(runner, name, facts["made"]["methods"])
         start = time.monotonic()
         hybrid_mt.tune(
             untuned,
@@ -48,6 +53,21 @@ def tuned_system(runner: Runner, name: str, system: PhraseBased, seed: int) -> P
 
     key = [system.training_options(), plan.tuning_iterations, None if plan.has_memory else name]
     return task.once(f"phrase-based-{digest(key)}-{seed}", make)
+
+
+def _check_defaults(runner: Runner, name: str, methods: dict[str, str]) -> None:
+    """What `auto` stands for may have changed since the stored runs."""
+    plan = runner.task.plan
+    for other in sorted(plan.systems, key=lambda own: own != name):
+        stored = runner.results.record(other).get("made", {}).get("methods", {})
+        for part, before in stored.items():
+            given = {plan.settings_of(own).get(part, "auto") for own in (name, other)}
+            if given == {"auto"} and before != methods[part]:
+                path = runner.results.folder / f"{other}.json"
+                cause = f"its default {part} was {before}, and is {methods[part]} now"
+                if other == name:
+                    raise InputError.at(path, None, f"{cause}; delete it to run that again")
+                log.warning("%s: %s; delete it to compare like with like", path, cause)
 
 
 def train_untuned(runner: Runner, system: PhraseBased, out: Path) -> Record:

@@ -25,10 +25,10 @@ class BuiltLanguageModel(NamedTuple):
     """JSON data: for an interpolation, the `weights`, in the order of the texts."""
 
 
-def language_models(
+def lm_features(
     work: WorkFolder, method: LanguageModelMethod, text: AlignedText, threads: int, memory_mb: int
 ) -> list[BuiltLanguageModel]:
-    """One for each feature that the method gives the decoder."""
+    """A model for each feature that the method gives the decoder."""
     dev = Path(text.dev.target) if text.dev else None
 
     def built(single: str) -> BuiltLanguageModel:
@@ -36,10 +36,8 @@ def language_models(
         texts = [Path(files.target) for files in corpora]
         return language_model(work, single, texts, dev, threads, memory_mb)
 
-    if method != "log-linear":
-        return [built(method)]
-    mixture = built("interpolation")
-    return [mixture, built("concatenation")] if text.has_out_domain else [mixture]
+    singles = ["interpolation", "concatenation"] if method == "log-linear" else [method]
+    return list(map(built, singles))
 
 
 def language_model(

@@ -39,10 +39,9 @@ def selected(
         )
         Prepared(folder).record(counts | {"out-domain": selection.kept}, [selection.kept])
 
+    scoring_key, key = [text.folder, method, seed], [text.folder, method, keep, seed]
     try:
-        key = [text.folder, method, seed]
-        scored = work.stage("scores", "Scoring out-of-domain text", key, score)
-        key = [text.folder, method, keep, seed]
+        scored = work.stage("scores", "Scoring out-of-domain text", scoring_key, score)
         return Prepared(work.stage("selection", "Selecting out-of-domain text", key, cut))
     except TooFewLinesError as error:  # Its message names a file in the work folder.
         raise InputError(f"--select cannot work: {error.cause}") from None

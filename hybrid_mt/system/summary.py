@@ -16,7 +16,10 @@ class TrainingSummary:
 
 def summarise(made: dict[str, Any], seconds: float) -> TrainingSummary:
     """Logs it too. `made` is the record in system.json."""
-    log.info("Methods: %s", " ".join(f"--{part} {own}" for part, own in made["methods"].items()))
+    options = made["methods"]
+    if selection := made.get("selection"):
+        options = options | {"select": selection["method"], "keep": selection["keep"]}
+    log.info("Methods: %s", " ".join(f"--{part} {own}" for part, own in options.items()))
     if joint := made.get("nnjm"):
         settings, report = joint["settings"], joint["report"]
         log.info(

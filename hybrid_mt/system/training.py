@@ -14,7 +14,7 @@ from hybrid_mt.system.aligned import AlignedText
 from hybrid_mt.system.assembly import decoder_config
 from hybrid_mt.system.folder import System, require_free, write_system
 from hybrid_mt.system.joint_stage import JointStages
-from hybrid_mt.system.lm_stage import language_models
+from hybrid_mt.system.lm_stage import lm_features
 from hybrid_mt.system.memory_tuning import check_memory, tuned_for_memory
 from hybrid_mt.system.methods import (
     DEFAULT_TUNING_ITERATIONS,
@@ -136,7 +136,7 @@ def train(
             made["selection"] = {"method": select, "keep": amount.text}
         by_corpus = aligned.corpora(work, apart=tables not in _UNADAPTED)
         table = phrase_table(work, tables, by_corpus, dev_files, threads, memory_mb)
-        ngrams = language_models(work, lm, aligned, threads, memory_mb)
+        ngrams = lm_features(work, lm, aligned, threads, memory_mb)
         reports = {"tables": table.report, "lm": ngrams[0].report}
         made |= {name: report for name, report in reports.items() if report}
 

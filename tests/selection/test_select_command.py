@@ -299,7 +299,8 @@ def test_a_pipe_is_refused_by_name(select, tmp_path):
 def test_train_uses_only_the_selection(cli, cli_error, task, corpora, tmp_path):
     train = "train", *task.options, "--nnjm", "none", "--tuning-iterations", 0
     options = "--out-domain", task.pool, "--select", "mml", "--keep", 150
-    cli(*train, *options, "--out", tmp_path / "system")
+    done = cli(*train, *options, "--out", tmp_path / "system")
+    assert "--select mml --keep 150" in done.stderr
     made = json.loads((tmp_path / "system/system.json").read_text())["made"]
     assert made["pairs"]["out-domain"] == 150
     assert cli("translate", tmp_path / "system", stdin="sport7\n").stdout == "sport7\n"

@@ -131,6 +131,20 @@ def test_results_from_other_text_or_settings_are_refused_and_kept(finished, old,
     assert {path: path.read_bytes() for path in finished.results.iterdir()} == before
 
 
+def test_runs_with_an_earlier_default_are_not_mixed_with_new_ones_unnoticed(new_study):
+    added = 'old = { nnjm = "none" }\nnew = { like = "old", tables = "fill-up" }\nfew = '
+    study = new_study(ONE_DOMAIN.replace("few = ", added))
+    study.report("--systems", "old", "--seeds", "1")
+    record = study.results / "old.json"
+    earlier = record.read_text().replace('"log-linear"', '"in-domain"')
+    record.write_text(earlier)
+    cause = "old.json: its default lm was in-domain, and is log-linear now"
+    assert cause in study.error("--systems", "old")
+    assert record.read_text() == earlier
+    done = study.run("--systems", "new", "plain", "--seeds", "1")
+    assert done.returncode == 0 and done.stderr.count(cause) == 1  # plain names its method.
+
+
 def test_a_stream_is_scored_by_domain_and_the_control_apart(new_study):
     summary = new_study(MANY_DOMAINS).report("--jobs", "2")
     assert summary["test_sentences"] == 16 and not summary["not_run"]

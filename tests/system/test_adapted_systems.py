@@ -129,10 +129,10 @@ def test_only_the_stages_that_a_change_reaches_are_run_again(stages_run):
     assert stages_run(nnjm="ndam-v1", adaptation=other) == ["Adapting the joint model (ndam-v1)"]
 
 
-def test_another_share_is_selected_without_scoring_again(stages_run):
-    first, second = (stages_run(nnjm="none", select="mml", keep=keep) for keep in (50, "40%"))
-    assert "Scoring out-of-domain text" in first
-    assert second[0] == "Selecting out-of-domain text"
+def test_another_share_is_selected_without_scoring_again(stages_run, monkeypatch):
+    assert "Scoring out-of-domain text" in stages_run(nnjm="none", select="mml", keep=50)
+    monkeypatch.delattr("hybrid_mt.selection.run.learned_scores")
+    assert stages_run(nnjm="none", select="mml", keep="40%")[0] == "Selecting out-of-domain text"
 
 
 @pytest.mark.parametrize(("select", "corpora"), [({}, 3), ({"select": "mml", "keep": 100}, 2)])
