@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from hybrid_mt.memory.memory import Memory
     from hybrid_mt.selection.result import Selection
     from hybrid_mt.selection.run import select_data
-    from hybrid_mt.system.answer import Explanation
-    from hybrid_mt.system.summary import TrainingSummary
-    from hybrid_mt.system.training import train
-    from hybrid_mt.system.translator import Translator
-    from hybrid_mt.system.tuning import tune
+    from hybrid_mt.training.run import train
+    from hybrid_mt.training.summary import TrainingSummary
+    from hybrid_mt.training.tuning import tune
+    from hybrid_mt.translation.answer import Explanation
+    from hybrid_mt.translation.translator import Translator
 
 __version__ = "0.1.0"
 __all__ = [
@@ -38,20 +38,20 @@ __all__ = [
 
 # Each name is imported on first use, so that a command loads only what it runs.
 _MODULES = {
-    "Explanation": "system.answer",
+    "Explanation": "translation.answer",
     "InputError": "errors",
     "Match": "memory.match",
     "Memory": "memory.memory",
     "Score": "evaluation",
     "Selection": "selection.result",
-    "TrainingSummary": "system.summary",
+    "TrainingSummary": "training.summary",
     "Translation": "decoding.translation",
-    "Translator": "system.translator",
+    "Translator": "translation.translator",
     "convert_corpus": "corpus.converting",
     "evaluate": "evaluation",
     "select_data": "selection.run",
-    "train": "system.training",
-    "tune": "system.tuning",
+    "train": "training.run",
+    "tune": "training.tuning",
 }
 
 

@@ -2,19 +2,35 @@
 
 import math
 import os
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from typing import Self
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Sequence[StrPath]
+
+_ARGUMENT_MARK = "\ufdd0"  # Unicode keeps this code for a program's own use.
+_ARGUMENT = re.compile(rf"{_ARGUMENT_MARK}(\w+){_ARGUMENT_MARK}")
 
 
 def as_paths(paths: Paths) -> list[StrPath]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
+def argument(name: str) -> str:
+    """Names one of the library's arguments in a message, so that each caller can respell it."""
+    return f"{_ARGUMENT_MARK}{name}{_ARGUMENT_MARK}"
+
+
 class InputError(Exception):
     """A fault in the user's files or settings. The message names the place and the cause."""
+
+    def __str__(self) -> str:
+        return self.spelled("`{}`".format)
+
+    def spelled(self, spell: Callable[[str], str]) -> str:
+        """The message, with each argument's name as `spell` gives it."""
+        return _ARGUMENT.sub(lambda found: spell(found[1]), super().__str__())
 
     @classmethod
     def at(cls, path: StrPath, line: int | None, cause: str) -> Self:

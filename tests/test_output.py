@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from hybrid_mt import InputError
-from hybrid_mt.output import new_file, new_folder, open_output
+from hybrid_mt.runtime.output import new_file, new_folder, open_output
 
 
 def test_a_full_disk_names_the_output_and_keeps_the_earlier_one(tmp_path):
@@ -24,7 +24,7 @@ def test_a_killed_writer_leaves_the_earlier_folder_and_is_cleared_up_later(tmp_p
     with new_folder(out) as folder:
         (folder / "file").write_text("earlier")
     script = (
-        "import os, sys; from hybrid_mt.output import new_folder\n"
+        "import os, sys; from hybrid_mt.runtime.output import new_folder\n"
         "with new_folder(sys.argv[1], True, ['file']) as folder:\n"
         "    (folder / 'file').touch(); os._exit(9)"
     )

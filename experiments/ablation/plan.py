@@ -20,7 +20,7 @@ from hybrid_mt.nmt import NmtSettings
 from hybrid_mt.nmt.settings import Strategy
 from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
 from hybrid_mt.selection.settings import Keep
-from hybrid_mt.system import methods
+from hybrid_mt.training import methods
 
 Name = Annotated[str, Field(pattern=r"^[\w-]+$")]  # Files are named after it.
 Names = Annotated[list[str], Field(min_length=1)]

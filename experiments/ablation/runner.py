@@ -17,7 +17,7 @@ from ablation.plan import Neural, PhraseBased
 from ablation.results import Record, Results
 from ablation.task import Task
 from hybrid_mt import Translator
-from hybrid_mt.neural.startup import Device
+from hybrid_mt.runtime.torch.startup import Device
 
 
 class Translated(NamedTuple):

@@ -11,7 +11,7 @@ from benchmarks.bench import Bench, Figures, compared, ours, shell
 from benchmarks.corpora import ted
 from hybrid_mt import Translator
 from hybrid_mt.corpus.indexed import read_aligned
-from hybrid_mt.system.folder import read_system, write_system
+from hybrid_mt.decoding.folder import read_system, write_system
 from hybrid_mt.tables.building import build_binary_table
 
 _FAST_ALIGN = """cd "$1"

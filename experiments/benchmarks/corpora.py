@@ -10,7 +10,7 @@ from xopen import xopen
 from benchmarks.bench import Bench
 from hybrid_mt.alignment import align
 from hybrid_mt.nnjm import AlignedFiles
-from hybrid_mt.output import new_folder
+from hybrid_mt.runtime.output import new_folder
 from hybrid_mt.text import TextProcessor, TextSettings
 
 LANGUAGES = ("de", "en")

@@ -20,9 +20,9 @@ from benchmarks.nplm_model import shared_model
 from hybrid_mt import Translator
 from hybrid_mt.decoding.config import DEFAULT_POP_LIMIT
 from hybrid_mt.decoding.engine import Engine
-from hybrid_mt.decoding.moses_files import INI_NAME, MosesFiles
+from hybrid_mt.decoding.folder import read_system, write_system
+from hybrid_mt.moses.files import INI_NAME, MosesFiles
 from hybrid_mt.nnjm import JointScorer
-from hybrid_mt.system.folder import read_system, write_system
 from hybrid_mt.tables import compile_table
 from hybrid_mt.text import TextProcessor
 

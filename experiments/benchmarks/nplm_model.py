@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from benchmarks.bench import Bench
 from hybrid_mt import _native
+from hybrid_mt.decoding.folder import read_system
 from hybrid_mt.nnjm import compile_nplm, export_nplm
-from hybrid_mt.output import new_folder
-from hybrid_mt.system.folder import read_system
+from hybrid_mt.runtime.output import new_folder
 
 
 class SharedModel(NamedTuple):

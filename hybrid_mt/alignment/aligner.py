@@ -5,9 +5,9 @@ import logging
 from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_indexed
 from hybrid_mt.errors import StrPath, require_choice
-from hybrid_mt.output import open_output, require_new
-from hybrid_mt.progress import progress
-from hybrid_mt.resources import thread_count
+from hybrid_mt.runtime.output import open_output, require_new
+from hybrid_mt.runtime.progress import progress
+from hybrid_mt.runtime.resources import thread_count
 
 log = logging.getLogger(__name__)
 

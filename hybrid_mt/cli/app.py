@@ -24,7 +24,7 @@ from hybrid_mt.cli import (
     tune,
 )
 from hybrid_mt.errors import InputError
-from hybrid_mt.neural.startup import before_loading_torch, started_by_torchrun
+from hybrid_mt.runtime.torch.startup import before_loading_torch, started_by_torchrun
 
 app = typer.Typer(
     help="Adapt machine translation to a domain.",
@@ -87,7 +87,7 @@ def main() -> None:
         else:
             _run()
     except InputError as error:
-        _complain(str(error))
+        _complain(error.spelled(_as_option))
         sys.exit(1)
 
 
@@ -111,10 +111,14 @@ def _run_under_torchrun() -> None:
         spread = ", ".join(_SPREAD_BY_TORCHRUN)
         raise InputError(f"run this command without torchrun, which can spread only {spread}")
     before_loading_torch()
-    from hybrid_mt.neural.distributed import run_in_team
+    from hybrid_mt.runtime.torch.distributed import run_in_team
 
     if not run_in_team(_run, _complain):
         sys.exit(1)
+
+
+def _as_option(argument: str) -> str:
+    return f"--{argument.replace('_', '-')}"
 
 
 def _complain(message: str) -> None:

@@ -14,7 +14,7 @@ from hybrid_mt.cli.options import (
     Threads,
     parse_weights,
 )
-from hybrid_mt.resources import BUILD_MEMORY_MB
+from hybrid_mt.runtime.resources import BUILD_MEMORY_MB
 
 log = logging.getLogger(__name__)
 

@@ -81,7 +81,7 @@ def search(
     """Answer each sentence with one line of JSON that holds its closest pairs."""
     from hybrid_mt.corpus.lines import read_lines
     from hybrid_mt.memory.memory import Memory
-    from hybrid_mt.output import open_output
+    from hybrid_mt.runtime.output import open_output
 
     with Memory(folder) as memory, open_output("-") as out:
         for line in sentences or read_lines("-", encoding):

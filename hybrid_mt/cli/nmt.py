@@ -8,9 +8,9 @@ from typer import Argument, Option, Typer
 
 from hybrid_mt import nmt
 from hybrid_mt.cli import options
-from hybrid_mt.neural.startup import Device
 from hybrid_mt.nmt.folder import Description
 from hybrid_mt.nmt.settings import NmtSettings, Preset
+from hybrid_mt.runtime.torch.startup import Device
 
 app = Typer(help="Make a neural system that adapts to each sentence.", no_args_is_help=True)
 

@@ -27,7 +27,6 @@ from hybrid_mt.cli.options import (
 )
 from hybrid_mt.cli.sides import plain_sides
 from hybrid_mt.errors import InputError
-from hybrid_mt.neural.startup import Device, require_device
 from hybrid_mt.nnjm import (
     AdaptationSettings,
     AlignedFiles,
@@ -37,6 +36,7 @@ from hybrid_mt.nnjm import (
     train_joint_model,
 )
 from hybrid_mt.nnjm.settings import AdaptationMethod, FusionStart, Noise
+from hybrid_mt.runtime.torch.startup import Device, require_device
 
 log = logging.getLogger(__name__)
 

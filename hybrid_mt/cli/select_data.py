@@ -5,7 +5,7 @@ from typer import Option
 
 from hybrid_mt.cli import options
 from hybrid_mt.errors import InputError
-from hybrid_mt.resources import limit_heaps
+from hybrid_mt.runtime.resources import limit_heaps
 from hybrid_mt.selection.settings import MethodName, Side
 
 _Models = Annotated[

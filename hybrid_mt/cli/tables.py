@@ -15,7 +15,7 @@ from hybrid_mt.cli.options import (
     Threads,
 )
 from hybrid_mt.errors import InputError
-from hybrid_mt.resources import BUILD_MEMORY_MB
+from hybrid_mt.runtime.resources import BUILD_MEMORY_MB
 from hybrid_mt.tables.recipe import DEFAULT_MEMORY_MB, DomainFeatures, MethodName
 
 app = Typer(help="Build, combine and convert phrase and reordering tables.", no_args_is_help=True)

@@ -4,11 +4,11 @@ from typing import Annotated
 from typer import Option
 
 from hybrid_mt.cli import options
-from hybrid_mt.neural.startup import Device
 from hybrid_mt.nnjm.settings import AdaptationSettings
-from hybrid_mt.resources import BUILD_MEMORY_MB
-from hybrid_mt.system import methods
+from hybrid_mt.runtime.resources import BUILD_MEMORY_MB
+from hybrid_mt.runtime.torch.startup import Device
 from hybrid_mt.text.settings import TokenizerName
+from hybrid_mt.training import methods
 
 
 def train(
@@ -66,9 +66,9 @@ def train(
     TMX, XLIFF or PO file, and each option that takes one can be repeated. The methods left at auto
     are those that did best in our comparisons. A run that was stopped resumes when repeated.
     """
-    from hybrid_mt.system import training
+    from hybrid_mt.training import run
 
-    training.train(
+    run.train(
         source,
         target,
         in_domain=in_domain,

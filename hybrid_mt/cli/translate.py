@@ -14,7 +14,7 @@ from hybrid_mt.nmt.settings import DEFAULT_BEAM, Strategy
 
 if TYPE_CHECKING:
     from hybrid_mt.decoding.translation import Translation
-    from hybrid_mt.system.translator import Translator
+    from hybrid_mt.translation.translator import Translator
 
 
 def translate(
@@ -74,9 +74,9 @@ def translate(
     """
     from hybrid_mt.corpus.formats import format_name, require_one_language
     from hybrid_mt.corpus.segments import read_sentences
-    from hybrid_mt.output import open_output, require_new
-    from hybrid_mt.system.engines import files_of
-    from hybrid_mt.system.translator import Translator
+    from hybrid_mt.moses.choice import files_of
+    from hybrid_mt.runtime.output import open_output, require_new
+    from hybrid_mt.translation.translator import Translator
 
     if explain and n_best:
         raise InputError("give either --explain or --n-best")

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from hybrid_mt.cli import options
-from hybrid_mt.system.methods import DEFAULT_TUNING_ITERATIONS
+from hybrid_mt.training.methods import DEFAULT_TUNING_ITERATIONS
 
 
 def tune(
@@ -30,7 +30,7 @@ def tune(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Tune a system's weights on a dev set, with batch MIRA."""
-    from hybrid_mt.system import tuning
+    from hybrid_mt.training import tuning
 
     tuning.tune(
         system,

@@ -10,7 +10,7 @@ from hybrid_mt.corpus.formats import corpus_files, format_name, read_corpus, ski
 from hybrid_mt.corpus.writing import CorpusOutput
 from hybrid_mt.corpus.xliff import xliff_2_frame
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
-from hybrid_mt.output import require_new
+from hybrid_mt.runtime.output import require_new
 
 log = logging.getLogger(__name__)
 

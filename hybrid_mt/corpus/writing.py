@@ -13,7 +13,7 @@ from hybrid_mt.corpus.frame import Frame
 from hybrid_mt.corpus.lines import uncompressed_name
 from hybrid_mt.corpus.plain import side_candidates
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.output import new_file, open_staged
+from hybrid_mt.runtime.output import new_file, open_staged
 
 log = logging.getLogger(__name__)
 

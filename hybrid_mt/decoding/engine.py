@@ -16,7 +16,7 @@ from hybrid_mt.decoding.config import (
 from hybrid_mt.decoding.features import KINDS
 from hybrid_mt.decoding.translation import Translation, n_best_in_pieces, pieces
 from hybrid_mt.errors import InputError
-from hybrid_mt.progress import Report
+from hybrid_mt.runtime.progress import Report
 
 Matches = Sequence[_native.MemoryMatch]
 

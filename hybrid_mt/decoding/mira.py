@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from hybrid_mt import _native
-from hybrid_mt.progress import Report, progress
+from hybrid_mt.runtime.progress import Report, progress
 
 log = logging.getLogger(__name__)
 

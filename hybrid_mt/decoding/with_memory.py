@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from hybrid_mt import _native
 from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec
 from hybrid_mt.decoding.engine import Engine, Matches
-from hybrid_mt.progress import Report, progress
+from hybrid_mt.runtime.progress import Report, progress
 
 # In the order of cpp_ext/features/memory.cc, and in units of `weight_unit`. Tuned on the dev set of
 # experiments/studies/multi.toml.

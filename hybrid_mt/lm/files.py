@@ -6,9 +6,9 @@ from pathlib import Path
 from hybrid_mt import _native
 from hybrid_mt.corpus.lines import STORED_MAGIC, native_lines
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.output import new_file, open_output, require_new
-from hybrid_mt.progress import progress
-from hybrid_mt.resources import thread_count
+from hybrid_mt.runtime.output import new_file, open_output, require_new
+from hybrid_mt.runtime.progress import progress
+from hybrid_mt.runtime.resources import thread_count
 
 _Ngrams = _native.NgramList | _native.KneserNeyEstimate
 

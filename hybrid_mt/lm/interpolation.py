@@ -10,9 +10,9 @@ from hybrid_mt.corpus.lines import display_name
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, as_shares
 from hybrid_mt.lm.files import load_native, write_model
 from hybrid_mt.lm.model import perplexity
-from hybrid_mt.output import require_new
-from hybrid_mt.progress import progress
-from hybrid_mt.resources import thread_count
+from hybrid_mt.runtime.output import require_new
+from hybrid_mt.runtime.progress import progress
+from hybrid_mt.runtime.resources import thread_count
 
 log = logging.getLogger(__name__)
 

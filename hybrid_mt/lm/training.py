@@ -6,10 +6,10 @@ from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_indexed
 from hybrid_mt.errors import StrPath, require_within
 from hybrid_mt.lm.files import write_model
-from hybrid_mt.output import require_new
-from hybrid_mt.progress import progress
-from hybrid_mt.resources import BUILD_MEMORY_MB, thread_count
-from hybrid_mt.scratch import check_budget, scratch_within
+from hybrid_mt.runtime.output import require_new
+from hybrid_mt.runtime.progress import progress
+from hybrid_mt.runtime.resources import BUILD_MEMORY_MB, thread_count
+from hybrid_mt.runtime.scratch import check_budget, scratch_within
 
 log = logging.getLogger(__name__)
 

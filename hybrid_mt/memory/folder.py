@@ -8,9 +8,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from hybrid_mt.errors import InputError
-from hybrid_mt.manifest import read_manifest
 from hybrid_mt.memory.index import Index
 from hybrid_mt.memory.store import Store
+from hybrid_mt.runtime.manifest import read_manifest
 from hybrid_mt.text import TextProcessor, TextSettings
 
 log = logging.getLogger(__name__)

@@ -18,8 +18,8 @@ from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choic
 from hybrid_mt.memory.editing import Editor
 from hybrid_mt.memory.folder import MemoryFolder
 from hybrid_mt.memory.match import MAX_MATCHES, Match, spelling
-from hybrid_mt.output import new_folder, require_new
-from hybrid_mt.progress import progress
+from hybrid_mt.runtime.output import new_folder, require_new
+from hybrid_mt.runtime.progress import progress
 
 log = logging.getLogger(__name__)
 

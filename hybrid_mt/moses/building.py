@@ -7,8 +7,7 @@ from pathlib import Path
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.moses.installation import Installation
 from hybrid_mt.moses.tools import Compiler, output_of
-from hybrid_mt.moses.trial import try_decoder
-from hybrid_mt.output import new_file, require_new
+from hybrid_mt.runtime.output import new_file, require_new
 
 log = logging.getLogger(__name__)
 
@@ -17,6 +16,8 @@ KIT = Path(__file__).with_name("kit")  # Installing the package fills it.
 
 def build_decoder(moses_root: StrPath, out: StrPath, *, overwrite: bool = False) -> None:
     """Writes the program `out`: the Moses built in `moses_root`, with the feature HybridNNJM."""
+    from hybrid_mt.moses.trial import try_decoder  # Loads numpy, which `translate` does without.
+
     root, compiler = Path(moses_root).resolve(), Compiler()
     moses = Installation(root, compiler)
     require_new(out, overwrite, [root / "bin/moses", root / "lib"])

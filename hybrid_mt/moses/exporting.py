@@ -3,13 +3,13 @@
 import logging
 from pathlib import Path
 
-from hybrid_mt.decoding.ini_file import can_hold
-from hybrid_mt.decoding.moses_files import INI_NAME, OWN_NAMES, MosesFiles
+from hybrid_mt.decoding.folder import read_system
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.output import new_folder, require_new_folder
-from hybrid_mt.resources import thread_count
-from hybrid_mt.system.engines import is_moses_ini
-from hybrid_mt.system.folder import read_system
+from hybrid_mt.moses.choice import is_moses_ini
+from hybrid_mt.moses.files import INI_NAME, OWN_NAMES, MosesFiles
+from hybrid_mt.moses.ini_file import can_hold
+from hybrid_mt.runtime.output import new_folder, require_new_folder
+from hybrid_mt.runtime.resources import thread_count
 
 log = logging.getLogger(__name__)
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from hybrid_mt import _native
-from hybrid_mt.decoding.ini_file import IniFile
-from hybrid_mt.decoding.moses_engine import MosesEngine, MosesSetup
 from hybrid_mt.errors import InputError
-from hybrid_mt.system.engines import embedded_engine
+from hybrid_mt.moses.choice import embedded_engine
+from hybrid_mt.moses.engine import MosesEngine, MosesSetup
+from hybrid_mt.moses.ini_file import IniFile
 
 _SENTENCE = "a b c d"
 _TABLE = """\

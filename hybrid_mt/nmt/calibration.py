@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths
-from hybrid_mt.neural.startup import running_torch
 from hybrid_mt.nmt.folder import HEAT_MAP, SCALES, SCHEDULE, Description
-from hybrid_mt.output import new_file
-from hybrid_mt.resources import thread_count
+from hybrid_mt.runtime.output import new_file
+from hybrid_mt.runtime.resources import thread_count
+from hybrid_mt.runtime.torch.startup import running_torch
 
 log = logging.getLogger(__name__)
 

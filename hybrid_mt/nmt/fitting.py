@@ -26,7 +26,7 @@ from hybrid_mt.nmt.schedule import (
 from hybrid_mt.nmt.settings import DEFAULT_BEAM
 from hybrid_mt.nmt.text import Pair
 from hybrid_mt.nmt.trials import Trial
-from hybrid_mt.progress import progress
+from hybrid_mt.runtime.progress import progress
 
 log = logging.getLogger(__name__)
 

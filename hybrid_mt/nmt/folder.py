@@ -2,22 +2,21 @@
 
 import json
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.manifest import read_manifest
 from hybrid_mt.nmt.settings import NmtSettings
-from hybrid_mt.output import require_new_folder
+from hybrid_mt.runtime.manifest import format_of, read_manifest
+from hybrid_mt.runtime.output import require_new_folder
 
 MANIFEST, SUBWORDS, WEIGHTS = "system.json", "subwords.model", "model.safetensors"
 SCHEDULE, SCALES, HEAT_MAP = "schedule.json", "scales.safetensors", "calibration.png"
 OWN_NAMES = (MANIFEST, SUBWORDS, WEIGHTS, SCHEDULE, SCALES, HEAT_MAP)
 FORMAT_VERSION = 1
 
-_FORMAT = "hybrid-mt neural system"
+FORMAT = "hybrid-mt neural system"
 
 
 @dataclass(frozen=True)
@@ -32,21 +31,19 @@ class Description:
         path = Path(folder, MANIFEST)
         if not path.is_file():
             raise InputError.at(folder, None, "not a system that `hybrid-mt nmt train` made")
-        with read_manifest(path, _FORMAT, FORMAT_VERSION) as manifest:
+        with read_manifest(path, FORMAT, FORMAT_VERSION) as manifest:
             settings = NmtSettings(**manifest["settings"])
             return cls(
                 str(manifest["source"]), str(manifest["target"]), settings, dict(manifest["made"])
             )
 
     def write(self, folder: Path) -> None:
-        manifest = {"format": _FORMAT, "version": FORMAT_VERSION, **asdict(self)}
+        manifest = {"format": FORMAT, "version": FORMAT_VERSION, **asdict(self)}
         (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
 
 
 def is_neural(system: StrPath) -> bool:
-    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-        return bool(json.loads(Path(system, MANIFEST).read_bytes())["format"] == _FORMAT)
-    return False
+    return format_of(Path(system, MANIFEST)) == FORMAT
 
 
 def require_free(out: StrPath, overwrite: bool, inputs: Iterable[StrPath]) -> None:

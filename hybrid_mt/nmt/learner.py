@@ -14,12 +14,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hybrid_mt.neural.hardware import has_bfloat16
-from hybrid_mt.neural.team import current_team
 from hybrid_mt.nmt.loss import add_gradient, gradient_norm, loss_and_gradient
 from hybrid_mt.nmt.settings import NmtSettings
 from hybrid_mt.nmt.subwords import IdPair
 from hybrid_mt.nmt.weights import Weights
+from hybrid_mt.runtime.torch.hardware import has_bfloat16
+from hybrid_mt.runtime.torch.team import current_team
 
 HALVES = 2
 

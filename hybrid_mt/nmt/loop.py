@@ -14,9 +14,6 @@ import numpy as np
 import torch
 from sacrebleu import corpus_bleu
 
-from hybrid_mt.neural.checkpoint import Checkpoint
-from hybrid_mt.neural.hardware import enter_device, torch_threads
-from hybrid_mt.neural.team import current_team
 from hybrid_mt.nmt.batches import Numbers, by_length, in_batches
 from hybrid_mt.nmt.course import Course, Validation
 from hybrid_mt.nmt.learner import HALVES, Learner, pieces_per_process
@@ -25,7 +22,10 @@ from hybrid_mt.nmt.model import Model
 from hybrid_mt.nmt.network import Network
 from hybrid_mt.nmt.settings import NmtSettings
 from hybrid_mt.nmt.text import EncodedText, Pair
-from hybrid_mt.progress import progress
+from hybrid_mt.runtime.progress import progress
+from hybrid_mt.runtime.torch.checkpoint import Checkpoint
+from hybrid_mt.runtime.torch.hardware import enter_device, torch_threads
+from hybrid_mt.runtime.torch.team import current_team
 
 log = logging.getLogger(__name__)
 

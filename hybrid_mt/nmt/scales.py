@@ -17,8 +17,8 @@ from hybrid_mt.nmt.loss import loss_and_gradient
 from hybrid_mt.nmt.model import Model
 from hybrid_mt.nmt.text import Pair, sampled
 from hybrid_mt.nmt.weights import Weights, read_weights, write_weights
-from hybrid_mt.output import new_file
-from hybrid_mt.work import file_digest
+from hybrid_mt.runtime.output import new_file
+from hybrid_mt.runtime.work import file_digest
 
 log = logging.getLogger(__name__)
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from hybrid_mt.errors import InputError, StrPath, require_within
-from hybrid_mt.manifest import read_manifest
 from hybrid_mt.memory.match import Match
 from hybrid_mt.nmt.folder import SCHEDULE
 from hybrid_mt.nmt.settings import Strategy
+from hybrid_mt.runtime.manifest import read_manifest
 
 BINS = 10
 FORMAT_VERSION = 2

@@ -18,8 +18,8 @@ from hybrid_mt.nmt.folder import SUBWORDS
 from hybrid_mt.nmt.masking import Masked
 from hybrid_mt.nmt.settings import NmtSettings
 from hybrid_mt.nmt.subwords import END, IdPair, Subwords
-from hybrid_mt.progress import progress
-from hybrid_mt.work import WorkFolder, file_digest
+from hybrid_mt.runtime.progress import progress
+from hybrid_mt.runtime.work import WorkFolder, file_digest
 
 log = logging.getLogger(__name__)
 

@@ -11,12 +11,12 @@ from typing import Any
 
 from hybrid_mt import __version__
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
-from hybrid_mt.neural.startup import Device, running_torch
-from hybrid_mt.neural.team import current_team
 from hybrid_mt.nmt.folder import OWN_NAMES, SUBWORDS, WEIGHTS, Description, require_free
 from hybrid_mt.nmt.settings import NmtSettings
-from hybrid_mt.output import new_folder
-from hybrid_mt.work import WorkFolder
+from hybrid_mt.runtime.output import new_folder
+from hybrid_mt.runtime.torch.startup import Device, running_torch
+from hybrid_mt.runtime.torch.team import current_team
+from hybrid_mt.runtime.work import WorkFolder
 
 log = logging.getLogger(__name__)
 
@@ -85,11 +85,11 @@ def _make(
     with running_torch(device, threads) as where:
         import torch
 
-        from hybrid_mt.neural.checkpoint import Checkpoint
         from hybrid_mt.nmt.loop import fit
         from hybrid_mt.nmt.model import Model
         from hybrid_mt.nmt.text import Corpora, encoded_text
         from hybrid_mt.nmt.weights import initial_weights
+        from hybrid_mt.runtime.torch.checkpoint import Checkpoint
 
         settings, languages = description.settings, (description.source, description.target)
         training, validation = (Corpora(as_paths(p), *languages, encoding) for p in (corpus, dev))

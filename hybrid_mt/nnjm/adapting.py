@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from hybrid_mt import _native
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, as_shares, require_choice
-from hybrid_mt.neural.startup import Device, running_torch
-from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.examples import AlignedFiles
 from hybrid_mt.nnjm.outputs import require_outputs
 from hybrid_mt.nnjm.report import TrainingReport
 from hybrid_mt.nnjm.settings import AdaptationMethod, AdaptationSettings, JointModelSettings
+from hybrid_mt.runtime.torch.startup import Device, running_torch
+from hybrid_mt.runtime.torch.team import current_team
 
 _SETTINGS = JointModelSettings()
 _ADAPTATION = AdaptationSettings()

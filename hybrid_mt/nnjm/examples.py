@@ -6,7 +6,7 @@ from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_aligned
 from hybrid_mt.errors import StrPath
 from hybrid_mt.nnjm.settings import JointModelSettings, require_context
-from hybrid_mt.output import open_output, require_new
+from hybrid_mt.runtime.output import open_output, require_new
 
 
 class AlignedFiles(NamedTuple):

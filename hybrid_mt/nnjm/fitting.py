@@ -5,11 +5,11 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from hybrid_mt.errors import StrPath
-from hybrid_mt.neural.checkpoint import Checkpoint
-from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.loop import Trainer
 from hybrid_mt.nnjm.report import DivergenceError, TrainingReport
-from hybrid_mt.output import new_file
+from hybrid_mt.runtime.output import new_file
+from hybrid_mt.runtime.torch.checkpoint import Checkpoint
+from hybrid_mt.runtime.torch.team import current_team
 
 log = logging.getLogger(__name__)
 

@@ -10,9 +10,6 @@ import numpy as np
 import torch
 
 from hybrid_mt import _native
-from hybrid_mt.neural.checkpoint import Checkpoint
-from hybrid_mt.neural.hardware import has_bfloat16
-from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.dataset import TrainingData
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.nce import NoiseSampler, nce_losses
@@ -23,7 +20,10 @@ from hybrid_mt.nnjm.regularisation import Dropout, blank_oldest, disguise
 from hybrid_mt.nnjm.report import is_self_normalised
 from hybrid_mt.nnjm.settings import JointModelSettings
 from hybrid_mt.nnjm.vocabulary import NULL, RARE, has_two_classes
-from hybrid_mt.progress import progress
+from hybrid_mt.runtime.progress import progress
+from hybrid_mt.runtime.torch.checkpoint import Checkpoint
+from hybrid_mt.runtime.torch.hardware import has_bfloat16
+from hybrid_mt.runtime.torch.team import current_team
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from hybrid_mt import _native
 from hybrid_mt.corpus.lines import native_lines
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.nnjm.settings import require_context
-from hybrid_mt.output import new_file, open_output, require_new
+from hybrid_mt.runtime.output import new_file, open_output, require_new
 
 
 def compile_nplm(

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.network import Network
+from hybrid_mt.runtime.torch.team import current_team
 
 _BETAS = (0.9, 0.99)
 _WEIGHT_DECAY = 0.1

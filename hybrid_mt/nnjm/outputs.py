@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.neural.team import current_team
-from hybrid_mt.output import require_new
+from hybrid_mt.runtime.output import require_new
+from hybrid_mt.runtime.torch.team import current_team
 
 
 def require_outputs(

@@ -10,8 +10,8 @@ from hybrid_mt.corpus.indexed import read_aligned
 from hybrid_mt.corpus.lines import display_name, read_blocks
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.nnjm.examples import AlignedFiles
-from hybrid_mt.progress import progress
-from hybrid_mt.resources import thread_count
+from hybrid_mt.runtime.progress import progress
+from hybrid_mt.runtime.resources import thread_count
 
 if TYPE_CHECKING:
     import numpy as np

@@ -3,12 +3,12 @@
 from dataclasses import asdict
 
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.neural.startup import Device, running_torch
-from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.examples import AlignedFiles
 from hybrid_mt.nnjm.outputs import require_outputs
 from hybrid_mt.nnjm.report import TrainingReport
 from hybrid_mt.nnjm.settings import JointModelSettings
+from hybrid_mt.runtime.torch.startup import Device, running_torch
+from hybrid_mt.runtime.torch.team import current_team
 
 _DEFAULTS = JointModelSettings()
 

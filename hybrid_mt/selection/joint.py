@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch
-from hybrid_mt.neural.hardware import torch_threads
 from hybrid_mt.nnjm.dataset import ExampleSet, TrainingData
 from hybrid_mt.nnjm.loop import Trainer
 from hybrid_mt.nnjm.settings import JointModelSettings
 from hybrid_mt.nnjm.vocabulary import SOURCE_MARKERS, TARGET_MARKERS
+from hybrid_mt.runtime.torch.hardware import torch_threads
 from hybrid_mt.selection.method import Method, Scorer
 from hybrid_mt.selection.portable import Mapped, Remade, domain_vocabulary
 from hybrid_mt.selection.words import first_words, shuffled

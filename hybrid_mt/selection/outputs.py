@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 from hybrid_mt.corpus.writing import CorpusOutput, CorpusWriter
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.output import open_output, require_new
+from hybrid_mt.runtime.output import open_output, require_new
 
 
 class Streams(NamedTuple):

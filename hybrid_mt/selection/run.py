@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt import __version__
-from hybrid_mt.cluster import connect
 from hybrid_mt.corpus.writing import CorpusOutput
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
-from hybrid_mt.resources import thread_count
+from hybrid_mt.runtime.cluster import connect
+from hybrid_mt.runtime.resources import thread_count
 from hybrid_mt.selection.cutoff import choose_cut
 from hybrid_mt.selection.domain import DomainReader
 from hybrid_mt.selection.outputs import Outputs

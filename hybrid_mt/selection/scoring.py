@@ -23,7 +23,7 @@ from hybrid_mt.selection.threads import MODELS_AT_ONCE, in_order
 from hybrid_mt.selection.usable import TooFewLinesError
 
 if TYPE_CHECKING:
-    from hybrid_mt.cluster.workers import Workers
+    from hybrid_mt.runtime.cluster.workers import Workers
 
 # Each of these three surveys the pool at once, and gives a function for the rest of the work.
 Scoring = Callable[[], NDArray[np.float32]]

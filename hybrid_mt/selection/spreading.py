@@ -14,7 +14,7 @@ from hybrid_mt.selection.pool import Part
 from hybrid_mt.selection.threads import in_order
 
 if TYPE_CHECKING:
-    from hybrid_mt.cluster.workers import Workers
+    from hybrid_mt.runtime.cluster.workers import Workers
 
 Scored = tuple[slice, NDArray[np.float64]]  # A part's rows, and the scores of its batch.
 Spread = Callable[[Iterable[Part]], Iterator[Scored]]

@@ -8,10 +8,10 @@ from pathlib import Path
 from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_aligned
 from hybrid_mt.errors import InputError, StrPath, require_within
-from hybrid_mt.output import new_file, new_folder, open_output, require_new_folder
-from hybrid_mt.progress import progress
-from hybrid_mt.resources import BUILD_MEMORY_MB, thread_count
-from hybrid_mt.scratch import check_budget, scratch_within
+from hybrid_mt.runtime.output import new_file, new_folder, open_output, require_new_folder
+from hybrid_mt.runtime.progress import progress
+from hybrid_mt.runtime.resources import BUILD_MEMORY_MB, thread_count
+from hybrid_mt.runtime.scratch import check_budget, scratch_within
 from hybrid_mt.tables.table_files import PHRASES, REORDERING, WORD_COUNTS
 
 log = logging.getLogger(__name__)

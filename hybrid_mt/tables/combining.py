@@ -10,9 +10,9 @@ from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_aligned
 from hybrid_mt.corpus.lines import display_name, native_lines
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
-from hybrid_mt.output import open_output, require_new
-from hybrid_mt.progress import progress
-from hybrid_mt.scratch import check_budget, spill_folder
+from hybrid_mt.runtime.output import open_output, require_new
+from hybrid_mt.runtime.progress import progress
+from hybrid_mt.runtime.scratch import check_budget, spill_folder
 from hybrid_mt.tables.methods import METHODS, Combination, Inputs, needs_of
 from hybrid_mt.tables.recipe import (
     DEFAULT_MEMORY_MB,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hybrid_mt import _native
 from hybrid_mt.errors import InputError
-from hybrid_mt.progress import progress
+from hybrid_mt.runtime.progress import progress
 from hybrid_mt.tables.recipe import Recipe, WeightRows
 
 log = logging.getLogger(__name__)

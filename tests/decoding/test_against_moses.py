@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import pytest
 
-from hybrid_mt.decoding.ini_file import IniFile
-from hybrid_mt.system.engines import embedded_engine
+from hybrid_mt.moses.choice import embedded_engine
+from hybrid_mt.moses.ini_file import IniFile
 
 
 def parse_n_best(text):

@@ -5,8 +5,8 @@ import pytest
 import sacrebleu
 
 from hybrid_mt import _native
-from hybrid_mt.decoding.ini_file import IniFile
-from hybrid_mt.system.engines import embedded_engine
+from hybrid_mt.moses.choice import embedded_engine
+from hybrid_mt.moses.ini_file import IniFile
 
 
 def test_token_bleu_is_sacrebleus_without_tokenising(golden):

@@ -7,7 +7,7 @@ import pytest
 
 import hybrid_mt
 from hybrid_mt import InputError, Memory, Translator, _native
-from hybrid_mt.system.matches import _is_term
+from hybrid_mt.decoding.matches import _is_term
 
 JARGON = {"Katze": "crane", "Maus": "mouse", "Wolke": "cloud", "Uhr": "gauge"}
 LINE = "Die Katze hat die Wolke gesehen."

@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from hybrid_mt import InputError, Translator, _native, tune
-from hybrid_mt.decoding.ini_file import IniFile
-from hybrid_mt.decoding.table_filter import filtered_tables
+from hybrid_mt.moses.ini_file import IniFile
+from hybrid_mt.moses.table_filter import filtered_tables
 
 SOURCE = "Die rote Katze hat die Uhr gekauft."
 TARGET = "The red cat has bought the clock."

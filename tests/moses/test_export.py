@@ -4,8 +4,8 @@ import pytest
 
 from hybrid_mt import InputError, Translator
 from hybrid_mt.decoding.engine import Engine
+from hybrid_mt.decoding.folder import read_system
 from hybrid_mt.moses import export_system
-from hybrid_mt.system.folder import read_system
 
 TOKENS = "die rote Katze hat die Giraffe gekauft ."
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from hybrid_mt import InputError, Translator, tune
-from hybrid_mt.decoding.ini_file import IniFile
 from hybrid_mt.moses import build_decoder, export_system
+from hybrid_mt.moses.ini_file import IniFile
 
 pytestmark = pytest.mark.skipif(
     "MOSES_ROOT" not in os.environ, reason="set MOSES_ROOT to the folder of a built Moses"

@@ -7,7 +7,6 @@ import pytest
 import torch
 
 from hybrid_mt.errors import InputError
-from hybrid_mt.neural.checkpoint import Checkpoint
 from hybrid_mt.nnjm import (
     AdaptationSettings,
     AlignedFiles,
@@ -19,6 +18,7 @@ from hybrid_mt.nnjm import (
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.optimiser import Optimiser
 from hybrid_mt.nnjm.perplexity import Evaluation
+from hybrid_mt.runtime.torch.checkpoint import Checkpoint
 
 SMALL = JointModelSettings(
     embedding=16,

@@ -5,11 +5,11 @@ import pytest
 import torch
 
 from hybrid_mt.errors import InputError
-from hybrid_mt.neural.checkpoint import Checkpoint
 from hybrid_mt.nnjm import JointModelSettings, JointScorer, train_joint_model
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.nce import NoiseSampler
 from hybrid_mt.nnjm.optimiser import Optimiser
+from hybrid_mt.runtime.torch.checkpoint import Checkpoint
 
 SMALL = JointModelSettings(
     embedding=16, hidden=64, epochs=4, batch=100, noise_samples=20, learning_rate=0.01

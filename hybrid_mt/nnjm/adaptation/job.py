@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hybrid_mt.errors import StrPath
-from hybrid_mt.neural.team import current_team
 from hybrid_mt.nnjm.dataset import ExampleSet, TrainingData
 from hybrid_mt.nnjm.fitting import checked, fit_and_store
 from hybrid_mt.nnjm.loop import Trainer
@@ -15,7 +14,8 @@ from hybrid_mt.nnjm.perplexity import Evaluation
 from hybrid_mt.nnjm.reading import Context, Text, training_data
 from hybrid_mt.nnjm.report import TrainingReport
 from hybrid_mt.nnjm.settings import AdaptationSettings, JointModelSettings
-from hybrid_mt.output import new_file
+from hybrid_mt.runtime.output import new_file
+from hybrid_mt.runtime.torch.team import current_team
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from hybrid_mt.nnjm.loop import Trainer
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.report import TrainingReport
 from hybrid_mt.nnjm.vocabulary import has_two_classes
-from hybrid_mt.progress import progress
+from hybrid_mt.runtime.progress import progress
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,112 @@
+"""The system folder: system.json, the text processing and the models, and nothing outside it."""
+
+import json
+import shutil
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec, SearchLimits
+from hybrid_mt.decoding.features import KINDS
+from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.runtime.manifest import format_of, read_manifest
+from hybrid_mt.runtime.output import copy_in_huge_pages, new_folder, require_new_folder
+
+MANIFEST = "system.json"
+FORMAT_VERSION = 1
+
+_OWN_NAMES = (MANIFEST, "source-text", "target-text", "table.bin", "LM[0-9].bin", "NNJM[0-9].bin")
+FORMAT = "hybrid-mt phrase-based system"
+
+
+@dataclass(frozen=True)
+class System:
+    source: str
+    target: str
+    source_text: Path  # Folders that TextProcessor loads.
+    target_text: Path
+    decoder: DecoderConfig
+    made: dict[str, Any]  # How it was made: for people, and never needed to run it.
+    memory_weights: tuple[float, ...] | None = None  # Relative; None until they are tuned.
+
+
+def require_free(out: StrPath, overwrite: bool, inputs: Iterable[StrPath]) -> None:
+    require_new_folder(out, overwrite, _OWN_NAMES, inputs)
+
+
+def write_system(system: System, out: StrPath, overwrite: bool) -> None:
+    with new_folder(out, overwrite, _OWN_NAMES) as folder:
+
+        def stored(path: Path, name: str) -> str:
+            (shutil.copytree if path.is_dir() else shutil.copyfile)(path, folder / name)
+            return name
+
+        def model(path: Path, name: str) -> str:
+            copy_in_huge_pages(path, folder / name)
+            return name
+
+        features = [
+            {"kind": spec.kind, "name": spec.name, "weights": spec.weights, "tunable": spec.tunable}
+            | ({"path": model(spec.path, f"{spec.name}.bin")} if spec.path else {})
+            for spec in system.decoder.features
+        ]
+        manifest: dict[str, Any] = {
+            "format": FORMAT,
+            "version": FORMAT_VERSION,
+            "source": {
+                "language": system.source,
+                "text": stored(system.source_text, "source-text"),
+            },
+            "target": {
+                "language": system.target,
+                "text": stored(system.target_text, "target-text"),
+            },
+            "table": stored(system.decoder.table, "table.bin"),
+            "features": features,
+            "search": asdict(system.decoder.limits),
+            "made": system.made,
+        }
+        if system.memory_weights:
+            manifest["memory_weights"] = system.memory_weights
+        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+
+
+def read_system(folder: StrPath) -> System:
+    path = Path(folder, MANIFEST)
+    if not path.exists():
+        hint = f"; did you mean {ini}?" if (ini := Path(folder, "moses.ini")).exists() else ""
+        raise InputError.at(folder, None, f"not a system: it has no {MANIFEST}{hint}")
+    if (kind := format_of(path)) not in (FORMAT, None):
+        raise InputError.at(folder, None, f"is a {kind}, and this takes a phrase-based one")
+    with read_manifest(path, FORMAT, FORMAT_VERSION) as manifest:
+        return _parse(manifest, path)
+
+
+def _parse(manifest: dict[str, Any], path: Path) -> System:
+    def inside(name: str) -> Path:
+        if Path(name).name != name or name in ("", ".."):
+            raise InputError(f"'{name}' is not a name inside the system's folder")
+        return path.parent / name
+
+    features: dict[str, FeatureSpec] = {}
+    for entry in manifest["features"]:
+        name = inside(entry["name"]).name
+        if entry["kind"] not in KINDS:
+            raise InputError(f"this release has no feature of the kind '{entry['kind']}'")
+        if name in features:
+            raise InputError(f"two features are named {name}")
+        model = inside(entry["path"]) if "path" in entry else None
+        weights = tuple(map(float, entry["weights"]))
+        features[name] = FeatureSpec(entry["kind"], name, weights, bool(entry["tunable"]), model)
+    limits = SearchLimits(**manifest["search"])
+    source, target = manifest["source"], manifest["target"]
+    return System(
+        str(source["language"]),
+        str(target["language"]),
+        inside(source["text"]),
+        inside(target["text"]),
+        DecoderConfig(path, inside(manifest["table"]), tuple(features.values()), limits),
+        dict(manifest["made"]),
+        tuple(map(float, manifest.get("memory_weights", ()))) or None,
+    )

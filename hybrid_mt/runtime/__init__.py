@@ -1,0 +1,1 @@
+"""What any command needs to run: threads, budgets, output, progress, torch and Dask."""

@@ -1,1 +1,0 @@
-"""Recipes that chain the stages, and the system folder."""

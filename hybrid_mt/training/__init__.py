@@ -1,0 +1,1 @@
+"""`train` and `tune`: the recipe and its stages."""

@@ -1,0 +1,108 @@
+"""A system's language models, by each method of `train --lm`."""
+
+import json
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hybrid_mt.errors import require_choice
+from hybrid_mt.lm import interpolate_lms, train_lm
+from hybrid_mt.runtime.resources import BUILD_MEMORY_MB
+from hybrid_mt.runtime.work import WorkFolder
+from hybrid_mt.training.aligned import AlignedText
+from hybrid_mt.training.methods import LanguageModelMethod
+from hybrid_mt.training.preparation import concatenate
+
+log = logging.getLogger(__name__)
+
+_IN_DOMAIN_WEIGHT_WITHOUT_DEV = 0.75
+
+
+class BuiltLanguageModel(NamedTuple):
+    path: Path
+    report: dict[str, Any]
+    """JSON data: for an interpolation, the `weights`, in the order of the texts."""
+
+
+def lm_features(
+    work: WorkFolder, method: LanguageModelMethod, text: AlignedText, threads: int, memory_mb: int
+) -> list[BuiltLanguageModel]:
+    """A model for each feature that the method gives the decoder."""
+    dev = Path(text.dev.target) if text.dev else None
+
+    def built(single: str) -> BuiltLanguageModel:
+        corpora = text.corpora(work, apart=single == "interpolation")
+        texts = [Path(files.target) for files in corpora]
+        return language_model(work, single, texts, dev, threads, memory_mb)
+
+    singles = ["interpolation", "concatenation"] if method == "log-linear" else [method]
+    return list(map(built, singles))
+
+
+def language_model(
+    work: WorkFolder,
+    method: str,
+    texts: Sequence[Path],
+    dev: Path | None,
+    threads: int,
+    memory_mb: int = BUILD_MEMORY_MB,
+) -> BuiltLanguageModel:
+    """`texts` are the in-domain target text, then each out-of-domain one, all within `work`."""
+    require_choice("language model method", method, ("in-domain", "concatenation", "interpolation"))
+    if method == "interpolation":
+        return _interpolated(work, texts, dev, threads, memory_mb)
+    chosen = texts[:1] if method == "in-domain" else texts
+    return BuiltLanguageModel(_estimated(work, chosen, threads, memory_mb), {})
+
+
+def _estimated(
+    work: WorkFolder,
+    texts: Sequence[Path],
+    threads: int,
+    memory_mb: int,
+    title: str = "Estimating the language model",
+) -> Path:
+    def make(folder: Path) -> None:
+        text = concatenate(texts, folder / "text")
+        train_lm(text, folder / "lm.bin", threads=threads, memory_mb=memory_mb)
+        text.unlink()
+
+    return work.stage("lm", title, list(texts), make) / "lm.bin"
+
+
+def _interpolated(
+    work: WorkFolder, texts: Sequence[Path], dev: Path | None, threads: int, memory_mb: int
+) -> BuiltLanguageModel:
+    models = [
+        _estimated(
+            work, [text], threads, memory_mb, f"Estimating language model {n} of {len(texts)}"
+        )
+        for n, text in enumerate(texts, 1)
+    ]
+    if len(models) == 1:
+        return BuiltLanguageModel(models[0], {"weights": [1.0]})
+    fixed = None
+    if dev is None:
+        fixed = _fixed_weights(texts)
+        log.warning(
+            "without a dev set, the language models' weights cannot be fitted; "
+            "the in-domain model gets %s, and the others share the rest by size",
+            _IN_DOMAIN_WEIGHT_WITHOUT_DEV,
+        )
+
+    def make(folder: Path) -> None:
+        out = folder / "lm.bin"
+        weights = interpolate_lms(models, out, dev=dev, weights=fixed, threads=threads)
+        log.info("Weight of each corpus: %s", ", ".join(f"{weight:.3f}" for weight in weights))
+        (folder / "report.json").write_text(json.dumps({"weights": weights}))
+
+    title = "Interpolating the language models"
+    folder = work.stage("lm-mixture", title, [models, dev, fixed], make)
+    return BuiltLanguageModel(folder / "lm.bin", json.loads((folder / "report.json").read_text()))
+
+
+def _fixed_weights(texts: Sequence[Path]) -> list[float]:
+    sizes = [text.stat().st_size for text in texts[1:]]
+    rest = 1 - _IN_DOMAIN_WEIGHT_WITHOUT_DEV
+    return [_IN_DOMAIN_WEIGHT_WITHOUT_DEV, *(rest * size / sum(sizes) for size in sizes)]

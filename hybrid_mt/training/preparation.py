@@ -1,0 +1,158 @@
+"""The first stages: from users' corpora to clean, cased tokens and a dev set."""
+
+import heapq
+import json
+import logging
+import os
+import shutil
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from hybrid_mt.corpus.lines import read_lines
+from hybrid_mt.errors import StrPath
+from hybrid_mt.runtime.work import WorkFolder, file_digest
+from hybrid_mt.text import TextProcessor, TextSettings
+from hybrid_mt.training.reading import Pair, Reading
+
+log = logging.getLogger(__name__)
+
+SIDES = ("source", "target")
+
+_HELD_OUT_SHARE = 0.1
+_MOST_HELD_OUT = 1000
+_HARMLESS_LEAK = 0.1  # Short strings repeat by themselves.
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """Files named `part.side`, for the parts in-domain, out-domain and dev. Some may be empty."""
+
+    folder: Path
+
+    def file(self, part: str, side: str) -> Path:
+        return self.folder / f"{part}.{side}"
+
+    def processor(self, side: str) -> Path:
+        return self.folder / f"{side}-text"
+
+    def pair_counts(self) -> dict[str, int]:
+        return dict(json.loads((self.folder / "pairs.json").read_text()))
+
+    def out_domain_sizes(self) -> list[int]:
+        """The number of pairs from each corpus, in the order of the file."""
+        return list(json.loads((self.folder / "corpora.json").read_text()))
+
+    def record(self, counts: dict[str, int], out_domain_sizes: list[int]) -> None:
+        (self.folder / "pairs.json").write_text(json.dumps(counts))
+        (self.folder / "corpora.json").write_text(json.dumps(out_domain_sizes))
+
+
+def prepare(
+    work: WorkFolder, corpora: dict[str, list[StrPath]], reading: Reading, text: TextSettings
+) -> Prepared:
+    """Takes the corpora by part. With no dev corpus, some in-domain pairs are held out."""
+
+    def tokenise(corpus: StrPath, for_tuning: bool) -> Path:
+        def make(folder: Path) -> None:
+            tokens = reading.tokens(corpus, processors, for_tuning=for_tuning)
+            _write_pairs(tokens, folder / "tokens")
+
+        digests = [file_digest(path) for path in reading.files(corpus)]
+        how = [reading.source, reading.target, reading.encoding, reading.is_tokenised(corpus)]
+        key = [digests, how, asdict(text), for_tuning]
+        return work.stage("tokens", f"Tokenising {os.fspath(corpus)}", key, make) / "tokens"
+
+    with (
+        closing(TextProcessor.create(reading.source, text)) as source,
+        closing(TextProcessor.create(reading.target, text, target=True)) as target,
+    ):
+        processors = source, target
+        tokens = {
+            part: [tokenise(corpus, part == "dev") for corpus in given]
+            for part, given in corpora.items()
+        }
+        return Prepared(
+            work.stage(
+                "text", "Casing", tokens, lambda out: _case(tokens, processors, Prepared(out))
+            )
+        )
+
+
+def concatenate(files: Iterable[Path], out: Path) -> Path:
+    with out.open("wb") as whole:
+        for path in files:
+            with path.open("rb") as part:
+                shutil.copyfileobj(part, whole)
+    return out
+
+
+def _case(
+    tokens: dict[str, list[Path]], processors: Sequence[TextProcessor], out: Prepared
+) -> None:
+    for side, processor in zip(SIDES, processors, strict=True):
+        training = (
+            Path(f"{prefix}.{side}") for prefix in tokens["in-domain"] + tokens["out-domain"]
+        )
+        uncased = concatenate(training, out.folder / "uncased")
+        processor.learn_casing(uncased)
+        uncased.unlink()
+        processor.save(out.processor(side))
+
+    def cased(prefixes: Iterable[Path]) -> Iterator[Pair]:
+        for prefix in prefixes:
+            sources, targets = (read_lines(f"{prefix}.{side}") for side in SIDES)
+            for source, target in zip(sources, targets, strict=True):
+                yield processors[0].apply_casing(source), processors[1].apply_casing(target)
+
+    held_out = {} if tokens["dev"] else _hold_out(cased(tokens["in-domain"]))
+    counts = {"dev": _write_pairs(held_out.items() or cased(tokens["dev"]), out.folder / "dev")}
+    dev = set(cased(tokens["dev"]))
+    leaked: set[Pair] = set()
+    sizes = {part: [0] * len(tokens[part]) for part in ("in-domain", "out-domain")}
+
+    def kept(part: str) -> Iterator[Pair]:
+        for number, prefix in enumerate(tokens[part]):
+            for pair in cased([prefix]):
+                if pair in dev:
+                    leaked.add(pair)
+                # Every copy goes, or tuning would learn to trust phrases that it has seen.
+                if pair[0] not in held_out:
+                    sizes[part][number] += 1
+                    yield pair
+
+    for part in sizes:
+        counts[part] = _write_pairs(kept(part), out.folder / part)
+    if len(leaked) > _HARMLESS_LEAK * len(dev):
+        log.warning(
+            "%d of %d distinct dev pairs are in the training text too, which misleads tuning",
+            len(leaked),
+            len(dev),
+        )
+    out.record(counts, sizes["out-domain"])
+    if held_out:
+        log.info("Held out %s in-domain pairs for tuning", f"{len(held_out):,}")
+
+
+def _hold_out(pairs: Iterable[Pair]) -> dict[str, str]:
+    """A sample chosen by the text alone, so that runs with other seeds share every stage."""
+    distinct = dict(pairs)
+    size = min(_MOST_HELD_OUT, int(len(distinct) * _HELD_OUT_SHARE))
+    return dict(
+        heapq.nsmallest(size, distinct.items(), key=lambda pair: zlib.crc32(pair[0].encode()))
+    )
+
+
+def _write_pairs(pairs: Iterable[Pair], prefix: Path) -> int:
+    count = 0
+    with (
+        Path(f"{prefix}.source").open("w", encoding="utf-8") as sources,
+        Path(f"{prefix}.target").open("w", encoding="utf-8") as targets,
+    ):
+        for source, target in pairs:
+            sources.write(source + "\n")
+            targets.write(target + "\n")
+            count += 1
+    return count

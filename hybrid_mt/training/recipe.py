@@ -1,0 +1,60 @@
+"""What `train` does where it is not told. docs/results.md has the dev scores behind each choice."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from hybrid_mt.nnjm import JointModelSettings
+from hybrid_mt.training.methods import JointModelMethod, LanguageModelMethod, TableMethod
+
+log = logging.getLogger(__name__)
+
+# Language models are merged in memory, and docs/language-models.md measures how much.
+_MERGING_BYTES_PER_WORD = 175
+# By the in-domain words that it takes: embedding, hidden, and the words that a model may see.
+_NETWORKS = {0: (64, 256, 5_000_000), 250_000: (96, 384, 8_000_000), 10**6: (150, 750, 14_000_000)}
+# By a model's own words: batch and epochs. A short text needs small batches to get enough steps.
+_SCHEDULES = {0: (250, 8), 500_000: (500, 4), 10**6: (1000, 4)}
+
+
+class Methods(NamedTuple):
+    nnjm: JointModelMethod
+    tables: TableMethod
+    lm: LanguageModelMethod
+
+    def resolved(self, words: Mapping[str, int], memory_mb: int) -> "Methods":
+        """With a method in place of each `auto`, given the words in each part of the text."""
+        best = _ADAPTED if words["out-domain"] else _ALONE
+        needed_mb = sum(words.values()) * _MERGING_BYTES_PER_WORD // 10**6
+        if self.lm == "auto" and words["out-domain"] and needed_mb > memory_mb:
+            log.warning(
+                "interpolating the language models needs about --memory-mb %d; "
+                "one is estimated from the concatenated text instead",
+                needed_mb,
+            )
+            best = best._replace(lm="concatenation")
+        return Methods._make(
+            chosen if own == "auto" else own for own, chosen in zip(self, best, strict=True)
+        )
+
+
+_ADAPTED = Methods("nfm-1", "instance-weighting", "log-linear")
+_ALONE = Methods("in-domain", "in-domain", "in-domain")
+
+
+def scaled_settings(words: Mapping[str, int], parts: Sequence[str]) -> JointModelSettings:
+    """For a model that learns from `parts`, given the words in each part of the text.
+
+    The domain decides the size, since it alone gives the words and is fitted last.
+    """
+    embedding, hidden, budget = _reached(_NETWORKS, words["in-domain"])
+    batch, epochs = _reached(_SCHEDULES, sum(words[part] for part in parts))
+    # The budget is for the other text: it never cuts short the domain's own epochs.
+    limit = budget if "out-domain" in parts else None
+    return JointModelSettings(
+        embedding=embedding, hidden=hidden, batch=batch, epochs=epochs, max_examples=limit
+    )
+
+
+def _reached(steps: Mapping[int, tuple[int, ...]], examples: int) -> tuple[int, ...]:
+    return steps[max(least for least in steps if least <= examples)]

@@ -1,0 +1,123 @@
+"""New weights for an existing system."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from hybrid_mt.decoding.config import DecoderConfig, EngineName
+from hybrid_mt.decoding.folder import read_system, require_free, write_system
+from hybrid_mt.decoding.mira import TunedWeights, tune_weights
+from hybrid_mt.decoding.with_memory import NEEDS_EMBEDDED
+from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
+from hybrid_mt.moses.choice import is_moses_ini, open_engine
+from hybrid_mt.moses.engine import MosesEngine
+from hybrid_mt.moses.ini_file import IniFile
+from hybrid_mt.runtime.output import new_file, require_new
+from hybrid_mt.runtime.resources import thread_count
+from hybrid_mt.text import TextProcessor
+from hybrid_mt.training.memory_tuning import check_memory, tuned_for_memory
+from hybrid_mt.training.methods import DEFAULT_TUNING_ITERATIONS
+from hybrid_mt.training.reading import Pair, Reading
+
+log = logging.getLogger(__name__)
+
+
+def tune(
+    system: StrPath,
+    *,
+    dev: Paths,
+    out: StrPath,
+    source: str | None = None,
+    target: str | None = None,
+    tokenised: Paths = (),
+    encoding: str = "utf-8",
+    iterations: int = DEFAULT_TUNING_ITERATIONS,
+    engine: EngineName = "embedded",
+    decoder: StrPath | None = None,
+    memory: StrPath | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Writes a copy of `system` whose weights are tuned on `dev`, starting from its own.
+
+    A moses.ini gives a moses.ini. It names no languages, so it needs `source` and `target`, and
+    its dev set is taken as tokenised. With a `memory`, how closely to follow one is tuned too.
+    """
+    check_tuning_settings(iterations, seed)
+    workers = thread_count(threads)
+    corpora = as_paths(dev)
+    if not corpora:
+        raise InputError("tuning needs at least one dev corpus")
+
+    if memory is not None and (engine == "moses" or is_moses_ini(system)):
+        raise InputError(NEEDS_EMBEDDED)
+
+    def tuned_on(
+        models: DecoderConfig | IniFile, pairs: Sequence[Pair]
+    ) -> tuple[TunedWeights, dict[str, tuple[float, ...]]]:
+        sources, references = zip(*pairs, strict=True)
+        opened = open_engine(models, engine, decoder, workers)
+        if isinstance(opened, MosesEngine):
+            opened = opened.only_for(sources)
+        with closing(opened):
+            tuned = tune_weights(
+                opened, sources, references, iterations=iterations, seed=seed, threads=workers
+            )
+            return tuned, opened.by_feature(tuned.weights)
+
+    def checked_reading(source: str, target: str) -> tuple[Reading, list[Path]]:
+        reading = Reading(source, target, encoding, as_paths(tokenised))
+        reading.check_marks(corpora)
+        return reading, [file for corpus in corpora for file in reading.files(corpus)]
+
+    if is_moses_ini(system):
+        if not source or not target:
+            raise InputError.at(system, None, "a moses.ini names no languages; pass -s and -t")
+        reading, inputs = checked_reading(source, target)
+        ini = IniFile(Path(system))
+        require_new(out, overwrite, inputs + ini.files())
+        pairs = [
+            pair for corpus in corpora for pair in reading.tokens(corpus, None, for_tuning=True)
+        ]
+        with new_file(out, overwrite) as staged:
+            ini.retuned({})  # What cannot be written fails before the work.
+            staged.write_text(ini.retuned(tuned_on(ini, pairs)[1]), encoding="utf-8")
+    else:
+        stored = read_system(system)
+        if (source or stored.source, target or stored.target) != (stored.source, stored.target):
+            raise InputError.at(system, None, f"it translates {stored.source} into {stored.target}")
+        reading, inputs = checked_reading(stored.source, stored.target)
+        require_free(out, overwrite, inputs)
+        if memory is not None:
+            check_memory(memory, stored.source, stored.target)
+        pairs = _encoded(corpora, reading, stored.source_text, stored.target_text)
+        tuned, weights = tuned_on(stored.decoder, pairs)
+        made = stored.made | {"tuning": tuned.record(len(pairs), seed)}
+        config = stored.decoder.with_named_weights(weights)
+        stored = replace(stored, decoder=config, made=made)
+        if memory is not None:
+            stored = tuned_for_memory(stored, memory, pairs, iterations, seed, workers)
+        write_system(stored, out, overwrite)
+    log.info("Wrote %s", out)
+
+
+def check_tuning_settings(iterations: int, seed: int) -> None:
+    require_within("the number of tuning iterations", iterations, 0, 999)
+    require_within("the seed", seed, 0, 2**32 - 1)
+
+
+def _encoded(
+    corpora: Iterable[StrPath], reading: Reading, source_text: Path, target_text: Path
+) -> list[Pair]:
+    with (
+        closing(TextProcessor.load(source_text)) as source,
+        closing(TextProcessor.load(target_text)) as target,
+    ):
+        return [
+            (source.apply_casing(pair[0]), target.apply_casing(pair[1]))
+            for corpus in corpora
+            for pair in reading.tokens(corpus, (source, target), for_tuning=True)
+        ]

@@ -1,0 +1,1 @@
+"""`Translator`, and the one pipeline that every kind of system shares."""
