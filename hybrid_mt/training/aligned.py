@@ -11,7 +11,7 @@ from typing import Self
 
 from hybrid_mt.alignment import align
 from hybrid_mt.nnjm import AlignedFiles
-from hybrid_mt.runtime.work import WorkFolder
+from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.preparation import SIDES, Prepared, concatenate
 
 _PARTS = ("in-domain", "out-domain", "dev")
@@ -23,7 +23,7 @@ class AlignedText:
     links: Path
 
     @classmethod
-    def of(cls, work: WorkFolder, text: Prepared, threads: int) -> Self:
+    def of(cls, context: RunContext, text: Prepared) -> Self:
         """One alignment of all the text, dev included, which every method shares."""
 
         def make(folder: Path) -> None:
@@ -32,13 +32,13 @@ class AlignedText:
                 for side in SIDES
             ]
             links = folder / "links"
-            align(whole[0], whole[1], links, threads=threads)
+            align(whole[0], whole[1], links, threads=context.threads)
             counts = text.pair_counts()
             _split(links, {folder / f"{part}.links": counts[part] for part in _PARTS})
             for path in (*whole, links):
                 path.unlink()
 
-        return cls(text, work.stage("alignment", "Aligning words", text.folder, make))
+        return cls(text, context.work.stage("alignment", "Aligning words", text.folder, make))
 
     @property
     def has_out_domain(self) -> bool:
@@ -61,7 +61,7 @@ class AlignedText:
                 counts[part] = sum(line.count(b" ") + 2 for line in lines)
         return counts
 
-    def corpora(self, work: WorkFolder, apart: bool) -> list[AlignedFiles]:
+    def corpora(self, context: RunContext, apart: bool) -> list[AlignedFiles]:
         """The in-domain text, then the other text, whole or with each of its corpora `apart`."""
         sizes = [size for size in self.text.out_domain_sizes() if size]
         if not apart or len(sizes) < 2:
@@ -77,7 +77,7 @@ class AlignedText:
             for whole, *pieces in zip(self.part("out-domain"), *files(folder), strict=True):
                 _split(Path(whole), dict(zip(map(Path, pieces), sizes, strict=True)))
 
-        folder = work.stage("corpora", "Separating the corpora", self.links, make)
+        folder = context.work.stage("corpora", "Separating the corpora", self.links, make)
         return [self.part("in-domain"), *files(folder)]
 
 

@@ -1,4 +1,4 @@
-"""The joint models of each `--nnjm` method. The methods share the models that they start from."""
+"""The joint models of each `nnjm` method. The methods share the models that they start from."""
 
 import json
 from collections.abc import Callable
@@ -16,9 +16,8 @@ from hybrid_mt.nnjm import (
 )
 from hybrid_mt.nnjm.report import DivergenceError
 from hybrid_mt.nnjm.settings import AdaptationMethod
-from hybrid_mt.runtime.torch.startup import Device
-from hybrid_mt.runtime.work import WorkFolder
 from hybrid_mt.training.aligned import AlignedText, joined
+from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.methods import JointModelMethod
 from hybrid_mt.training.recipe import scaled_settings
 
@@ -45,13 +44,10 @@ class BuiltJointModel(NamedTuple):
 
 @dataclass(frozen=True)
 class JointStages:
-    work: WorkFolder
+    context: RunContext
     text: AlignedText
     settings: JointModelSettings | None  # None scales each model to the text.
     adaptation: AdaptationSettings
-    seed: int
-    device: Device
-    threads: int
 
     def models(self, method: JointModelMethod) -> list[BuiltJointModel]:
         """One for each feature that the method gives the decoder."""
@@ -97,13 +93,13 @@ class JointStages:
                     out,
                     settings=settings,
                     domain_vocabulary=inside[:2] if self.text.has_out_domain else None,
-                    seed=self.seed,
-                    threads=self.threads,
-                    device=self.device,
+                    seed=self.context.seed,
+                    threads=self.context.threads,
+                    device=self.context.device,
                     checkpoint=checkpoint,
                 )
 
-        key = [self.text.links, name, asdict(settings), self.seed]
+        key = [self.text.links, name, asdict(settings), self.context.seed]
         return self._stage(f"Training the joint model ({name})", key, train)
 
     def _adapted(self, method: AdaptationMethod, starts: list[BuiltJointModel]) -> BuiltJointModel:
@@ -120,9 +116,9 @@ class JointStages:
                 dev=self.text.part("dev"),
                 settings=settings,
                 adaptation=self.adaptation,
-                seed=self.seed,
-                threads=self.threads,
-                device=self.device,
+                seed=self.context.seed,
+                threads=self.context.threads,
+                device=self.context.device,
                 checkpoint=checkpoint if trains else None,
             )
 
@@ -132,14 +128,14 @@ class JointStages:
     def _stage(
         self, title: str, key: object, build: Callable[[Path, Path], TrainingReport]
     ) -> BuiltJointModel:
-        checkpoint = self.work.place("nnjm", key).with_suffix(".checkpoint")
+        checkpoint = self.context.work.place("nnjm", key).with_suffix(".checkpoint")
 
         def make(folder: Path) -> None:
             report = build(folder / "nnjm.bin", checkpoint)
             (folder / "report.json").write_text(json.dumps(asdict(report)))
 
         try:
-            folder = self.work.stage("nnjm", title, key, make)
+            folder = self.context.work.stage("nnjm", title, key, make)
         except DivergenceError as error:  # Its message names a file that went with the stage.
             advice = "try another seed or, from Python, a lower learning rate"
             raise InputError(f"{error.cause}; {advice}") from None

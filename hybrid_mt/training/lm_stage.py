@@ -1,4 +1,4 @@
-"""A system's language models, by each method of `train --lm`."""
+"""A system's language models, by each `lm` method of `train`."""
 
 import json
 import logging
@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 from hybrid_mt.errors import require_choice
 from hybrid_mt.lm import interpolate_lms, train_lm
-from hybrid_mt.runtime.resources import BUILD_MEMORY_MB
-from hybrid_mt.runtime.work import WorkFolder
 from hybrid_mt.training.aligned import AlignedText
+from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.methods import LanguageModelMethod
 from hybrid_mt.training.preparation import concatenate
 
@@ -26,58 +25,47 @@ class BuiltLanguageModel(NamedTuple):
 
 
 def lm_features(
-    work: WorkFolder, method: LanguageModelMethod, text: AlignedText, threads: int, memory_mb: int
+    context: RunContext, method: LanguageModelMethod, text: AlignedText
 ) -> list[BuiltLanguageModel]:
     """A model for each feature that the method gives the decoder."""
     dev = Path(text.dev.target) if text.dev else None
 
     def built(single: str) -> BuiltLanguageModel:
-        corpora = text.corpora(work, apart=single == "interpolation")
+        corpora = text.corpora(context, apart=single == "interpolation")
         texts = [Path(files.target) for files in corpora]
-        return language_model(work, single, texts, dev, threads, memory_mb)
+        return language_model(context, single, texts, dev)
 
     singles = ["interpolation", "concatenation"] if method == "log-linear" else [method]
     return list(map(built, singles))
 
 
 def language_model(
-    work: WorkFolder,
-    method: str,
-    texts: Sequence[Path],
-    dev: Path | None,
-    threads: int,
-    memory_mb: int = BUILD_MEMORY_MB,
+    context: RunContext, method: str, texts: Sequence[Path], dev: Path | None
 ) -> BuiltLanguageModel:
-    """`texts` are the in-domain target text, then each out-of-domain one, all within `work`."""
+    """`texts` lie in the work folder: the in-domain target text, then each out-of-domain one."""
     require_choice("language model method", method, ("in-domain", "concatenation", "interpolation"))
     if method == "interpolation":
-        return _interpolated(work, texts, dev, threads, memory_mb)
+        return _interpolated(context, texts, dev)
     chosen = texts[:1] if method == "in-domain" else texts
-    return BuiltLanguageModel(_estimated(work, chosen, threads, memory_mb), {})
+    return BuiltLanguageModel(_estimated(context, chosen), {})
 
 
 def _estimated(
-    work: WorkFolder,
-    texts: Sequence[Path],
-    threads: int,
-    memory_mb: int,
-    title: str = "Estimating the language model",
+    context: RunContext, texts: Sequence[Path], title: str = "Estimating the language model"
 ) -> Path:
     def make(folder: Path) -> None:
         text = concatenate(texts, folder / "text")
-        train_lm(text, folder / "lm.bin", threads=threads, memory_mb=memory_mb)
+        train_lm(text, folder / "lm.bin", threads=context.threads, memory_mb=context.memory_mb)
         text.unlink()
 
-    return work.stage("lm", title, list(texts), make) / "lm.bin"
+    return context.work.stage("lm", title, list(texts), make) / "lm.bin"
 
 
 def _interpolated(
-    work: WorkFolder, texts: Sequence[Path], dev: Path | None, threads: int, memory_mb: int
+    context: RunContext, texts: Sequence[Path], dev: Path | None
 ) -> BuiltLanguageModel:
     models = [
-        _estimated(
-            work, [text], threads, memory_mb, f"Estimating language model {n} of {len(texts)}"
-        )
+        _estimated(context, [text], f"Estimating language model {n} of {len(texts)}")
         for n, text in enumerate(texts, 1)
     ]
     if len(models) == 1:
@@ -93,12 +81,12 @@ def _interpolated(
 
     def make(folder: Path) -> None:
         out = folder / "lm.bin"
-        weights = interpolate_lms(models, out, dev=dev, weights=fixed, threads=threads)
+        weights = interpolate_lms(models, out, dev=dev, weights=fixed, threads=context.threads)
         log.info("Weight of each corpus: %s", ", ".join(f"{weight:.3f}" for weight in weights))
         (folder / "report.json").write_text(json.dumps({"weights": weights}))
 
     title = "Interpolating the language models"
-    folder = work.stage("lm-mixture", title, [models, dev, fixed], make)
+    folder = context.work.stage("lm-mixture", title, [models, dev, fixed], make)
     return BuiltLanguageModel(folder / "lm.bin", json.loads((folder / "report.json").read_text()))
 
 

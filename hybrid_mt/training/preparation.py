@@ -13,8 +13,9 @@ from pathlib import Path
 
 from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.errors import StrPath
-from hybrid_mt.runtime.work import WorkFolder, file_digest
+from hybrid_mt.runtime.work import file_digest
 from hybrid_mt.text import TextProcessor, TextSettings
+from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.reading import Pair, Reading
 
 log = logging.getLogger(__name__)
@@ -51,7 +52,7 @@ class Prepared:
 
 
 def prepare(
-    work: WorkFolder, corpora: dict[str, list[StrPath]], reading: Reading, text: TextSettings
+    context: RunContext, corpora: dict[str, list[StrPath]], reading: Reading, text: TextSettings
 ) -> Prepared:
     """Takes the corpora by part. With no dev corpus, some in-domain pairs are held out."""
 
@@ -63,7 +64,8 @@ def prepare(
         digests = [file_digest(path) for path in reading.files(corpus)]
         how = [reading.source, reading.target, reading.encoding, reading.is_tokenised(corpus)]
         key = [digests, how, asdict(text), for_tuning]
-        return work.stage("tokens", f"Tokenising {os.fspath(corpus)}", key, make) / "tokens"
+        title = f"Tokenising {os.fspath(corpus)}"
+        return context.work.stage("tokens", title, key, make) / "tokens"
 
     with (
         closing(TextProcessor.create(reading.source, text)) as source,
@@ -75,7 +77,7 @@ def prepare(
             for part, given in corpora.items()
         }
         return Prepared(
-            work.stage(
+            context.work.stage(
                 "text", "Casing", tokens, lambda out: _case(tokens, processors, Prepared(out))
             )
         )

@@ -9,6 +9,9 @@ from hybrid_mt.training.methods import JointModelMethod, LanguageModelMethod, Ta
 
 log = logging.getLogger(__name__)
 
+# The methods that need no out-of-domain text, and do not tell its corpora apart.
+UNADAPTED = ("auto", "none", "in-domain", "concatenation")
+
 # Language models are merged in memory, and docs/language-models.md measures how much.
 _MERGING_BYTES_PER_WORD = 175
 # By the in-domain words that it takes: embedding, hidden, and the words that a model may see.

@@ -1,21 +1,20 @@
-"""The stages of `train --select`: the same text, with less of it from outside the domain."""
+"""The stages of `train` with `select`: the same text, with less of it from outside the domain."""
 
 import shutil
 from pathlib import Path
 
 from hybrid_mt.errors import InputError
-from hybrid_mt.runtime.work import WorkFolder
 from hybrid_mt.selection.settings import MethodName
+from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.preparation import SIDES, Prepared
 
 
-def selected(
-    work: WorkFolder, text: Prepared, method: MethodName, keep: str, seed: int, threads: int
-) -> Prepared:
+def selected(context: RunContext, text: Prepared, method: MethodName, keep: str) -> Prepared:
     """Scoring is a stage of its own, so that trying another `keep` is quick."""
     from hybrid_mt.selection.run import score_pool, select_data
     from hybrid_mt.selection.usable import TooFewLinesError
 
+    work, seed, threads = context.work, context.seed, context.threads
     counts = text.pair_counts()
     sample, pool = text.folder / "in-domain", text.folder / "out-domain"
     devs = [text.folder / "dev"] if counts["dev"] else []

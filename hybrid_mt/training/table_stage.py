@@ -13,8 +13,6 @@ from hybrid_mt.decoding.features import KINDS
 from hybrid_mt.errors import require_choice
 from hybrid_mt.nnjm import AlignedFiles
 from hybrid_mt.runtime.progress import progress
-from hybrid_mt.runtime.resources import BUILD_MEMORY_MB
-from hybrid_mt.runtime.work import WorkFolder
 from hybrid_mt.tables.building import EmptyTableError, build_binary_table
 from hybrid_mt.tables.combining import summarise
 from hybrid_mt.tables.methods import (
@@ -27,6 +25,7 @@ from hybrid_mt.tables.methods import (
 from hybrid_mt.tables.recipe import DEFAULT_MEMORY_MB, MethodName, Recipe
 from hybrid_mt.text.processor import is_protected
 from hybrid_mt.training.aligned import joined
+from hybrid_mt.training.context import RunContext
 
 log = logging.getLogger(__name__)
 
@@ -49,40 +48,26 @@ class _Part(NamedTuple):
 
 
 def phrase_table(
-    work: WorkFolder,
-    method: str,
-    corpora: Sequence[AlignedFiles],
-    dev: AlignedFiles | None,
-    threads: int,
-    memory_mb: int = BUILD_MEMORY_MB,
+    context: RunContext, method: str, corpora: Sequence[AlignedFiles], dev: AlignedFiles | None
 ) -> BuiltTable:
     """The first corpus is the in-domain one. Every path lies in the work folder."""
     require_choice("tables method", method, ["in-domain", "concatenation", *METHODS])
     weights = KINDS["table"].weights
     if method in METHODS and len(corpora) > 1:
-        parts = [
-            _part(work, corpus, threads, memory_mb, optional=n > 0)
-            for n, corpus in enumerate(corpora)
-        ]
+        parts = [_part(context, corpus, optional=n > 0) for n, corpus in enumerate(corpora)]
         used = [n for n, part in enumerate(parts) if part.table.exists()]
         for n in sorted(set(range(len(parts))) - set(used)):
             log.warning("out-of-domain corpus %d gives no phrase pairs and is left out", n)
         if len(used) > 1:
             kept = [parts[n] for n in used]
-            folder = _combined(work, cast(MethodName, method), kept, dev, memory_mb)
+            folder = _combined(context, cast(MethodName, method), kept, dev)
             report = {"corpora": used, **json.loads((folder / _REPORT).read_text())}
             return BuiltTable(folder / _TABLE, weights + _extra_weights(method, len(used)), report)
     chosen = corpora if method == "concatenation" else corpora[:1]
-    return BuiltTable(_plain(work, chosen, threads, memory_mb) / _TABLE, weights, {})
+    return BuiltTable(_plain(context, chosen) / _TABLE, weights, {})
 
 
-def _plain(
-    work: WorkFolder,
-    corpora: Sequence[AlignedFiles],
-    threads: int,
-    memory_mb: int,
-    optional: bool = False,
-) -> Path:
+def _plain(context: RunContext, corpora: Sequence[AlignedFiles], optional: bool = False) -> Path:
     """An `optional` corpus may give no phrase pairs, and its folder then holds no table."""
 
     def make(folder: Path) -> None:
@@ -95,29 +80,23 @@ def _plain(
                 corpus,
                 folder / _TABLE,
                 conserved=is_protected,
-                threads=threads,
-                memory_mb=memory_mb,
+                threads=context.threads,
+                memory_mb=context.memory_mb,
             )
         except EmptyTableError:
             if not optional:
                 raise
 
-    return work.stage("table", "Building the tables", [list(corpora), optional], make)
+    return context.work.stage("table", "Building the tables", [list(corpora), optional], make)
 
 
-def _part(
-    work: WorkFolder, corpus: AlignedFiles, threads: int, memory_mb: int, optional: bool
-) -> _Part:
-    folder = _plain(work, [corpus], threads, memory_mb, optional)
+def _part(context: RunContext, corpus: AlignedFiles, optional: bool) -> _Part:
+    folder = _plain(context, [corpus], optional)
     return _Part(corpus, folder / _TABLE, json.loads((folder / _REPORT).read_text())["words"])
 
 
 def _combined(
-    work: WorkFolder,
-    method: MethodName,
-    parts: Sequence[_Part],
-    dev: AlignedFiles | None,
-    memory_mb: int,
+    context: RunContext, method: MethodName, parts: Sequence[_Part], dev: AlignedFiles | None
 ) -> Path:
     entry = METHODS[method]
     repeats = balancing_repeats(parts[0].words, sum(part.words for part in parts[1:]))
@@ -133,7 +112,7 @@ def _combined(
         dev = None
 
     def make(folder: Path) -> None:
-        inputs = _read(recipe, parts, dev, folder, min(memory_mb, DEFAULT_MEMORY_MB))
+        inputs = _read(recipe, parts, dev, folder, min(context.memory_mb, DEFAULT_MEMORY_MB))
         try:
             prepared, result = entry.prepare(inputs, recipe)
         except NothingToFitError:
@@ -147,7 +126,7 @@ def _combined(
         (folder / _REPORT).write_text(json.dumps(found))
 
     key = [asdict(recipe), [part.table for part in parts], dev]
-    return work.stage("combined-table", f"Combining the tables by {method}", key, make)
+    return context.work.stage("combined-table", f"Combining the tables by {method}", key, make)
 
 
 def _read(

@@ -8,7 +8,7 @@ from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.decoding.config import DecoderConfig
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.mira import TunedWeights, tune_weights
-from hybrid_mt.runtime.work import WorkFolder
+from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.preparation import SIDES, Prepared
 from hybrid_mt.training.reading import Pair
 
@@ -19,13 +19,10 @@ def dev_pairs(text: Prepared) -> list[Pair]:
 
 
 def tuned_weights(
-    work: WorkFolder,
-    text: Prepared,
-    config: DecoderConfig,
-    iterations: int,
-    seed: int,
-    threads: int,
+    context: RunContext, text: Prepared, config: DecoderConfig, iterations: int
 ) -> TunedWeights:
+    work, seed, threads = context.work, context.seed, context.threads
+
     def make(folder: Path) -> None:
         sources, references = zip(*dev_pairs(text), strict=True)
         tuned = tune_weights(

@@ -7,26 +7,20 @@ import pytest
 
 from hybrid_mt import _native
 from hybrid_mt.nnjm import AlignedFiles
-from hybrid_mt.runtime.work import WorkFolder
 from hybrid_mt.tables import export_table
 from hybrid_mt.training.table_stage import phrase_table
 
 ADAPTING = ["repeat", "indicators", "interpolation", "instance-weighting", "fill-up", "back-off"]
 
 
-@pytest.fixture
-def work(tmp_path):
-    return WorkFolder(tmp_path / "work")
-
-
-def write(work, name, pairs):
-    files = AlignedFiles(*(work.root / f"{name}.{side}" for side in AlignedFiles._fields))
+def write(context, name, pairs):
+    files = AlignedFiles(*(context.work.root / f"{name}.{side}" for side in AlignedFiles._fields))
     for path, lines in zip(files, zip(*pairs, strict=True), strict=True):
         path.write_text("".join(f"{line}\n" for line in lines))
     return files
 
 
-def domain(work, name, size, bank):
+def domain(context, name, size, bank):
     """Word for word, and `bank` is mostly translated as given."""
     rng = random.Random(name)
     pairs = []
@@ -36,21 +30,21 @@ def domain(work, name, size, bank):
         target = [meanings.get(word, word.upper()) for word in source]
         links = " ".join(f"{i}-{i}" for i in range(len(source)))
         pairs.append((" ".join(source), " ".join(target), links))
-    return write(work, name, [*pairs, ("lost %s", "LOST", "0-0")])
+    return write(context, name, [*pairs, ("lost %s", "LOST", "0-0")])
 
 
 @pytest.fixture
-def corpora(work):
+def corpora(context):
     return [
-        domain(work, "own", 100, "bench"),
-        domain(work, "news", 200, "shore"),
-        domain(work, "law", 200, "shore"),
+        domain(context, "own", 100, "bench"),
+        domain(context, "news", 200, "shore"),
+        domain(context, "law", 200, "shore"),
     ]
 
 
 @pytest.fixture
-def dev(work):
-    return domain(work, "dev", 40, "bench")
+def dev(context):
+    return domain(context, "dev", 40, "bench")
 
 
 def scores_of(built):
@@ -65,9 +59,9 @@ def scores_of(built):
 
 
 @pytest.mark.parametrize("method", ADAPTING)
-def test_every_method_keeps_the_pairs_and_prefers_the_domain(method, work, corpora, dev):
-    plain = scores_of(phrase_table(work, "concatenation", corpora, dev, 1))
-    built = phrase_table(work, method, corpora, dev, 1)
+def test_every_method_keeps_the_pairs_and_prefers_the_domain(method, context, corpora, dev):
+    plain = scores_of(phrase_table(context, "concatenation", corpora, dev))
+    built = phrase_table(context, method, corpora, dev)
     table = scores_of(built)
     assert list(table) == list(plain)
     assert ("lost", "LOST") in table and ("lost %s", "LOST") not in table
@@ -83,31 +77,31 @@ def test_every_method_keeps_the_pairs_and_prefers_the_domain(method, work, corpo
         assert table["bank", "bench"][2] > 0.4
 
 
-def test_methods_share_their_stages(work, corpora, dev):
+def test_methods_share_their_stages(context, corpora, dev):
     for method in ["in-domain", *ADAPTING, *ADAPTING]:
-        phrase_table(work, method, corpora, dev, 1)
-    assert len(list(work.root.glob("table-*/"))) == len(corpora)
-    assert len(list(work.root.glob("combined-table-*/"))) == len(ADAPTING)
+        phrase_table(context, method, corpora, dev)
+    assert len(list(context.work.root.glob("table-*/"))) == len(corpora)
+    assert len(list(context.work.root.glob("combined-table-*/"))) == len(ADAPTING)
 
 
-def test_one_corpus_gives_the_plain_table(work, corpora, dev):
-    plain = phrase_table(work, "in-domain", corpora, dev, 1)
+def test_one_corpus_gives_the_plain_table(context, corpora, dev):
+    plain = phrase_table(context, "in-domain", corpora, dev)
     assert ("news", "NEWS") not in scores_of(plain)
     for method in ["concatenation", *ADAPTING]:
-        assert phrase_table(work, method, corpora[:1], dev, 1) == plain
+        assert phrase_table(context, method, corpora[:1], dev) == plain
 
 
-def test_a_corpus_without_phrase_pairs_is_left_out(work, corpora, dev):
-    unaligned = write(work, "unaligned", [("a", "A", "")])
-    built = phrase_table(work, "fill-up", [corpora[0], unaligned, corpora[1]], dev, 1)
+def test_a_corpus_without_phrase_pairs_is_left_out(context, corpora, dev):
+    unaligned = write(context, "unaligned", [("a", "A", "")])
+    built = phrase_table(context, "fill-up", [corpora[0], unaligned, corpora[1]], dev)
     assert built.report["corpora"] == [0, 2]
     assert len(built.weights) == _native.PhraseTable(built.path).score_count == 5
 
 
 @pytest.mark.parametrize("has_dev", [False, True])
-def test_without_a_usable_dev_set_the_weights_are_fixed(has_dev, work, corpora, caplog):
-    dev = write(work, "foreign", [("q", "Q", "0-0")]) if has_dev else None
+def test_without_a_usable_dev_set_the_weights_are_fixed(has_dev, context, corpora, caplog):
+    dev = write(context, "foreign", [("q", "Q", "0-0")]) if has_dev else None
     with caplog.at_level(logging.WARNING):
-        built = phrase_table(work, "instance-weighting", corpora, dev, 1)
+        built = phrase_table(context, "instance-weighting", corpora, dev)
     assert "fixed" in caplog.text
     assert built.report["weights"] == [[1, 0.25, 0.25]] * 4

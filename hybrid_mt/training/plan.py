@@ -1,0 +1,61 @@
+"""The system that `train` is asked to build, and the checks that the request makes sense."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+from hybrid_mt.errors import InputError, StrPath, require_choice
+from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
+from hybrid_mt.selection.settings import Keep
+from hybrid_mt.text.settings import TextSettings
+from hybrid_mt.training.methods import (
+    JointModelMethod,
+    LanguageModelMethod,
+    SelectionMethod,
+    TableMethod,
+)
+from hybrid_mt.training.reading import Reading
+from hybrid_mt.training.recipe import UNADAPTED, Methods
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingPlan:
+    corpora: dict[str, list[StrPath]]  # By part: in-domain, out-domain and dev.
+    reading: Reading
+    text_settings: TextSettings
+    methods: Methods
+    select: SelectionMethod
+    keep: Keep
+    nnjm_settings: JointModelSettings | None  # None scales each joint model to the text.
+    adaptation: AdaptationSettings
+    tuning_iterations: int
+    memory: StrPath | None
+
+    def check(self) -> None:
+        """Opens no file."""
+        require_choice("nnjm method", self.methods.nnjm, get_args(JointModelMethod))
+        require_choice("tables method", self.methods.tables, get_args(TableMethod))
+        require_choice("lm method", self.methods.lm, get_args(LanguageModelMethod))
+        require_choice("select method", self.select, get_args(SelectionMethod))
+        if not self.corpora["in-domain"]:
+            raise InputError("training needs at least one in-domain corpus")
+        if self.select == "none" and not self.keep.is_auto:
+            raise InputError("--keep needs a --select method")
+        if not self.corpora["out-domain"]:
+            self._refuse_uses_of_out_domain()
+        if self.reading.source == self.reading.target:
+            raise InputError(f"the source and target languages are both '{self.reading.source}'")
+        self.reading.check_marks(self._all_corpora())
+
+    def input_files(self) -> list[Path]:
+        return [file for corpus in self._all_corpora() for file in self.reading.files(corpus)]
+
+    def _all_corpora(self) -> list[StrPath]:
+        return [corpus for part in self.corpora.values() for corpus in part]
+
+    def _refuse_uses_of_out_domain(self) -> None:
+        if self.select != "none":
+            raise InputError("--select chooses from --out-domain, and none is given")
+        for name, method in self.methods._asdict().items():
+            if method not in UNADAPTED:
+                raise InputError(f"--{name} {method} makes use of --out-domain, and none is given")

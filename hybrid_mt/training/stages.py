@@ -1,0 +1,123 @@
+"""The stages of `train` in their order, and the system that their results make."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from hybrid_mt import __version__
+from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec, SearchLimits
+from hybrid_mt.decoding.features import default_feature
+from hybrid_mt.decoding.folder import System
+from hybrid_mt.training.aligned import AlignedText
+from hybrid_mt.training.context import RunContext
+from hybrid_mt.training.joint_stage import JointStages
+from hybrid_mt.training.lm_stage import lm_features
+from hybrid_mt.training.memory_tuning import tuned_for_memory
+from hybrid_mt.training.plan import TrainingPlan
+from hybrid_mt.training.preparation import Prepared, prepare
+from hybrid_mt.training.recipe import UNADAPTED, Methods
+from hybrid_mt.training.selecting import selected
+from hybrid_mt.training.table_stage import BuiltTable, phrase_table
+from hybrid_mt.training.tuning_stage import dev_pairs, tuned_weights
+
+log = logging.getLogger(__name__)
+
+
+def build_system(context: RunContext, plan: TrainingPlan) -> System:
+    """The system's files lie in the work folder."""
+    text = prepare(context, plan.corpora, plan.reading, plan.text_settings)
+    if plan.select != "none":
+        text = selected(context, text, plan.select, plan.keep.text)
+    aligned = AlignedText.of(context, text)
+    methods = _methods_for(context, plan.methods, aligned)
+    config, reports = _models(context, plan, methods, aligned)
+    untuned = System(
+        plan.reading.source,
+        plan.reading.target,
+        text.processor("source"),
+        text.processor("target"),
+        config,
+        _provenance(context, plan, methods, text) | reports,
+    )
+    return _tuned(context, plan, untuned, text) if plan.tuning_iterations else untuned
+
+
+def _methods_for(context: RunContext, asked: Methods, text: AlignedText) -> Methods:
+    if asked.nnjm != "none" and not text.dev:
+        log.warning("too few distinct pairs to hold out a dev set; no joint model is trained")
+        asked = asked._replace(nnjm="none")
+    return asked.resolved(text.words, context.memory_mb)
+
+
+def _models(
+    context: RunContext, plan: TrainingPlan, methods: Methods, text: AlignedText
+) -> tuple[DecoderConfig, dict[str, Any]]:
+    """The untuned decoder, and its models' reports for system.json."""
+    corpora = text.corpora(context, apart=methods.tables not in UNADAPTED)
+    table = phrase_table(context, methods.tables, corpora, text.dev)
+    language_models = lm_features(context, methods.lm, text)
+    joint_stages = JointStages(context, text, plan.nnjm_settings, plan.adaptation)
+    joint_models = joint_stages.models(methods.nnjm)
+    config = _decoder_config(
+        table, [model.path for model in language_models], [model.path for model in joint_models]
+    )
+    reports = {"tables": table.report, "lm": language_models[0].report}
+    if joint_models:
+        reports["nnjm"] = joint_stages.record(methods.nnjm, joint_models)
+    return config, {name: report for name, report in reports.items() if report}
+
+
+def _decoder_config(
+    table: BuiltTable, language_models: Sequence[Path], joint_models: Sequence[Path]
+) -> DecoderConfig:
+    """With the weights that tuning starts from."""
+    features = [
+        *map(default_feature, ("unknown-words", "word-penalty", "phrase-penalty")),
+        replace(default_feature("table"), weights=table.weights),
+        *map(default_feature, ("reordering", "distortion")),
+        *_sharing_a_weight("language-model", "LM", language_models),
+        *_sharing_a_weight("joint-model", "NNJM", joint_models),
+    ]
+    limits = SearchLimits(keep_markup_order=True)
+    return DecoderConfig(table.path, table.path, tuple(features), limits)
+
+
+def _sharing_a_weight(kind: str, stem: str, models: Sequence[Path]) -> Iterator[FeatureSpec]:
+    for number, path in enumerate(models):
+        feature = default_feature(kind, path)
+        yield replace(feature, name=f"{stem}{number}", weights=(feature.weights[0] / len(models),))
+
+
+def _provenance(
+    context: RunContext, plan: TrainingPlan, methods: Methods, text: Prepared
+) -> dict[str, Any]:
+    """What the system was made from, for system.json."""
+    made: dict[str, Any] = {
+        "release": __version__,
+        "corpora": {part: list(map(str, names)) for part, names in plan.corpora.items()},
+        "pairs": text.pair_counts(),
+        "methods": methods._asdict(),
+        "tokenizer": plan.text_settings.tokenizer,
+        "lowercase": plan.text_settings.lowercase,
+        "seed": context.seed,
+    }
+    if plan.select != "none":
+        made["selection"] = {"method": plan.select, "keep": plan.keep.text}
+    return made
+
+
+def _tuned(context: RunContext, plan: TrainingPlan, system: System, text: Prepared) -> System:
+    dev_size = text.pair_counts()["dev"]
+    if not dev_size:
+        log.warning("too few distinct pairs to hold out a dev set; the weights stay untuned")
+        return system
+    tuned = tuned_weights(context, text, system.decoder, plan.tuning_iterations)
+    made = system.made | {"tuning": tuned.record(dev_size, context.seed)}
+    system = replace(system, decoder=system.decoder.with_weights(tuned.weights), made=made)
+    if plan.memory is None:
+        return system
+    return tuned_for_memory(
+        system, plan.memory, dev_pairs(text), plan.tuning_iterations, context.seed, context.threads
+    )
