@@ -15,6 +15,7 @@ CLANG ?= clang++
 install: .venv/installed
 
 demo: install
+	$(BIN)/pip install --quiet polib
 	$(BIN)/python experiments/demo.py demo
 
 test: .venv/developing lint test-cpp

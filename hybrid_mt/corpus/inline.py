@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hybrid_mt.corpus.lines import one_line
-from hybrid_mt.corpus.xml_stream import Element, name_of
+from hybrid_mt.formats.xml import Element, name_of
 
 # Their text is code from the original file.
 NATIVE = ("bpt", "ept", "it", "ph", "ut")

@@ -1,54 +1,66 @@
-"""Pairs from a gettext PO catalogue."""
+"""Pairs from and to a gettext PO catalogue."""
 
-import gettext
 import hashlib
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-
-import polib
+from typing import NamedTuple
 
 from hybrid_mt.corpus.frame import Frame
 from hybrid_mt.corpus.languages import closeness, direction, fit
-from hybrid_mt.corpus.lines import one_line
-from hybrid_mt.corpus.po_syntax import parse_catalogue
+from hybrid_mt.corpus.lines import one_line, read_lines
 from hybrid_mt.errors import InputError
+from hybrid_mt.formats.po import Entry, parse_entries, statement
+from hybrid_mt.formats.po_escapes import escape
+from hybrid_mt.formats.po_header import Header, declared_charset
 
 log = logging.getLogger(__name__)
 
 # Counts that select the singular and an ordinary plural. In Arabic these are forms 1 and 3.
 _ONE, _SEVERAL = 1, 5
-PLURAL_COUNTS = range(1001)  # Those that msgfmt tries.
+
+
+class Catalogue(NamedTuple):
+    header: Header
+    entries: list[Entry]  # All of them, the header's and the obsolete ones too.
+    declared_charset: str | None
+
+
+def read_catalogue(path: Path, encoding: str) -> Catalogue:
+    """`encoding` serves where the header declares no charset."""
+    if path.is_fifo():
+        raise InputError.at(path, None, "is a pipe; a PO file is read twice, so give a real file")
+    is_wide = re.match(r"utf.?(16|32)", encoding, re.I)
+    declared = None if is_wide else declared_charset(path, read_lines(path, "latin-1"))
+    if declared:
+        advice = f"save the file as {declared}, or correct the charset in its header"
+        lines = read_lines(path, declared, advice=advice)
+    else:
+        lines = read_lines(path, encoding)
+    entries = list(parse_entries(path, lines, declared or encoding))
+    return Catalogue(Header.among(entries), entries, declared)
 
 
 def read_po(
     path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
 ) -> Iterator[tuple[str, str]]:
-    catalogue = parse_catalogue(path, encoding)
-    swap = _translates_into_source(path, header_languages(catalogue.metadata), source, target)
-    singular, plural = map(
-        plural_rule(catalogue.metadata.get("Plural-Forms", "")), (_ONE, _SEVERAL)
-    )
-    if catalogue and list(catalogue[-1].msgstr_plural) == [0] and max(singular, plural) > 0:
+    header, entries, _ = read_catalogue(path, encoding)
+    swap = _translates_into_source(path, header.languages, source, target)
+    singular, plural = map(header.plural_rule(), (_ONE, _SEVERAL))
+    if entries and _has_only_first_form(entries[-1]) and max(singular, plural) > 0:
         cause = "the last entry has only one of its plural forms: it is cut short"
-        raise InputError.at(path, catalogue[-1].linenum, cause)
-    if catalogue.metadata:
-        skipped["header"] += 1
-    for entry in catalogue:
-        if entry.obsolete or entry.fuzzy:
+        raise InputError.at(path, entries[-1].lines.start + 1, cause)
+    for entry in entries:
+        if entry.is_header:
+            skipped["header"] += 1
+        elif entry.obsolete or entry.is_fuzzy:
             skipped["obsolete" if entry.obsolete else "fuzzy"] += 1
-            continue
-        pairs = [(entry.msgid, entry.msgstr)]
-        if forms := entry.msgstr_plural:
-            pairs = [
-                (entry.msgid, forms.get(singular, "")),
-                (entry.msgid_plural, forms.get(min(plural, max(forms)), "")),
-            ]
-        for pair in pairs:
-            original, translation = map(one_line, pair)
-            yield (translation, original) if swap else (original, translation)
+        else:
+            for pair in _pairs(entry, singular, plural):
+                original, translation = map(one_line, pair)
+                yield (translation, original) if swap else (original, translation)
 
 
 def po_frame(source: str, target: str) -> Frame:
@@ -59,9 +71,7 @@ def po_frame(source: str, target: str) -> Frame:
         digest = hashlib.blake2b(original.encode(), digest_size=12).digest()
         context = f'msgctxt "{number}"\n' if digest in seen else ""
         seen.add(digest)
-        return (
-            f'\n{context}msgid "{polib.escape(original)}"\nmsgstr "{polib.escape(translation)}"\n'
-        )
+        return f"\n{context}{statement('msgid', original)}\n{statement('msgstr', translation)}\n"
 
     fields = {
         "Language": target.replace("-", "_"),
@@ -70,14 +80,22 @@ def po_frame(source: str, target: str) -> Frame:
         "Content-Type": "text/plain; charset=UTF-8",
         "Content-Transfer-Encoding": "8bit",
     }
-    lines = (f'"{name}: {polib.escape(value)}\\n"\n' for name, value in fields.items())
+    lines = (f'"{name}: {escape(value)}\\n"\n' for name, value in fields.items())
     return Frame('msgid ""\nmsgstr ""\n' + "".join(lines), unit, "", re.compile("[\0\4]"))
 
 
-def header_languages(header: Mapping[str, str]) -> tuple[str, str]:
-    """Empty where it does not say. Qt writes C for the source code's own language."""
-    original = header.get("X-Source-Language", "")
-    return "" if original == "C" else original, header.get("Language", "")
+def _has_only_first_form(entry: Entry) -> bool:
+    return entry.plural_source is not None and list(entry.translations) == [0]
+
+
+def _pairs(entry: Entry, singular: int, plural: int) -> list[tuple[str, str]]:
+    forms = entry.translations
+    if entry.plural_source is None:
+        return [(entry.source, forms[0])]
+    return [
+        (entry.source, forms.get(singular, "")),
+        (entry.plural_source, forms.get(min(plural, max(forms)), "")),
+    ]
 
 
 def _translates_into_source(path: Path, codes: tuple[str, str], source: str, target: str) -> bool:
@@ -94,13 +112,3 @@ def _translates_into_source(path: Path, codes: tuple[str, str], source: str, tar
     if not language and closeness("en", target):
         log.warning("%s names no Language; taking each msgid as %s, not English", path, source)
     return to_source > to_target
-
-
-def plural_rule(plural_forms: str) -> Callable[[int], int]:
-    """Like gettext, takes the English rule where the header has no valid one."""
-    formula = re.search(r"\bplural\s*=([^;]+)", plural_forms)
-    try:
-        index = gettext.c2py(formula[1] if formula else "")
-        return [index(count) for count in PLURAL_COUNTS].__getitem__
-    except (ValueError, ZeroDivisionError):
-        return lambda count: int(count != 1)

@@ -1,4 +1,4 @@
-"""TMX, from 1.1 to 1.4b."""
+"""Pairs from and to TMX."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,11 +6,20 @@ from functools import lru_cache
 from pathlib import Path
 
 from hybrid_mt import __version__
-from hybrid_mt.corpus.frame import NOT_IN_XML, XML_DECLARATION, Frame, xml_language, xml_text
+from hybrid_mt.corpus.frame import Frame
 from hybrid_mt.corpus.inline import segment_text
 from hybrid_mt.corpus.languages import closest
-from hybrid_mt.corpus.xml_stream import XML_LANGUAGE, Element, read_units
+from hybrid_mt.corpus.lines import read_chunks
 from hybrid_mt.errors import InputError
+from hybrid_mt.formats.tmx import UNITS, language_of, segment_of, variants_of
+from hybrid_mt.formats.xml import (
+    NOT_IN_XML,
+    XML_DECLARATION,
+    Element,
+    read_units,
+    xml_language,
+    xml_text,
+)
 
 _CODES_LISTED = 20
 
@@ -21,9 +30,9 @@ def read_tmx(
     path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
 ) -> Iterator[tuple[str, str]]:
     found, others = False, set[str]()
-    for unit in read_units(path, "tmx", ["tu"]):
-        variants = list(unit.iterchildren("{*}tuv"))
-        codes = tuple(own.get(XML_LANGUAGE) or own.get("lang") or "" for own in variants)
+    for unit in read_units(path, read_chunks(path), "tmx", UNITS):
+        variants = variants_of(unit)
+        codes = tuple(map(language_of, variants))
         if places := _closest(codes, source, target):
             found = True
             yield _text(variants[places[0]]), _text(variants[places[1]])
@@ -54,4 +63,5 @@ def tmx_frame(source: str, target: str) -> Frame:
 
 
 def _text(variant: Element) -> str:
-    return next(map(segment_text, variant.iterchildren("{*}seg")), "")
+    segment = segment_of(variant)
+    return "" if segment is None else segment_text(segment)

@@ -1,27 +1,39 @@
-"""XLIFF 1.2 and 2."""
+"""Pairs from and to XLIFF 1.2 and 2."""
 
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from hybrid_mt.corpus.frame import NOT_IN_XML, XML_DECLARATION, Frame, xml_language, xml_text
+from hybrid_mt.corpus.frame import Frame
 from hybrid_mt.corpus.inline import segment_text
 from hybrid_mt.corpus.languages import direction, fit
-from hybrid_mt.corpus.xml_stream import XML_LANGUAGE, Element, line_of, name_of, read_units
+from hybrid_mt.corpus.lines import read_chunks
 from hybrid_mt.errors import InputError
-
-UNITS = ("trans-unit", "segment")  # Of version 1 and of version 2.
-SEGMENT_MARK = "{*}mrk[@mtype='seg']"
-_WAITING = ("new", "needs-translation")
-# Version 2 has no state for this, only a prefixed sub-state.
-NEEDS_REVIEW, SUB_STATE = "needs-review-translation", "hybrid-mt:needs-review"
+from hybrid_mt.formats.xliff import (
+    SEGMENT_MARK,
+    UNITS,
+    WAITING_STATES,
+    is_copy,
+    is_translatable,
+    languages_of,
+    needs_review,
+    source_of,
+)
+from hybrid_mt.formats.xml import (
+    NOT_IN_XML,
+    XML_DECLARATION,
+    Element,
+    read_units,
+    xml_language,
+    xml_text,
+)
 
 
 def read_xliff(
     path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
 ) -> Iterator[tuple[str, str]]:
     found, others = False, set[str]()
-    for unit in read_units(path, "xliff", UNITS):
+    for unit in read_units(path, read_chunks(path), "xliff", UNITS):
         original, translation = source_of(path, unit), unit.find("{*}target")
         codes = languages_of(unit)
         forwards, backwards = fit(codes, source, target), fit(codes, target, source)
@@ -34,11 +46,11 @@ def read_xliff(
             skipped["not to be translated"] += 1
         elif (
             translation is None
-            or translation.get("state") in _WAITING
+            or translation.get("state") in WAITING_STATES
             or is_copy(unit, original, translation)
         ):
             skipped["untranslated"] += 1
-        elif _needs_review(unit, translation):
+        elif needs_review(unit, translation):
             skipped["needs review"] += 1
         else:
             for pair in _segments(unit, original, translation):
@@ -46,38 +58,6 @@ def read_xliff(
     if others and not found:
         cause = f"it translates {', '.join(sorted(others))}, not between {source} and {target}"
         raise InputError.at(path, None, cause)
-
-
-def source_of(path: Path, unit: Element) -> Element:
-    if (original := unit.find("{*}source")) is None:
-        raise InputError.at(path, line_of(unit), f"a <{name_of(unit)}> has no <source>")
-    return original
-
-
-def languages_of(unit: Element) -> tuple[str, str]:
-    """Empty where the file does not say."""
-    translation = unit.find("{*}target")
-    own = "" if translation is None else translation.get(XML_LANGUAGE, "")
-    for above in unit.iterancestors():
-        if code := above.get("source-language") or above.get("srcLang"):
-            return code, above.get("target-language") or above.get("trgLang") or own
-    return "", own
-
-
-def is_translatable(unit: Element) -> bool:
-    choices = (own.get("translate") for own in (unit, *unit.iterancestors()))
-    return next(filter(None, choices), "yes") == "yes"
-
-
-def is_copy(unit: Element, original: Element, translation: Element) -> bool:
-    """Tools copy the source into a target that is still to be translated."""
-    states = (own.get("state") for own in (translation, *translation.iterancestors("{*}target")))
-    is_waiting = unit.get("state") == "initial" or any(own in _WAITING for own in states)
-    return is_waiting and words_of(translation) == words_of(original)
-
-
-def words_of(element: Element) -> list[str]:
-    return "".join(map(str, element.itertext())).split()
 
 
 def xliff_frame(source: str, target: str) -> Frame:
@@ -110,12 +90,6 @@ def xliff_2_frame(source: str, target: str) -> Frame:
         )
 
     return Frame(head, unit, "</file>\n</xliff>\n", NOT_IN_XML)
-
-
-def _needs_review(unit: Element, translation: Element) -> bool:
-    if unit.get("subState") == SUB_STATE:
-        return unit.get("state", "initial") == "initial"
-    return translation.get("state", "").startswith("needs-")
 
 
 def _segments(unit: Element, original: Element, translation: Element) -> Iterator[tuple[str, str]]:

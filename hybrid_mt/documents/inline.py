@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from hybrid_mt.corpus.frame import NOT_IN_XML, xml_text
-from hybrid_mt.corpus.xml_stream import Element, name_of
 from hybrid_mt.documents.message import Filler, Message
-from hybrid_mt.documents.xml_source import XmlSource
+from hybrid_mt.formats.xml import NOT_IN_XML, Element, name_of, xml_text
+from hybrid_mt.formats.xml_source import XmlSource
 
 _OPENING, _CLOSING, _ALONE = "<g>", "</g>", "{}"
 _STAND_IN = re.compile(r"(</?g>|\{\})")

@@ -1,4 +1,4 @@
-"""A PO string's escapes, and the directives that its entry's flags announce."""
+"""The directives that a PO entry's flags announce in its strings."""
 
 import logging
 import re
@@ -11,10 +11,7 @@ from hybrid_mt.text.capitals import prose_of
 
 log = logging.getLogger(__name__)
 
-_CHARACTERS = dict(zip('"\\ntr', '"\\\n\t\r', strict=True))
-# Any other escape stays as it was written, with a NUL for its backslash meanwhile.
-_ESCAPES = str.maketrans({own: f"\\{name}" for name, own in _CHARACTERS.items()} | {"\0": "\\"})
-_OTHER_ESCAPE = re.compile(r"(\0(?:[0-7]{1,3}|x[0-9a-fA-F]+|.))")
+_CONTROL = re.compile(r"([\0-\x08\x0e-\x1b\x7f])")  # Such as a bell, or the start of a colour.
 
 _LIKE_A_TAG = re.compile(r"(%[-+ #0-9.*]*<\w+>(?:[-+#0-9.]*[a-zA-Z]\b)?)")  # %<PRIu64>, %<name>s
 _TILDE = re.compile(r"(~[0-9,:@]*\S)")
@@ -23,21 +20,20 @@ _STRAY = re.compile(r"([%{}](?:[-+ #0-9.*'$]*[hlLqjzt]*[a-zA-Z](?![a-zA-Z]{2}))?
 
 
 class PoString:
-    def __init__(self, escaped: str, flags: Collection[str], filler: Filler) -> None:
-        text = re.sub(r"\\(.)", lambda found: _CHARACTERS.get(found[1], f"\0{found[1]}"), escaped)
+    def __init__(self, text: str, flags: Collection[str], filler: Filler) -> None:
         formats = {own for own in flags if own.endswith("-format") and not own.startswith("no-")}
         self._is_format, self._doubles_apostrophes = bool(formats), "java-format" in formats
-        splits: list[Split] = [_OTHER_ESCAPE.split]
+        splits: list[Split] = [_CONTROL.split]
         if formats & {"lisp-format", "scheme-format"}:
             splits.append(_TILDE.split)
         if formats:
             splits += [_LIKE_A_TAG.split, _at_strays]
         self.message = filler.message(text, *splits)
 
-    def escaped(self, translation: Message) -> str:
+    def restored(self, translation: Message) -> str:
         pairs = zip(self.message, translation, strict=True)
         parts = (text if text == source else self._checked(source, text) for source, text in pairs)
-        return "".join(parts).translate(_ESCAPES)
+        return "".join(parts)
 
     def _checked(self, source: str, text: str) -> str:
         if self._is_format and _directives(text) != _directives(source):

@@ -6,7 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid_mt.corpus.languages import fit, other_direction
-from hybrid_mt.corpus.xliff import (
+from hybrid_mt.documents.inline import InlineText
+from hybrid_mt.documents.message import Filler
+from hybrid_mt.errors import InputError
+from hybrid_mt.formats.xliff import (
+    DONE_STATES,
     NEEDS_REVIEW,
     SEGMENT_MARK,
     SUB_STATE,
@@ -17,13 +21,8 @@ from hybrid_mt.corpus.xliff import (
     source_of,
     words_of,
 )
-from hybrid_mt.corpus.xml_stream import Element, name_of, require_root
-from hybrid_mt.documents.inline import InlineText
-from hybrid_mt.documents.message import Filler
-from hybrid_mt.documents.xml_source import XmlSource, with_attributes
-from hybrid_mt.errors import InputError
-
-_DONE_STATES = ("translated", "reviewed", "final", "signed-off")
+from hybrid_mt.formats.xml import Element, name_of, require_root
+from hybrid_mt.formats.xml_source import XmlSource, with_attributes
 
 
 class _Gap(NamedTuple):
@@ -57,7 +56,7 @@ def _is_open(unit: Element) -> bool:
     return (
         is_translatable(unit)
         and unit.get("approved") != "yes"
-        and state not in _DONE_STATES
+        and state not in DONE_STATES
         and unit.get("subState") != SUB_STATE
     )
 

@@ -131,6 +131,20 @@ def test_a_charset_that_cannot_hold_the_translations_becomes_utf8(tmp_path, char
     assert filled(tmp_path, "a.pot", content.encode()).decode() == expected
 
 
+def test_a_charset_on_the_msgstr_line_is_obeyed(tmp_path):
+    header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=ISO-8859-1\\n"\n'
+    content = f'{header}msgid "caf\\351"\nmsgstr ""\n'.encode()
+    expected = f'{header}#, fuzzy\nmsgid "caf\\351"\nmsgstr "CAFÉ"\n'.encode("latin-1")
+    assert filled(tmp_path, "a.po", content, lambda lines: map(str.upper, lines)) == expected
+
+
+def test_escaped_bytes_keep_their_meaning_when_the_charset_changes(tmp_path):
+    entries = 'msgid "tea"\nmsgstr ""\n"th\\351"\n\nmsgid  "caf\\351"\nmsgstr ""\n'
+    content = HEADER.replace("UTF-8", "ISO-8859-1") + entries
+    expected = 'msgid "tea"\nmsgstr "thé"\n""\n\n#, fuzzy\nmsgid  "café"\nmsgstr "‹café›"\n'
+    assert filled(tmp_path, "a.po", content.encode()).decode() == HEADER + expected
+
+
 def test_a_byte_order_mark_stays_first(tmp_path):
     content = filled(tmp_path, "a.po", codecs.BOM_UTF8 + b'msgid "a"\nmsgstr ""\n')
     assert content.startswith(codecs.BOM_UTF8 + b"#, fuzzy\nmsgid")

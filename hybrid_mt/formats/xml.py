@@ -1,17 +1,19 @@
-"""Large XML files, a unit at a time. No DTD or external entity is ever loaded."""
+"""What TMX and XLIFF share as XML. No DTD or external entity is ever loaded."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any, cast
+from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
 
-from hybrid_mt.corpus.lines import read_chunks
 from hybrid_mt.errors import InputError
 
 Element = etree._Element
 
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 XML_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 SAFE_PARSING: dict[str, Any] = {
     "resolve_entities": "internal",
@@ -31,12 +33,23 @@ def line_of(element: Element) -> int | None:
     return element.sourceline  # type: ignore[return-value]
 
 
-def read_units(path: Path, root: str, names: Collection[str]) -> Iterator[Element]:
+def xml_text(text: str) -> str:
+    return escape(text, {"\r": "&#13;"})
+
+
+def xml_language(code: str) -> str:
+    """With its quotes."""
+    return quoteattr(code.replace("_", "-"))
+
+
+def read_units(
+    path: Path, chunks: Iterable[bytes], root: str, names: Collection[str]
+) -> Iterator[Element]:
     """The elements with these names, each whole and with its ancestors, until the next is asked."""
     parser = etree.XMLPullParser(("end",), tag=[f"{{*}}{name}" for name in names], **SAFE_PARSING)
     waiting = 0
     try:
-        for chunk in read_chunks(path):
+        for chunk in chunks:
             parser.feed(chunk)
             waiting += len(chunk)
             for event in parser.read_events():

@@ -8,8 +8,8 @@ from xml.parsers import expat
 
 from lxml import etree
 
-from hybrid_mt.corpus.xml_stream import SAFE_PARSING, Element, syntax_error
 from hybrid_mt.errors import InputError
+from hybrid_mt.formats.xml import SAFE_PARSING, Element, syntax_error
 
 _TAG = re.compile(rb"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _BY_FIRST_BYTES = {

@@ -1,0 +1,71 @@
+"""What the header of a PO file says: its charset, its languages and its plural forms."""
+
+import codecs
+import gettext
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Self
+
+from hybrid_mt.errors import InputError
+from hybrid_mt.formats.po import MOST_FORMS, Entry
+
+PLURAL_COUNTS = range(1001)  # Those that msgfmt tries.
+
+_CHARSET = re.compile(r'(?m)^([ \t]*(?:msgstr\s*)?"(?:.*\\n)?Content-Type:.*\bcharset=)([\w.:-]+)')
+_HEADER_LINES = 2000
+
+
+@dataclass(frozen=True)
+class Header:
+    fields: dict[str, str]
+
+    @classmethod
+    def among(cls, entries: Iterable[Entry]) -> Self:
+        """It has no fields if no entry is a header."""
+        text = next((entry.translations.get(0, "") for entry in entries if entry.is_header), "")
+        parts = (line.partition(":") for line in text.split("\n"))
+        return cls({name.strip(): value.strip() for name, colon, value in parts if colon})
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        """Empty where it does not say. Qt writes C for the source code's own language."""
+        original = self.fields.get("X-Source-Language", "")
+        return "" if original == "C" else original, self.fields.get("Language", "")
+
+    @property
+    def form_count(self) -> int | None:
+        stated = re.search(r"\bnplurals\s*=\s*([1-9]\d?)\b", self.fields.get("Plural-Forms", ""))
+        return min(int(stated[1]), MOST_FORMS) if stated else None
+
+    def plural_rule(self) -> Callable[[int], int]:
+        """From a count to its form. Like gettext, takes the English rule if none is valid."""
+        formula = re.search(r"\bplural\s*=([^;]+)", self.fields.get("Plural-Forms", ""))
+        try:
+            form = gettext.c2py(formula[1] if formula else "")
+            return [form(count) for count in PLURAL_COUNTS].__getitem__
+        except (ValueError, ZeroDivisionError):
+            return lambda count: int(count != 1)
+
+
+def declared_charset(path: Path, latin1_lines: Iterable[str]) -> str | None:
+    """The lines are read as Latin-1, which takes any byte, since the charset is not yet known."""
+    for number, line in enumerate(islice(latin1_lines, _HEADER_LINES), 1):
+        if number == 1 and line.startswith(codecs.BOM_UTF8.decode("latin-1")):
+            return "UTF-8"  # An editor that adds the mark does not update the header.
+        if declared := _CHARSET.match(line):
+            if (charset := declared[2]) == "CHARSET":  # Left over from the template.
+                return None
+            try:
+                "".encode(charset)
+            except (LookupError, UnicodeError):
+                raise InputError.at(path, number, f"unknown charset '{charset}'") from None
+            return charset
+    return None
+
+
+def declaring_utf8(text: str) -> str:
+    """The file's text, with UTF-8 for the charset if its header names one."""
+    return _CHARSET.sub(r"\1UTF-8", text, count=1)
