@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = [f"tests.fixtures.{name}" for name in ("joint_models", "toy_ini", "toy_system")]
+pytest_plugins = [
+    f"tests.fixtures.{name}" for name in ("damage", "joint_models", "toy_ini", "toy_system")
+]
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -43,13 +43,16 @@ def test_a_version_1_system_gets_the_tokens_that_it_was_trained_on():
     assert {line: processor.encode(line) for line in expected} == expected
 
 
-def test_a_version_2_joint_model_scores_as_its_torch_model_did(tmp_path):
+@pytest.mark.parametrize("version", ["2", "2-with-checksum", "3"])
+def test_a_joint_model_scores_as_its_torch_model_did(version, tmp_path):
     """A fused and a plain network, interpolated, with listed, rare and unseen words."""
     ngrams = tmp_path / "ngrams"
     ngrams.write_text(
         "<s> Haus </s> <s> house\n<s> selten Haus house rare\nneu selten neu rare new\n"
     )
-    (scores,) = JointScorer(VERSION_1.with_name("joint-model-version-2.bin")).score_file(ngrams)
+    (scores,) = JointScorer(VERSION_1.with_name(f"joint-model-version-{version}.bin")).score_file(
+        ngrams
+    )
     assert scores == pytest.approx([3.7613, -0.6879, 0.7172], abs=1e-4)
 
 

@@ -5,13 +5,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <bit>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <system_error>
 
+#include "common/checksum.h"
 #include "common/error.h"
 #include "common/hash.h"
 
@@ -21,7 +24,10 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "stored files are little-endian");
 
 constexpr std::string_view kMagic = "hybrid-mt";
-constexpr std::string_view kChecksumName = "checksum";
+// The last section, which covers every byte before it.
+constexpr std::string_view kFileChecksum = "file_checksum";
+// What joint models of version 2 have in its place. It covers only the other sections' contents.
+constexpr std::string_view kSectionsChecksum = "checksum";
 constexpr size_t kAlignment = 64;
 constexpr size_t kHugePageBytes = 2 << 20;
 
@@ -60,36 +66,33 @@ std::span<const SectionEntry> entries_of(const std::byte* data) {
           header_of(data).section_count};
 }
 
-uint64_t summed(uint64_t sum, std::span<const std::byte> bytes) {
-  return hash_combine(sum, hash_bytes({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
+bool checksums_are_skipped() {
+  const char* const setting = std::getenv("HYBRID_MT_CHECKSUMS");
+  const std::string choice = setting && *setting ? setting : "check";
+  if (choice != "check" && choice != "skip") {
+    throw InputError("HYBRID_MT_CHECKSUMS is '" + choice + "'; it must be check or skip");
+  }
+  return choice == "skip";
 }
 
 }  // namespace
 
 void BinaryWriter::write(const std::string& path) const {
-  if (format_.has_checksum) {
-    uint64_t sum[1] = {0};
-    for (const Section& section : sections_) {
-      section.send([&](std::span<const std::byte> bytes) { sum[0] = summed(sum[0], bytes); });
-    }
-    BinaryWriter with_sum = *this;
-    with_sum.format_.has_checksum = false;
-    with_sum.add(std::string(kChecksumName), sum);
-    return with_sum.write(path);
-  }
   Header header{};
   set_text(header.magic, kMagic);
   set_text(header.kind, format_.kind);
   header.version = format_.version;
-  header.section_count = sections_.size();
-  header.file_size = sizeof(Header) + sections_.size() * sizeof(SectionEntry);
-  std::vector<SectionEntry> entries(sections_.size());
-  for (size_t i = 0; i < entries.size(); ++i) {
-    set_text(entries[i].name, sections_[i].name);
-    entries[i].offset = header.file_size;
-    entries[i].size = sections_[i].size;
-    header.file_size += entries[i].size + padding_after(entries[i].size);
-  }
+  const bool has_checksum = format_.version >= format_.checksum_since;
+  header.section_count = sections_.size() + has_checksum;
+  header.file_size = sizeof(Header) + header.section_count * sizeof(SectionEntry);
+  std::vector<SectionEntry> entries;
+  const auto place = [&](std::string_view name, size_t size) {
+    entries.push_back({{}, header.file_size, size});
+    set_text(entries.back().name, name);
+    header.file_size += size + padding_after(size);
+  };
+  for (const Section& section : sections_) place(section.name, section.size);
+  if (has_checksum) place(kFileChecksum, sizeof(Checksum::Value));
 
   const auto fail = [&] { throw std::system_error(errno, std::generic_category(), path); };
   // Linux caches a file in the pieces in which it was written.
@@ -98,7 +101,9 @@ void BinaryWriter::write(const std::string& path) const {
   std::unique_ptr<std::FILE, decltype(close_file)> file(std::fopen(path.c_str(), "wb"));
   if (!file) fail();
   if (!buffer.empty()) std::setvbuf(file.get(), buffer.data(), _IOFBF, buffer.size());
+  Checksum checksum;
   const auto put = [&](const void* bytes, size_t size) {
+    checksum.add({static_cast<const std::byte*>(bytes), size});
     if (size > 0 && std::fwrite(bytes, 1, size, file.get()) != size) fail();
   };
   put(&header, sizeof header);
@@ -108,6 +113,8 @@ void BinaryWriter::write(const std::string& path) const {
     section.send([&](std::span<const std::byte> bytes) { put(bytes.data(), bytes.size()); });
     put(zeros, padding_after(section.size));
   }
+  const Checksum::Value sum = checksum.value();
+  if (has_checksum) put(sum.data(), sizeof sum);
   if (std::fclose(file.release()) != 0) fail();
 }
 
@@ -130,8 +137,8 @@ BinaryFile::BinaryFile(const std::string& path, FileFormat format) : path_(path)
 #endif
   data_ = static_cast<const std::byte*>(mapping);
   try {
-    check(format);
-    if (format.has_checksum) check_sum();
+    check_layout(format);
+    check_contents(format);
   } catch (...) {
     munmap(mapping, size_);
     throw;
@@ -140,7 +147,7 @@ BinaryFile::BinaryFile(const std::string& path, FileFormat format) : path_(path)
 
 BinaryFile::~BinaryFile() { munmap(const_cast<std::byte*>(data_), size_); }
 
-void BinaryFile::check(FileFormat format) const {
+void BinaryFile::check_layout(FileFormat format) const {
   const Header& header = header_of(data_);
   if (get_text(header.magic) != kMagic || get_text(header.kind) != format.kind) {
     throw InputError(path_ + ": not a hybrid-mt " + std::string(format.kind));
@@ -150,6 +157,7 @@ void BinaryFile::check(FileFormat format) const {
                      " is newer than this release reads (" + std::to_string(format.version) +
                      "); upgrade hybrid-mt");
   }
+  if (header.version == 0) damaged("it has no version");
   if (header.file_size != size_) {
     throw InputError(path_ + ": the file is " +
                      (size_ < header.file_size ? "cut short" : "damaged") + ": it has " +
@@ -165,17 +173,48 @@ void BinaryFile::check(FileFormat format) const {
       damaged("a section lies outside it");
     }
   }
+  if (header.section_count == 0) damaged("it has no sections");
+  const SectionEntry& last = entries_of(data_).back();
+  if (last.offset + last.size + padding_after(last.size) != size_) {
+    damaged("its sections end before it does");
+  }
 }
 
-// The checksum is the last section. Older files have none.
-void BinaryFile::check_sum() const {
+// The version and the section's name each say whether there is a checksum, so that damage to one
+// of them cannot turn the check off.
+void BinaryFile::check_contents(FileFormat format) const {
+  const bool has_file_checksum = last_section_name() == kFileChecksum;
+  if (has_file_checksum != (version() >= format.checksum_since)) {
+    damaged(has_file_checksum ? "its version is wrong" : "its checksum is missing");
+  }
+  if (checksums_are_skipped()) return;
+  if ((has_file_checksum && !matches_file_checksum()) ||
+      (last_section_name() == kSectionsChecksum && !matches_sections_checksum())) {
+    damaged("it does not match its checksum");
+  }
+}
+
+bool BinaryFile::matches_file_checksum() const {
+  const auto stored = section<Checksum::Value>(kFileChecksum, 1);
+  const size_t covered = size_ - stored.size_bytes();
+  Checksum checksum;
+  for (size_t start = 0; start < covered; start += kHugePageBytes) {
+    const size_t size = std::min(kHugePageBytes, covered - start);
+    checksum.add({data_ + start, size});
+    // The pages stay in the system's cache, but only those that queries need become resident.
+    madvise(const_cast<std::byte*>(data_ + start), size, MADV_DONTNEED);
+  }
+  return checksum.value() == stored[0];
+}
+
+bool BinaryFile::matches_sections_checksum() const {
   const auto entries = entries_of(data_);
-  if (entries.empty() || get_text(entries.back().name) != kChecksumName) return;
   uint64_t sum = 0;
   for (const SectionEntry& entry : entries.first(entries.size() - 1)) {
-    sum = summed(sum, {data_ + entry.offset, entry.size});
+    const auto* bytes = reinterpret_cast<const char*>(data_ + entry.offset);
+    sum = hash_combine(sum, hash_bytes({bytes, entry.size}));
   }
-  if (sum != section<uint64_t>(kChecksumName, 1)[0]) damaged("it does not match its checksum");
+  return sum == section<uint64_t>(kSectionsChecksum, 1)[0];
 }
 
 std::span<const std::byte> BinaryFile::section_bytes(std::string_view name) const {
@@ -183,6 +222,15 @@ std::span<const std::byte> BinaryFile::section_bytes(std::string_view name) cons
     if (get_text(entry.name) == name) return {data_ + entry.offset, entry.size};
   }
   damaged("it has no section " + std::string(name));
+}
+
+bool BinaryFile::has_section(std::string_view name) const {
+  return std::ranges::any_of(
+      entries_of(data_), [&](const SectionEntry& entry) { return get_text(entry.name) == name; });
+}
+
+std::string_view BinaryFile::last_section_name() const {
+  return get_text(entries_of(data_).back().name);
 }
 
 uint32_t BinaryFile::version() const { return header_of(data_).version; }

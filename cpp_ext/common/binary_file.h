@@ -14,7 +14,8 @@ namespace hybrid_mt {
 struct FileFormat {
   std::string_view kind;       // As a message names it: "phrase table". At most 23 bytes.
   uint32_t version;            // The newest that this release writes and reads.
-  bool has_checksum = false;   // For files that are small enough to read whole on opening.
+  // The first version that ends with a checksum of the whole file.
+  uint32_t checksum_since = UINT32_MAX;
   bool in_huge_pages = false;  // For files that are probed all over: it spares address lookups.
 };
 
@@ -33,7 +34,7 @@ class BinaryWriter {
         {std::move(name), bytes.size(), [bytes](const Sink& sink) { sink(bytes); }});
   }
 
-  // For a section that is never whole in memory. A format with a checksum cannot have one.
+  // For a section that is never whole in memory.
   void add_stream(std::string name, size_t size, std::function<void(const Sink&)> send) {
     sections_.push_back({std::move(name), size, std::move(send)});
   }
@@ -51,8 +52,9 @@ class BinaryWriter {
   std::vector<Section> sections_;
 };
 
-// Checks the kind, the version, the length, where each section lies, and any checksum. That proves
-// nothing about a forged file, so their users check every index that they take from one.
+// Checks the kind, the version, the length, where each section lies, and the checksum, which
+// HYBRID_MT_CHECKSUMS=skip leaves out. That proves nothing about a forged file, or an old one that
+// has no checksum, so their users check every index that they take from one.
 class BinaryFile {
  public:
   BinaryFile(const std::string& path, FileFormat format);
@@ -76,13 +78,17 @@ class BinaryFile {
     return values;
   }
 
+  bool has_section(std::string_view name) const;
+  std::string_view last_section_name() const;
   uint32_t version() const;
   const std::string& path() const { return path_; }
   [[noreturn]] void damaged(std::string_view cause) const;
 
  private:
-  void check(FileFormat format) const;
-  void check_sum() const;
+  void check_layout(FileFormat format) const;
+  void check_contents(FileFormat format) const;
+  bool matches_file_checksum() const;
+  bool matches_sections_checksum() const;
   std::span<const std::byte> section_bytes(std::string_view name) const;
 
   std::string path_;

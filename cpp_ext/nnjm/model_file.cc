@@ -12,7 +12,7 @@ namespace {
 
 // Version 1 has one network, and no rare words.
 constexpr FileFormat kFormat = {
-    .kind = "joint model", .version = 2, .has_checksum = true, .in_huge_pages = true};
+    .kind = "joint model", .version = 3, .checksum_since = 3, .in_huge_pages = true};
 
 std::string prefix_of(size_t network) { return network ? std::to_string(network) + "." : ""; }
 
@@ -30,6 +30,15 @@ bool same_context(const JointShape& one, const JointShape& other) {
 JointVocabulary read_vocabulary(const BinaryFile& file, const std::string& side) {
   return JointVocabulary(Vocabulary(file, side),
                          file.version() < 2 ? Vocabulary() : Vocabulary(file, side + "_rare"));
+}
+
+// Version 2 may lack a checksum, so damage could make a file pass for one that never had any.
+void check_older_file(const BinaryFile& file) {
+  if (file.version() == 1 && file.has_section("weights")) file.damaged("its version is wrong");
+  const std::string_view last = file.last_section_name();
+  if (last != "checksum" && !last.ends_with("output_biases")) {
+    file.damaged("its checksum is missing");
+  }
 }
 
 }  // namespace
@@ -69,6 +78,7 @@ JointModelFile::JointModelFile(const std::string& path)
     : file(path, kFormat),
       source(read_vocabulary(file, "source")),
       target(read_vocabulary(file, "target")) {
+  if (file.version() < kFormat.checksum_since) check_older_file(file);
   if (source.size() == 0 || target.size() == 0) file.damaged("a vocabulary is empty");
   if (file.version() >= 2) {
     const auto sizes = file.section<uint32_t>("component_sizes");

@@ -2,11 +2,13 @@
 
 #include <unistd.h>
 
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <utility>
 
+#include "common/checksum.h"
 #include "lm/arpa.h"
 #include "lm/sentence_score.h"
 #include "lm/store.h"
@@ -95,6 +97,17 @@ std::string use_joint_model() {
   return network + '\f' + source + '\f' + target;
 }
 
+// A forger would correct the checksum, so it must not shield the reader.
+std::string with_correct_checksum(std::string_view file) {
+  constexpr size_t kSize = sizeof(Checksum::Value);
+  std::string forged(file);
+  if (file.find("file_checksum") == file.npos || file.size() % kSize != 0) return forged;
+  Checksum checksum;
+  checksum.add(std::as_bytes(std::span(file).first(file.size() - kSize)));
+  std::memcpy(&forged[file.size() - kSize], checksum.value().data(), kSize);
+  return forged;
+}
+
 template <const std::string_view& kSample, auto store, auto use>
 Reader text_reader(std::string_view name) {
   const auto read = [](std::string_view input) { return store(input), use(); };
@@ -106,13 +119,10 @@ Reader stored_reader(std::string_view name) {
   const auto sample = [] {
     store(kSample);
     std::ifstream file(scratch(), std::ios::binary);
-    std::string bytes(std::istreambuf_iterator<char>(file), {});
-    // A forger would correct the checksum, so it must not shield the reader.
-    if (const size_t at = bytes.find("checksum"); at != bytes.npos) bytes[at] = '-';
-    return bytes;
+    return std::string(std::istreambuf_iterator<char>(file), {});
   };
   const auto read = [](std::string_view input) {
-    std::ofstream(scratch(), std::ios::binary) << input;
+    std::ofstream(scratch(), std::ios::binary) << with_correct_checksum(input);
     return use();
   };
   return {name, sample, read, false};

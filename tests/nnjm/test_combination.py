@@ -179,9 +179,12 @@ def test_unknown_words_have_no_say_in_the_weights(random_model, aligned, tmp_pat
     assert other.weights == pytest.approx(one.weights, abs=1e-5)
 
 
-def test_a_weight_that_is_not_finite_is_blamed_on_its_file(random_model, combine, tmp_path):
+def test_a_weight_that_is_not_finite_is_blamed_on_its_file(
+    random_model, combine, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("HYBRID_MT_CHECKSUMS", "skip")  # Older files have none.
     model = random_model()[1]
-    content = model.read_bytes().replace(b"checksum", b"whatever")  # Older files have none.
+    content = model.read_bytes()
     middle = len(content) // 8 * 4
     (tmp_path / "damaged").write_bytes(content[:middle] + b"\xff" * 512 + content[middle + 512 :])
     with pytest.raises(InputError, match=r"damaged: the file is damaged: .* not all finite"):

@@ -162,14 +162,13 @@ def test_a_changed_weight_is_noticed(random_model):
             JointScorer(path)
 
 
-def test_a_damaged_file_is_refused_or_scores_without_crashing(random_model, tmp_path):
+def test_a_damaged_file_is_refused_or_scores_without_crashing(random_model, tmp_path, monkeypatch):
     whole = random_model(embedding=2, hidden=3)[1].read_bytes()
     damaged = tmp_path / "damaged"
     damaged.write_bytes(whole[:-64])
     with pytest.raises(InputError, match="damaged: the file is cut short"):
         JointScorer(damaged)
-    assert whole.count(b"checksum") == 1
-    whole = whole.replace(b"checksum", b"whatever")  # A forger would have got it right.
+    monkeypatch.setenv("HYBRID_MT_CHECKSUMS", "skip")  # A forger would have got it right.
     refusals = 0
     for place in range(0, 1800, 4):
         damaged.write_bytes(whole[:place] + bytes([whole[place] ^ 0x48]) + whole[place + 1 :])
