@@ -56,6 +56,20 @@ def test_a_joint_model_scores_as_its_torch_model_did(version, tmp_path):
     assert scores == pytest.approx([3.7613, -0.6879, 0.7172], abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    ("name", "stored"),
+    [
+        ("table.bin", "table-version-2.bin"),
+    ],
+)
+def test_a_version_2_model_scores_as_the_version_1_that_it_was_made_from(name, stored, tmp_path):
+    system = shutil.copytree(VERSION_1, tmp_path / "system")
+    shutil.copyfile(VERSION_1.with_name(stored), system / name)
+    (old,), (new,) = (Translator(folder).n_best(LINE, 1) for folder in (VERSION_1, system))
+    assert new.text == old.text
+    assert new.features == {key: pytest.approx(v, abs=1e-4) for key, v in old.features.items()}
+
+
 def test_a_version_1_memory_keeps_its_pairs_and_their_order(memory):
     with Memory(memory) as opened:
         pairs = list(opened)

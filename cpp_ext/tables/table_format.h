@@ -12,7 +12,7 @@
 
 namespace hybrid_mt {
 
-inline constexpr FileFormat kTableFormat{"phrase table", 1};
+inline constexpr FileFormat kTableFormat{.kind = "phrase table", .version = 2, .checksum_since = 2};
 inline constexpr size_t kMaxPhraseLength = 255;
 inline constexpr size_t kReorderingScoreCount = 6;
 inline constexpr float kLowestScore = -100;

@@ -131,12 +131,13 @@ def test_cut_off_and_newer_files_are_refused(tmp_path):
         table.write_bytes(whole[:size])
         with pytest.raises(InputError, match=r"table: .*cut short"):
             _native.PhraseTable(table)
-    table.write_bytes(whole[:48] + b"\x02" + whole[49:])
-    with pytest.raises(InputError, match="version 2 is newer"):
+    table.write_bytes(whole[:48] + b"\x03" + whole[49:])
+    with pytest.raises(InputError, match="version 3 is newer"):
         _native.PhraseTable(table)
 
 
-def test_damage_to_any_byte_is_refused_or_harmless(tmp_path):
+def test_damage_to_any_byte_is_refused_or_harmless(tmp_path, monkeypatch):
+    monkeypatch.setenv("HYBRID_MT_CHECKSUMS", "skip")  # A forger would have got it right.
     table = compiled(tmp_path, PHRASES, REORDERING)
     whole = table.read_bytes()
     ignore = _native.TextWriter(len)
