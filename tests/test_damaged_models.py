@@ -14,6 +14,7 @@ STORED = Path(__file__).with_name("stored")
 READERS = {
     "joint-model-version-3.bin": _native.JointModel,
     "table-version-2.bin": _native.PhraseTable,
+    "language-model-version-2.bin": _native.NgramModel,
 }
 VERSION_AT, SECTION_COUNT_AT = 48, 52
 
@@ -79,7 +80,7 @@ def test_the_check_can_be_skipped_but_not_by_a_misspelling(tmp_path, monkeypatch
         _native.JointModel(tmp_path / "model")
 
 
-@pytest.mark.parametrize("name", ["table.bin", "NNJM0.bin"])
+@pytest.mark.parametrize("name", ["table.bin", "LM0.bin", "NNJM0.bin"])
 def test_translate_names_the_damaged_file_of_a_new_system(name, system, tmp_path, cli_error):
     path = Path(shutil.copytree(system, tmp_path / "system"), name)
     content = bytearray(path.read_bytes())

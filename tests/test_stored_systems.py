@@ -60,6 +60,7 @@ def test_a_joint_model_scores_as_its_torch_model_did(version, tmp_path):
     ("name", "stored"),
     [
         ("table.bin", "table-version-2.bin"),
+        ("LM0.bin", "language-model-version-2.bin"),
     ],
 )
 def test_a_version_2_model_scores_as_the_version_1_that_it_was_made_from(name, stored, tmp_path):

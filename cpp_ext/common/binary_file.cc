@@ -82,8 +82,7 @@ void BinaryWriter::write(const std::string& path) const {
   set_text(header.magic, kMagic);
   set_text(header.kind, format_.kind);
   header.version = format_.version;
-  const bool has_checksum = format_.version >= format_.checksum_since;
-  header.section_count = sections_.size() + has_checksum;
+  header.section_count = sections_.size() + 1;
   header.file_size = sizeof(Header) + header.section_count * sizeof(SectionEntry);
   std::vector<SectionEntry> entries;
   const auto place = [&](std::string_view name, size_t size) {
@@ -92,7 +91,7 @@ void BinaryWriter::write(const std::string& path) const {
     header.file_size += size + padding_after(size);
   };
   for (const Section& section : sections_) place(section.name, section.size);
-  if (has_checksum) place(kFileChecksum, sizeof(Checksum::Value));
+  place(kFileChecksum, sizeof(Checksum::Value));
 
   const auto fail = [&] { throw std::system_error(errno, std::generic_category(), path); };
   // Linux caches a file in the pieces in which it was written.
@@ -114,7 +113,7 @@ void BinaryWriter::write(const std::string& path) const {
     put(zeros, padding_after(section.size));
   }
   const Checksum::Value sum = checksum.value();
-  if (has_checksum) put(sum.data(), sizeof sum);
+  put(sum.data(), sizeof sum);
   if (std::fclose(file.release()) != 0) fail();
 }
 

@@ -14,8 +14,7 @@ namespace hybrid_mt {
 struct FileFormat {
   std::string_view kind;       // As a message names it: "phrase table". At most 23 bytes.
   uint32_t version;            // The newest that this release writes and reads.
-  // The first version that ends with a checksum of the whole file.
-  uint32_t checksum_since = UINT32_MAX;
+  uint32_t checksum_since;     // The first version that ends with a checksum of the whole file.
   bool in_huge_pages = false;  // For files that are probed all over: it spares address lookups.
 };
 

@@ -15,7 +15,8 @@
 
 namespace hybrid_mt::automaton {
 
-inline constexpr FileFormat kFormat{.kind = "language model", .version = 1, .in_huge_pages = true};
+inline constexpr FileFormat kFormat{
+    .kind = "language model", .version = 2, .checksum_since = 2, .in_huge_pages = true};
 
 using State = uint32_t;  // The index of a node.
 inline constexpr State kEmpty = 0;

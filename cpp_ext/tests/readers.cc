@@ -101,7 +101,7 @@ std::string use_joint_model() {
 std::string with_correct_checksum(std::string_view file) {
   constexpr size_t kSize = sizeof(Checksum::Value);
   std::string forged(file);
-  if (file.find("file_checksum") == file.npos || file.size() % kSize != 0) return forged;
+  if (file.empty() || file.size() % kSize != 0) return forged;
   Checksum checksum;
   checksum.add(std::as_bytes(std::span(file).first(file.size() - kSize)));
   std::memcpy(&forged[file.size() - kSize], checksum.value().data(), kSize);

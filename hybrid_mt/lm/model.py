@@ -16,7 +16,7 @@ class SentenceScore:
 
 
 class LanguageModel:
-    """An n-gram model, from an ARPA file or from the stored form, which opens at once."""
+    """An n-gram model, from an ARPA file or from the stored form, which is much faster to open."""
 
     def __init__(self, path: StrPath, *, encoding: str = "utf-8") -> None:
         self._model = load_native(path, encoding)

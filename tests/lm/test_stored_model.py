@@ -28,7 +28,8 @@ def test_a_stored_model_is_not_compiled_again(stored):
         compile_lm(stored, stored.with_name("again.bin"))
 
 
-def test_damage_gives_an_error_or_a_score_but_never_a_crash(stored, zipf_text):
+def test_damage_gives_an_error_or_a_score_but_never_a_crash(stored, zipf_text, monkeypatch):
+    monkeypatch.setenv("HYBRID_MT_CHECKSUMS", "skip")  # A forger would have got it right.
     whole = stored.read_bytes()
     generator = random.Random(0)
     text = zipf_text(8) + zipf_text(8, seed=1)
