@@ -80,6 +80,13 @@ def test_the_check_can_be_skipped_but_not_by_a_misspelling(tmp_path, monkeypatch
         _native.JointModel(tmp_path / "model")
 
 
+@pytest.mark.parametrize(
+    ("name", "read"), [("table.bin", _native.PhraseTable), ("LM0.bin", _native.NgramModel)]
+)
+def test_a_zeroed_half_is_noticed_even_in_version_1(name, read, damaged_copies, assert_refused):
+    assert_refused(read, next(damaged_copies((STORED / "version-1" / name).read_bytes())))
+
+
 @pytest.mark.parametrize("name", ["table.bin", "LM0.bin", "NNJM0.bin"])
 def test_translate_names_the_damaged_file_of_a_new_system(name, system, tmp_path, cli_error):
     path = Path(shutil.copytree(system, tmp_path / "system"), name)

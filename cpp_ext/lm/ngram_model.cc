@@ -10,6 +10,20 @@ namespace hybrid_mt {
 using automaton::kEmpty;
 using automaton::Node;
 
+namespace {
+
+// At least two slots in three are taken, so no table ends with this many free ones by chance.
+constexpr size_t kImpossibleFreeRun = 256;
+
+// This notices a zeroed end even in a file of version 1, which has no checksum.
+bool ends_with_zeros(const automaton::Table& table) {
+  const auto is_free = [](const Node& node) { return node.context == kEmpty; };
+  return table.home_slots >= kImpossibleFreeRun &&
+         std::ranges::all_of(table.nodes.last(kImpossibleFreeRun), is_free);
+}
+
+}  // namespace
+
 NgramModel::NgramModel(const std::string& path)
     : file_(path, automaton::kFormat),
       vocabulary_(file_, "words"),
@@ -25,6 +39,7 @@ NgramModel::NgramModel(const std::string& path)
       table_.nodes.back().context != kEmpty) {
     file_.damaged("its table of n-grams has no end");
   }
+  if (ends_with_zeros(table_)) file_.damaged("its last n-grams are missing");
 }
 
 WordId NgramModel::index(std::string_view word) const {

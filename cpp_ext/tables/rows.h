@@ -96,6 +96,8 @@ class StoredRows {
         values_(file.section<T>(name + ".values")),
         starts_(file.section<uint32_t>(name + ".starts")) {
     if (starts_.empty()) file.damaged("a section has the wrong size");
+    // This notices a zeroed end even in a file of version 1, which has no checksum.
+    if (starts_.back() != values_.size()) file.damaged("its rows do not fill their section");
   }
 
   size_t size() const { return starts_.size() - 1; }
