@@ -108,8 +108,16 @@ def test_a_version_1_neural_system_scores_as_when_it_was_stored_and_keeps_its_sc
     assert best.features["NMT0"] == pytest.approx([-0.003728], abs=2e-5)
 
 
-def test_a_version_2_schedule_adapts_with_its_scales(memory, tmp_path):
-    for part in "neural-version-1", "neural-schedule-version-2":
+@pytest.mark.parametrize(
+    "newer",
+    [
+        [],
+        ["neural-version-2"],
+    ],
+)
+def test_later_neural_versions_adapt_with_their_scales(newer, memory, tmp_path):
+    """Each folder holds only the files that its version changed."""
+    for part in "neural-version-1", "neural-schedule-version-2", *newer:
         shutil.copytree(VERSION_1.with_name(part), tmp_path / "system", dirs_exist_ok=True)
     (best,) = Translator(tmp_path / "system", memory=memory).n_best(LINE, 1)
     assert best.features["NMT0"] == pytest.approx([-0.003830], abs=2e-5)

@@ -1,22 +1,27 @@
 """A neural system's folder: system.json, the subwords, the weights, and perhaps a calibration."""
 
-import json
+import zlib
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.nmt.settings import NmtSettings
-from hybrid_mt.runtime.manifest import format_of, read_manifest
+from hybrid_mt.runtime.manifest import checksummed_json, format_of, read_manifest
 from hybrid_mt.runtime.output import require_new_folder
 
 MANIFEST, SUBWORDS, WEIGHTS = "system.json", "subwords.model", "model.safetensors"
 SCHEDULE, SCALES, HEAT_MAP = "schedule.json", "scales.safetensors", "calibration.png"
 OWN_NAMES = (MANIFEST, SUBWORDS, WEIGHTS, SCHEDULE, SCALES, HEAT_MAP)
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 FORMAT = "hybrid-mt neural system"
+
+_CHECKSUMS_SINCE = 2
+_MODEL_FILES = (SUBWORDS, WEIGHTS)
+_READ_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -28,18 +33,29 @@ class Description:
 
     @classmethod
     def read(cls, folder: StrPath) -> Self:
-        path = Path(folder, MANIFEST)
-        if not path.is_file():
-            raise InputError.at(folder, None, "not a system that `hybrid-mt nmt train` made")
-        with read_manifest(path, FORMAT, FORMAT_VERSION) as manifest:
+        with _manifest_of(folder) as manifest:
             settings = NmtSettings(**manifest["settings"])
             return cls(
                 str(manifest["source"]), str(manifest["target"]), settings, dict(manifest["made"])
             )
 
     def write(self, folder: Path) -> None:
-        manifest = {"format": FORMAT, "version": FORMAT_VERSION, **asdict(self)}
-        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+        """The subwords and the weights must be there already, since it holds their checksums."""
+        checksums = {name: _crc32(folder / name) for name in _MODEL_FILES}
+        manifest = {"format": FORMAT, "version": FORMAT_VERSION, "crc32": checksums, **asdict(self)}
+        (folder / MANIFEST).write_text(checksummed_json(manifest), encoding="utf-8")
+
+
+def require_undamaged(folder: StrPath) -> None:
+    """Checks the subwords and the weights, if their version has checksums."""
+    with _manifest_of(folder) as manifest:
+        if manifest["version"] < _CHECKSUMS_SINCE:
+            return
+        checksums = {Path(folder, name): manifest["crc32"][name] for name in _MODEL_FILES}
+    for path, checksum in checksums.items():
+        if _crc32(path) != checksum:
+            cause = f"the file is damaged: it does not match its checksum in {MANIFEST}"
+            raise InputError.at(path, None, cause)
 
 
 def is_neural(system: StrPath) -> bool:
@@ -48,3 +64,18 @@ def is_neural(system: StrPath) -> bool:
 
 def require_free(out: StrPath, overwrite: bool, inputs: Iterable[StrPath]) -> None:
     require_new_folder(out, overwrite, OWN_NAMES, inputs)
+
+
+def _manifest_of(folder: StrPath) -> AbstractContextManager[dict[str, Any]]:
+    path = Path(folder, MANIFEST)
+    if not path.is_file():
+        raise InputError.at(folder, None, "not a system that `hybrid-mt nmt train` made")
+    return read_manifest(path, FORMAT, FORMAT_VERSION, checksum_since=_CHECKSUMS_SINCE)
+
+
+def _crc32(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(_READ_BYTES):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum

@@ -10,7 +10,7 @@ import numpy as np
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.nmt.batches import by_length
 from hybrid_mt.nmt.beam import Hypothesis, beam_search
-from hybrid_mt.nmt.folder import SUBWORDS, WEIGHTS, Description
+from hybrid_mt.nmt.folder import SUBWORDS, WEIGHTS, Description, require_undamaged
 from hybrid_mt.nmt.masking import Masked
 from hybrid_mt.nmt.network import Network
 from hybrid_mt.nmt.subwords import Ids, Subwords
@@ -38,6 +38,7 @@ class Model:
     @classmethod
     def load(cls, folder: StrPath) -> Self:
         description = Description.read(folder)
+        require_undamaged(folder)
         try:
             subwords = Subwords(Path(folder, SUBWORDS).read_bytes())
         except RuntimeError:
@@ -46,9 +47,9 @@ class Model:
         return cls(description, subwords, weights)
 
     def save(self, folder: Path) -> None:
-        self.description.write(folder)
         (folder / SUBWORDS).write_bytes(self.subwords.model)
         write_weights(self.weights, folder / WEIGHTS)
+        self.description.write(folder)
 
     def translate(self, lines: Sequence[str], beam: int) -> list[list[Candidate]]:
         """Each line's translations, best first. A line that had to be cut up has only one."""
