@@ -113,6 +113,7 @@ def test_a_version_1_neural_system_scores_as_when_it_was_stored_and_keeps_its_sc
     [
         [],
         ["neural-version-2"],
+        ["neural-version-2", "neural-schedule-version-3"],
     ],
 )
 def test_later_neural_versions_adapt_with_their_scales(newer, memory, tmp_path):

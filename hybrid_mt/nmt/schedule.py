@@ -1,6 +1,5 @@
 """How hard to adapt on a match, by its similarity (Farajian et al. 2017)."""
 
-import json
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -11,14 +10,15 @@ from hybrid_mt.errors import InputError, StrPath, require_within
 from hybrid_mt.memory.match import Match
 from hybrid_mt.nmt.folder import SCHEDULE
 from hybrid_mt.nmt.settings import Strategy
-from hybrid_mt.runtime.manifest import read_manifest
+from hybrid_mt.runtime.manifest import checksummed_json, read_manifest
 
 BINS = 10
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # Li et al. (2016) adapt on the best pair if it is this close by edit distance, and else on many.
 LI_THRESHOLD, LI_MATCHES = 0.4, 128
 
 _FORMAT = "hybrid-mt adaptation schedule"
+_CHECKSUM_SINCE = 3
 
 
 class Lesson(NamedTuple):
@@ -59,14 +59,14 @@ class Schedule:
         path = Path(system, SCHEDULE)
         if not path.exists():
             return cls()
-        with read_manifest(path, _FORMAT, FORMAT_VERSION) as stored:
+        with read_manifest(path, _FORMAT, FORMAT_VERSION, checksum_since=_CHECKSUM_SINCE) as stored:
             rates, epochs = tuple(map(float, stored["rates"])), tuple(stored["epochs"])
             digest = stored["scales_digest"] if stored["version"] > 1 else None
             return cls(rates, epochs, float(stored["fixed_rate"]), float(stored["li_rate"]), digest)
 
     def as_json(self, made: dict[str, Any]) -> str:
         fields = {"format": _FORMAT, "version": FORMAT_VERSION, **asdict(self), "made": made}
-        return json.dumps(fields, indent=2) + "\n"
+        return checksummed_json(fields)
 
     def lessons(self, strategy: Strategy, matches: Sequence[Match]) -> list[Lesson]:
         """Best match first. One that would change nothing is left out."""

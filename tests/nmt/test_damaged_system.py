@@ -16,9 +16,11 @@ PARTS = [
     "neural-version-1",
     "neural-schedule-version-2",
     "neural-version-2",
+    "neural-schedule-version-3",
 ]
 MANIFESTS = {
     "system.json": Model.load,
+    "schedule.json": Schedule.of,
 }
 
 
