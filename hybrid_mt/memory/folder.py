@@ -10,6 +10,7 @@ from pathlib import Path
 from hybrid_mt.errors import InputError
 from hybrid_mt.memory.index import Index
 from hybrid_mt.memory.store import Store
+from hybrid_mt.runtime.forking import no_fork
 from hybrid_mt.runtime.manifest import read_manifest
 from hybrid_mt.text import TextProcessor, TextSettings
 
@@ -31,6 +32,7 @@ class MemoryFolder:
             self.source, self.target = str(manifest["source"]), str(manifest["target"])
 
     @staticmethod
+    @no_fork
     def fill(path: Path, source: str, target: str) -> None:
         """Makes an empty folder an empty memory."""
         TextProcessor.create(source, TextSettings(lowercase=True)).save(path / "source-text")

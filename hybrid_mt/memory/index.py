@@ -1,5 +1,6 @@
 """The tantivy index of the memory's distinct sources."""
 
+import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ _WRITER_BYTES = 100_000_000
 _RAREST_WORDS = 12
 _MOST_WORDS = 64
 _COMMON_SHARE = 0.02
+_READERS_LOCK = ".tantivy-meta.lock"
 
 
 def _schema() -> tantivy.Schema:
@@ -122,3 +124,19 @@ def _faults(folder: Path) -> Iterator[None]:
     except ValueError as error:  # tantivy's one type of error.
         advice = "if the disk is not full, delete this folder, and it is made again"
         raise InputError.at(folder, None, f"{error}; {advice}") from None
+
+
+def _close_inherited_locks() -> None:
+    """Just after an index is opened, a thread of tantivy's locks a file to read it once more.
+
+    No fork can wait for that thread. The lock would last as long as a child had the file open,
+    and nobody could open the index meanwhile.
+    """
+    with suppress(OSError):  # Only Linux has this folder.
+        for descriptor in list(Path("/proc/self/fd").iterdir()):
+            with suppress(OSError):
+                if descriptor.readlink().name == _READERS_LOCK:
+                    os.close(int(descriptor.name))
+
+
+os.register_at_fork(after_in_child=_close_inherited_locks)

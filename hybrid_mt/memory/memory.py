@@ -17,7 +17,9 @@ from hybrid_mt.corpus.writing import CorpusOutput
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice, require_within
 from hybrid_mt.memory.editing import Editor
 from hybrid_mt.memory.folder import MemoryFolder
+from hybrid_mt.memory.index import Index
 from hybrid_mt.memory.match import MAX_MATCHES, Match, spelling
+from hybrid_mt.runtime.forking import before_fork, no_fork
 from hybrid_mt.runtime.output import new_folder, require_new
 from hybrid_mt.runtime.progress import progress
 
@@ -41,12 +43,14 @@ _MEASURES: dict[str, tuple[int, Callable[[str, Sequence[str]], list[float]]]] = 
 class Memory:
     """Threads and processes may share one. A search sees every write that has finished."""
 
+    @no_fork
     def __init__(self, path: StrPath) -> None:
         self._folder = MemoryFolder(Path(path))
         self._words = self._folder.processor().encode
         self._store = self._folder.store()
         self._reading = threading.Lock()
-        self._index = self._folder.index(self._store)
+        self._index: Index | None = self._folder.index(self._store)
+        before_fork(self._drop_index)
 
     @classmethod
     def create(
@@ -75,15 +79,19 @@ class Memory:
     def target(self) -> str:
         return self._folder.target
 
+    @no_fork
     def __len__(self) -> int:
         with self._reading, self._store.snapshot():
             return self._store.pair_count()
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
         """Every pair, oldest first."""
-        with closing(self._folder.store()) as store, store.snapshot():
+        with no_fork:
+            store = self._folder.store()
+        with closing(store):
             yield from store.all_pairs()
 
+    @no_fork
     def add(self, source: str, target: str) -> None:
         """Makes this the newest translation of the source, and a correction."""
         with Editor.of(self._folder, self._words) as editor:
@@ -99,6 +107,7 @@ class Memory:
             corpora, encoding, "added", lambda editor, *pair: editor.add(*pair, renew=renew)
         )
 
+    @no_fork
     def remove(self, source: str, target: str | None = None) -> int:
         """Removes the pair, or every translation of the source. Returns how many went."""
         with Editor.of(self._folder, self._words) as editor:
@@ -107,6 +116,7 @@ class Memory:
     def remove_corpora(self, corpora: Paths, *, encoding: str = "utf-8") -> int:
         return self._edit(corpora, encoding, "removed", Editor.remove)
 
+    @no_fork
     def search(
         self, line: str, count: int = 1, *, measure: Literal["bleu", "edits"] = "bleu"
     ) -> list[Match]:
@@ -116,9 +126,10 @@ class Memory:
         candidates, similarities = _MEASURES[measure]
         words, store = self._words(line), self._store
         with self._reading:
-            if self._index.mark != store.mark():
+            if self._index is None or self._index.mark != store.mark():
                 self._index = self._folder.index(store)
-        ids = self._index.search(words, max(count, candidates))
+            index = self._index
+        ids = index.search(words, max(count, candidates))
         with self._reading, store.snapshot():
             own = store.source_id(words)  # Its rank in the index may be anywhere.
             ids = list(dict.fromkeys(filter(None, [own, *ids])))
@@ -142,6 +153,7 @@ class Memory:
             cause = f"this memory is from {self.source} into {self.target}"
             raise InputError.at(self._folder.path, None, f"{cause}, not {source} into {target}")
 
+    @no_fork
     def close(self) -> None:
         with self._reading:
             self._store.close()
@@ -152,6 +164,10 @@ class Memory:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _drop_index(self) -> None:
+        """tantivy's own threads may be using it, and a child would inherit their locks."""
+        self._index = None
+
     def _match(self, line: str, source_id: int, similarity: float, same_words: bool) -> Match:
         pairs = self._store.pairs_of(source_id, -1 if same_words else 1)
         exact = [pair for pair in pairs if same_words and spelling(pair[1]) == spelling(line)]
@@ -160,6 +176,7 @@ class Memory:
             source, target, similarity, bool(exact), self._store.is_correction(source, target)
         )
 
+    @no_fork
     def _edit(
         self, corpora: Paths, encoding: str, verb: str, change: Callable[[Editor, str, str], int]
     ) -> int:

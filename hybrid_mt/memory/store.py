@@ -7,10 +7,12 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
+from itertools import islice
 from pathlib import Path
 
 from hybrid_mt.errors import InputError
 from hybrid_mt.memory.match import spelling
+from hybrid_mt.runtime.forking import before_fork, no_fork
 
 # `sources` has one row for all pairs whose sources have the same lower-cased words. A larger pair
 # id is newer. `state.mark` changes with every write.
@@ -30,24 +32,31 @@ CREATE INDEX pairs_by_source ON pairs (source_id);
 # Made with the first correction, so a memory of the same version may lack it.
 _CORRECTIONS = "CREATE TABLE IF NOT EXISTS corrections (digest BLOB PRIMARY KEY)"
 _WAIT_SECONDS = 60
+_PAIRS_PER_FETCH = 1000
 
 
 class Store:
-    """One connection, for one thread at a time."""
+    """One connection, for one thread at a time and under `no_fork`.
+
+    SQLite forbids a child to use or even close a connection from before the fork, since the child
+    does not inherit its file locks. So it is closed before a fork, and opened again on demand.
+    """
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self._path = path
-        address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
-        with self.faults():
-            self._db = sqlite3.connect(
-                address, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
-            )
-            self._db.execute("PRAGMA trusted_schema = OFF")
-            if create:
+        self._address = path.absolute().as_uri()
+        self._is_closed = False
+        self._connection: sqlite3.Connection | None = self._connect("rwc" if create else "rw")
+        self._unread_pairs: Iterator[tuple[str, str]] = iter(())
+        before_fork(self._disconnect)
+        if create:
+            with self.faults():
                 self._db.executescript(_SCHEMA)
 
     def close(self) -> None:
-        self._db.close()
+        with no_fork:
+            self._is_closed, self._unread_pairs = True, iter(())
+            self._disconnect()
 
     @contextmanager
     def faults(self) -> Iterator[None]:
@@ -88,8 +97,16 @@ class Store:
     def all_sources(self) -> Iterable[tuple[int, str]]:
         return self._db.execute("SELECT id, words FROM sources ORDER BY id")
 
-    def all_pairs(self) -> Iterable[tuple[str, str]]:
-        return self._db.execute("SELECT source, target FROM pairs ORDER BY id")
+    def all_pairs(self) -> Iterator[tuple[str, str]]:
+        """Those of one state, oldest first. The caller may fork between two of them."""
+        with no_fork, self.faults():
+            self._unread_pairs = self._db.execute("SELECT source, target FROM pairs ORDER BY id")
+        while True:
+            with no_fork, self.faults():
+                pairs = list(islice(self._unread_pairs, _PAIRS_PER_FETCH))
+            if not pairs:
+                return
+            yield from pairs
 
     def source_id(self, words: str) -> int | None:
         row = self._db.execute("SELECT id FROM sources WHERE digest = ?", [_digest(words)])
@@ -138,6 +155,30 @@ class Store:
             return None
         self._db.execute("DELETE FROM sources WHERE id = ?", [source_id])
         return int(source_id)
+
+    @property
+    def _db(self) -> sqlite3.Connection:
+        if self._is_closed:
+            raise sqlite3.ProgrammingError("Cannot operate on a closed database.")
+        if self._connection is None:
+            self._connection = self._connect("rw")
+        return self._connection
+
+    def _connect(self, mode: str) -> sqlite3.Connection:
+        address = f"{self._address}?mode={mode}"
+        with self.faults():
+            connection = sqlite3.connect(
+                address, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+            )
+            connection.execute("PRAGMA trusted_schema = OFF")
+        return connection
+
+    def _disconnect(self) -> None:
+        if self._connection is not None:
+            # Another connection might see a later state, so a reading under way is finished now.
+            self._unread_pairs = iter(list(self._unread_pairs))
+            self._connection.close()
+            self._connection = None
 
     def _has_corrections(self) -> bool:
         query = "SELECT 1 FROM sqlite_master WHERE name = 'corrections'"

@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 import threading
+import weakref
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -20,6 +21,7 @@ from hybrid_mt.moses.files import INI_NAME, MosesFiles
 from hybrid_mt.moses.ini_file import IniFile, Weights, is_tunable
 from hybrid_mt.moses.process import DISPLAY_SETTINGS, MosesProcess
 from hybrid_mt.moses.table_filter import filtered_tables
+from hybrid_mt.runtime.forking import after_fork_in_child, no_fork
 from hybrid_mt.runtime.progress import Report
 
 DECODER_VARIABLE = "HYBRID_MT_DECODER"
@@ -68,6 +70,7 @@ class MosesEngine:
         self._processes: list[MosesProcess] = []
         models = setup.models
         self._keeps_markup = isinstance(models, DecoderConfig) and models.limits.keep_markup_order
+        after_fork_in_child(self._start_afresh)
 
     @property
     def pop_limit(self) -> int:
@@ -89,6 +92,7 @@ class MosesEngine:
             return self._decode(tokens, count)
         return n_best_in_pieces(self._decode, tokens, count)
 
+    @no_fork
     def close(self) -> None:
         self._cleanup.close()
 
@@ -145,6 +149,13 @@ class MosesEngine:
             and "tuneable-components" not in feature.options
         }
 
+    def _start_afresh(self) -> None:
+        """The running Moses and its files stay the parent's. A child makes its own if it must."""
+        self._cleanup, self._processes = ExitStack(), []
+        for name in ("_folder", "_ini", "_paths"):
+            vars(self).pop(name, None)
+
+    @no_fork
     def _decode(self, tokens: str, count: int) -> list[Translation]:
         with self._starting:
             # The length of Moses's lists is fixed at its start.
@@ -176,7 +187,9 @@ class MosesEngine:
 
     @cached_property
     def _folder(self) -> Path:
-        return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="hybrid-mt-")))
+        folder = Path(tempfile.mkdtemp(prefix="hybrid-mt-"))
+        self._cleanup.callback(weakref.finalize(self, _remove_own, folder, os.getpid()))
+        return folder
 
     @cached_property
     def _ini(self) -> IniFile:
@@ -202,3 +215,8 @@ class MosesEngine:
             for name, path in filtered_tables(ini, sentences, self._folder).items():
                 paths[name]["path"] = path
         return paths
+
+
+def _remove_own(folder: Path, owner: int) -> None:
+    if os.getpid() == owner:  # A forked child runs its parent's finalizers too.
+        shutil.rmtree(folder, ignore_errors=True)

@@ -1,5 +1,6 @@
 """Work on a stream with several threads, without waiting for more of it to arrive."""
 
+import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -40,14 +41,20 @@ def ordered_map(
             pending.put(failed)
 
     threading.Thread(target=feed, daemon=True).start()
+    owner = os.getpid()  # A forked child has none of the threads, and may find their locks held.
     try:
         while (future := pending.get()) is not None:
             yield future.result()
+            if os.getpid() != owner:
+                raise RuntimeError(
+                    "a forked process cannot continue a stream that its parent began"
+                )
     finally:
-        pool.shutdown(cancel_futures=True)
-        with suppress(Empty):  # Frees the feeder, which stops when the pool refuses its next item.
-            while True:
-                pending.get_nowait()
+        if os.getpid() == owner:
+            pool.shutdown(cancel_futures=True)
+            with suppress(Empty):  # Frees the feeder, which stops when the pool refuses an item.
+                while True:
+                    pending.get_nowait()
 
 
 def neural_groups(lines: Sequence[str]) -> Iterator[Sequence[str]]:

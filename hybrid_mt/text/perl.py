@@ -12,6 +12,7 @@ from pathlib import Path
 
 from hybrid_mt import _native
 from hybrid_mt.errors import InputError
+from hybrid_mt.runtime.forking import before_fork, no_fork
 
 # The script takes quadratic time over a run of dots, which it would make one token anyway.
 _MANY_DOTS = re.compile(r"(\.{20,})")
@@ -61,12 +62,13 @@ class _Script:
         self._command = ["perl", str(self._path), "-q", "-b", *options]
         self._lock = threading.RLock()
         self._process: subprocess.Popen[bytes] | None = None
+        before_fork(self.close)  # Two processes on the same pipes would swap answers.
 
     def answer(self, line: str) -> str:
         request = " ".join(line.split()).encode()
         if not request:
             return ""
-        with self._lock:
+        with no_fork, self._lock:
             try:
                 return " ".join(self._exchange(request).decode().split())
             except BaseException:
@@ -74,7 +76,7 @@ class _Script:
                 raise
 
     def close(self) -> None:
-        with self._lock:
+        with no_fork, self._lock:
             if self._process is not None:
                 self._stop()
                 self._process = None
