@@ -4,33 +4,66 @@ import math
 import os
 import re
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from typing import Self
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Sequence[StrPath]
 
 _ARGUMENT_MARK = "\ufdd0"  # Unicode keeps this code for a program's own use.
-_ARGUMENT = re.compile(rf"{_ARGUMENT_MARK}(\w+){_ARGUMENT_MARK}")
+_ARGUMENT = re.compile(
+    rf'{_ARGUMENT_MARK}(?P<name>\w+)(?:=(?P<quote>"?)(?P<value>.*?)(?P=quote))?{_ARGUMENT_MARK}',
+    re.DOTALL,
+)
 
 
 def as_paths(paths: Paths) -> list[StrPath]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
-def argument(name: str) -> str:
-    """Names one of the library's arguments in a message, so that each caller can respell it."""
+def argument(name: str, value: str | int | None = None) -> str:
+    """Names one of the library's arguments in a message, so that each caller can respell it.
+
+    `argument("device", "cpu")` is `device="cpu"` in Python, and --device cpu on the command line.
+    """
+    if value is not None:
+        name += f'="{value}"' if isinstance(value, str) else f"={value}"
     return f"{_ARGUMENT_MARK}{name}{_ARGUMENT_MARK}"
+
+
+@dataclass(frozen=True)
+class Message:
+    """Text that names arguments. Log one in place of a string, which would show the marks."""
+
+    marked: str
+
+    def __str__(self) -> str:
+        return _ARGUMENT.sub(lambda found: f"`{found[0].strip(_ARGUMENT_MARK)}`", self.marked)
+
+    def spelled(self, spell: Callable[[str], str]) -> str:
+        """With each argument's name as `spell` gives it, and then its value, if it has one."""
+
+        def respell(found: re.Match[str]) -> str:
+            name = spell(found["name"])
+            return name if found["value"] is None else f"{name} {found['value']}"
+
+        return _ARGUMENT.sub(respell, self.marked)
 
 
 class InputError(Exception):
     """A fault in the user's files or settings. The message names the place and the cause."""
 
     def __str__(self) -> str:
-        return self.spelled("`{}`".format)
+        return str(Message(self.marked))
+
+    @property
+    def marked(self) -> str:
+        """The message to put in another error. After `str`, no caller could respell it."""
+        return super().__str__()
 
     def spelled(self, spell: Callable[[str], str]) -> str:
         """The message, with each argument's name as `spell` gives it."""
-        return _ARGUMENT.sub(lambda found: spell(found[1]), super().__str__())
+        return Message(self.marked).spelled(spell)
 
     @classmethod
     def at(cls, path: StrPath, line: int | None, cause: str) -> Self:

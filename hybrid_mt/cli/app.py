@@ -23,7 +23,7 @@ from hybrid_mt.cli import (
     translate,
     tune,
 )
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import InputError, Message
 from hybrid_mt.runtime.torch.startup import before_loading_torch, started_by_torchrun
 
 app = typer.Typer(
@@ -71,7 +71,9 @@ class _StandardError(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+        message = record.msg
+        text = message.spelled(_as_option) if isinstance(message, Message) else record.getMessage()
+        print(prefix + text, file=sys.stderr, flush=True)
 
 
 def main() -> None:
@@ -87,7 +89,7 @@ def main() -> None:
         else:
             _run()
     except InputError as error:
-        _complain(error.spelled(_as_option))
+        _complain(error.marked)
         sys.exit(1)
 
 
@@ -121,6 +123,7 @@ def _as_option(argument: str) -> str:
     return f"--{argument.replace('_', '-')}"
 
 
-def _complain(message: str) -> None:
+def _complain(marked: str) -> None:
+    message = Message(marked).spelled(_as_option)
     # One write, so that the lines of several processes do not mix.
     print(f"error: {message}\n", end="", file=sys.stderr, flush=True)

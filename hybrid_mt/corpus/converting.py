@@ -9,7 +9,7 @@ from typing import Literal
 from hybrid_mt.corpus.formats import corpus_files, format_name, read_corpus, skipped_summary
 from hybrid_mt.corpus.writing import CorpusOutput
 from hybrid_mt.corpus.xliff import xliff_2_frame
-from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
+from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, require_choice
 from hybrid_mt.runtime.output import require_new
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,8 @@ def convert_corpus(
     corpora, output = as_paths(corpus), CorpusOutput.named(out, (source, target))
     if xliff_version == "2.0":
         if format_name(out) != "xliff":
-            raise InputError.at(out, None, "--xliff-version needs a name that ends in .xlf")
+            cause = f"{argument('xliff_version')} needs a name that ends in .xlf"
+            raise InputError.at(out, None, cause)
         output = replace(output, framer=xliff_2_frame)
     inputs = [file for own in corpora for file in corpus_files(own, source, target)]
     for file in output.files:

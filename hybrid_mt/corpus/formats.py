@@ -14,7 +14,7 @@ from hybrid_mt.corpus.plain import (
     side_candidates,
     side_file,
 )
-from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.errors import InputError, StrPath, argument
 
 Pairs = Iterator[tuple[str, str]]
 # Takes the file, both languages, the encoding, and the count of skipped entries by reason.
@@ -59,7 +59,8 @@ def single_side_file(corpus: StrPath, language: str) -> Path:
     if side_candidates(corpus, language) or not path.exists() or path.is_dir():
         return side_file(corpus, language)
     if holds_both_sides(path):
-        raise InputError.at(path, None, "holds two languages, so it needs --source and --target")
+        cause = f"holds two languages, so it needs {argument('source')} and {argument('target')}"
+        raise InputError.at(path, None, cause)
     return path
 
 

@@ -16,14 +16,14 @@ from typing import cast
 from xopen import xopen
 
 from hybrid_mt import _native
-from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.errors import InputError, StrPath, argument
 
 MAX_LINE_CHARACTERS = 1 << 24
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 STORED_MAGIC = "hybrid-mt\0"
 
 _BLOCK_BYTES = 1 << 16
-ENCODING_ADVICE = "save the file as UTF-8 or pass --encoding"
+ENCODING_ADVICE = f"save the file as UTF-8 or pass {argument('encoding')}"
 _LINE_BREAK = re.compile("\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]")
 # Without a byte-order mark, UTF-16 text in a Latin script is also valid UTF-8.
 _UTF16_START = re.compile("(?:[^\0]\0){3}|(?:\0[^\0]){3}")

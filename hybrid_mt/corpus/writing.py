@@ -12,7 +12,7 @@ from hybrid_mt.corpus.formats import Framer, framer_for
 from hybrid_mt.corpus.frame import Frame
 from hybrid_mt.corpus.lines import uncompressed_name
 from hybrid_mt.corpus.plain import side_candidates
-from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.errors import InputError, StrPath, argument
 from hybrid_mt.runtime.output import new_file, open_staged
 
 log = logging.getLogger(__name__)
@@ -64,7 +64,8 @@ class CorpusOutput:
             raise InputError.at(corpus, None, "give a name for the corpus files, such as selected")
         framer = framer_for(path)
         if framer and len(languages) == 1:
-            raise InputError.at(path, None, "holds two languages, so it needs --target")
+            cause = f"holds two languages, so it needs {argument('target')}"
+            raise InputError.at(path, None, cause)
         if prefix.suffix.lower() in _OTHER_FORMATS and len(languages) > 1:
             cause = "this format cannot be written; choose .csv, .tsv, .tmx, .xlf, .po or no suffix"
             raise InputError.at(path, None, cause)

@@ -37,5 +37,5 @@ def build_decoder(moses_root: StrPath, out: StrPath, *, overwrite: bool = False)
             try_decoder(staged.absolute())
         except InputError as error:
             advice = "Set CXX, CXXFLAGS or LDFLAGS to what Moses was built with"
-            raise InputError.at(moses_root, None, f"{error}. {advice}") from None
+            raise InputError.at(moses_root, None, f"{error.marked}. {advice}") from None
     log.info("Wrote %s, which passed a trial beside our own decoder", out)

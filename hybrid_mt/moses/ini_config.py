@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from hybrid_mt.decoding.config import MAX_REACH, DecoderConfig, FeatureSpec, SearchLimits
 from hybrid_mt.decoding.features import KINDS
+from hybrid_mt.errors import argument
 from hybrid_mt.lm import compile_lm
 from hybrid_mt.lm.files import is_stored
 from hybrid_mt.moses.ini_file import FALSE, IniFile, is_tunable
@@ -139,7 +140,7 @@ def _check_feature(feature: FeatureLine) -> None:
     if feature.type not in _TYPES:
         raise feature.line.error(
             f"the feature {feature.type} is not supported; the decoder has {', '.join(_TYPES)}, "
-            "and --engine moses has the rest"
+            f"and {argument('engine', 'moses')} has the rest"
         )
     keys = _TYPES[feature.type].keys.split()
     for key, value in feature.options.items():

@@ -34,7 +34,7 @@ class Line:
         try:
             yield
         except InputError as error:
-            raise self.error(str(error)) from None
+            raise self.error(error.marked) from None
 
 
 @dataclass(frozen=True)

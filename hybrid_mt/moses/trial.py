@@ -55,7 +55,7 @@ def try_decoder(decoder: Path) -> None:
             try:
                 found = moses.n_best(_SENTENCE, 1)[0]
             except InputError as error:
-                cause = str(error).removeprefix(f"{decoder}: ")
+                cause = error.marked.removeprefix(f"{decoder}: ")
                 raise InputError(f"the new decoder failed its trial: {cause}") from None
     if found.text != expected.text or not math.isclose(found.score, expected.score, abs_tol=2e-3):
         raise InputError(

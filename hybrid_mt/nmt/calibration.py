@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from hybrid_mt.errors import InputError, Paths, StrPath, as_paths
+from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths
 from hybrid_mt.nmt.folder import HEAT_MAP, SCALES, SCHEDULE, Description
 from hybrid_mt.runtime.output import new_file
 from hybrid_mt.runtime.resources import thread_count
@@ -37,7 +37,8 @@ def calibrate(
     if not as_paths(dev):
         raise InputError("calibrating needs a dev corpus")
     if Path(system, SCHEDULE).exists() and not overwrite:
-        raise InputError.at(system, None, "is calibrated already; pass --overwrite to do it again")
+        cause = f"is calibrated already; pass {argument('overwrite')} to do it again"
+        raise InputError.at(system, None, cause)
     workers = ThreadPoolExecutor(thread_count(threads))
     with running_torch("cpu", 1), new_file(Path(system, SCHEDULE), overwrite) as staged:
         from hybrid_mt.memory.memory import Memory

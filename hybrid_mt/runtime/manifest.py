@@ -48,7 +48,9 @@ def read_manifest(
         raise InputError.at(path, error.lineno, f"damaged or cut short: {error.msg}") from None
     except KeyError as error:
         raise InputError.at(path, None, f"the entry {error} is missing") from None
-    except (InputError, TypeError, ValueError, OverflowError, RecursionError) as error:
+    except InputError as error:
+        raise InputError.at(path, None, error.marked) from None
+    except (TypeError, ValueError, OverflowError, RecursionError) as error:
         raise InputError.at(path, None, str(error)) from None
 
 

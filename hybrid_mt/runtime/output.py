@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 
 from xopen import xopen
 
-from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.errors import InputError, StrPath, argument
 
 _PARTIAL_SUFFIX = ".hybrid-mt-partial"
 _REPLACED_SUFFIX = ".replaced"
@@ -35,7 +35,8 @@ def require_new(path: StrPath, overwrite: bool = False, inputs: Iterable[StrPath
                 path, None, "the output would replace an input; choose another name"
             )
     if not overwrite:
-        raise InputError.at(path, None, "already exists; choose another name or pass --overwrite")
+        cause = f"already exists; choose another name or pass {argument('overwrite')}"
+        raise InputError.at(path, None, cause)
 
 
 def require_new_folder(

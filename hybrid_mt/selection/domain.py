@@ -12,7 +12,7 @@ from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch, files_of, read_batches
 from hybrid_mt.corpus.formats import holds_both_sides
 from hybrid_mt.corpus.plain import side_candidates
-from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.errors import InputError, StrPath, argument
 from hybrid_mt.selection.plan import sides_present
 from hybrid_mt.selection.usable import TooFewLinesError, names, reasons, usable
 from hybrid_mt.selection.words import splitter
@@ -54,7 +54,7 @@ class DomainReader:
         return files
 
     def read(self, samples: Sequence[StrPath], devs: Sequence[StrPath]) -> Domain:
-        """With no dev text, some of the sample is held out, whatever `--keep` is."""
+        """With no dev text, some of the sample is held out, whatever `keep` is."""
         sample = self._usable_lines(samples, self.sides)
         column = self.sides.index(self.judged)
         keys = splitter().fingerprints([sample.sides[column]], 0)
@@ -84,7 +84,8 @@ class DomainReader:
             found, needed = (
                 " and ".join(self.languages[side] for side in some) for some in (present, sides)
             )
-            advice = f"to select by {found} alone, pass --side {('source', 'target')[present[0]]}"
+            side = ("source", "target")[present[0]]
+            advice = f"to select by {found} alone, pass {argument('side', side)}"
             raise InputError.at(corpus, None, f"has only {found}, but {needed} is needed; {advice}")
 
     def _usable_lines(self, corpora: Sequence[StrPath], sides: Sequence[int]) -> Batch:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from hybrid_mt.corpus.writing import CorpusOutput, CorpusWriter
-from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.errors import InputError, StrPath, argument
 from hybrid_mt.runtime.output import open_output, require_new
 
 
@@ -37,7 +37,10 @@ class Outputs:
                 raise InputError.at(path, None, "is named for two of the outputs")
             places.add(Path(path).resolve())
         if self.scores is not None and Path(self.scores).is_file() and not self.overwrite:
-            advice = "pass --overwrite to replace it, or read it with --reuse-scores"
+            advice = (
+                f"pass {argument('overwrite')} to replace it, "
+                f"or read it with {argument('reuse_scores')}"
+            )
             raise InputError.at(self.scores, None, f"already exists; {advice}")
 
     @contextmanager

@@ -8,7 +8,7 @@ from typing import Self, get_args
 from hybrid_mt.corpus.formats import holds_both_sides
 from hybrid_mt.corpus.lines import uncompressed_name
 from hybrid_mt.corpus.plain import side_candidates
-from hybrid_mt.errors import InputError, StrPath, require_choice
+from hybrid_mt.errors import InputError, StrPath, argument, require_choice
 from hybrid_mt.selection.methods import METHODS
 from hybrid_mt.selection.settings import MethodName, Side
 
@@ -43,10 +43,15 @@ class Plan:
         if any(len(pair) != 2 for pair in filter(None, models)):
             raise InputError("a side's models are two files: the in-domain one and the general one")
         if reusing and (method or modelled):
-            raise InputError("--reuse-scores scores nothing, so it takes no --method or models")
+            raise InputError(
+                f"{argument('reuse_scores')} scores nothing, "
+                f"so it takes no {argument('method')} or models"
+            )
         if modelled:
             if side and _SIDES[side] != modelled:
-                raise InputError(f"--side {side} does not match the sides that have models")
+                raise InputError(
+                    f"{argument('side', side)} does not match the sides that have models"
+                )
             sides = modelled
             method = method or ("mml" if len(sides) == 2 else "moore-lewis")
             if not METHODS[method].takes_models:
@@ -57,11 +62,11 @@ class Plan:
             if not side and method and 2 not in METHODS[method].side_counts:
                 sides = (_first_present(samples, languages, sides),)
         if sides[-1] >= len(languages):
-            raise InputError("scoring the target side needs --target")
+            raise InputError(f"scoring the target side needs {argument('target')}")
         if method and len(sides) not in METHODS[method].side_counts:
             needs = "both sides of a parallel pool" if len(sides) == 1 else "one side, not both"
             other = "moore-lewis" if len(sides) == 1 else "mml"
-            raise InputError(f"{method} scores {needs}; did you mean --method {other}?")
+            raise InputError(f"{method} scores {needs}; did you mean {argument('method', other)}?")
         if len(languages) == 2 and not side and len(modelled) != 1:
             for corpus in (*samples, *devs):
                 _require_named_language(corpus, languages)
@@ -98,5 +103,5 @@ def _require_named_language(corpus: StrPath, languages: Sequence[str]) -> None:
     path = Path(corpus)
     if path.is_file() and not sides_present(corpus, languages):
         endings = " or ".join(f".{language}" for language in languages)
-        cause = f"its language is unclear; end its name with {endings}, or pass --side"
+        cause = f"its language is unclear; end its name with {endings}, or pass {argument('side')}"
         raise InputError.at(path, None, cause)

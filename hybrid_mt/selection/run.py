@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from hybrid_mt import __version__
 from hybrid_mt.corpus.writing import CorpusOutput
-from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
+from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, require_within
 from hybrid_mt.runtime.cluster import connect
 from hybrid_mt.runtime.resources import thread_count
 from hybrid_mt.selection.cutoff import choose_cut
@@ -75,12 +75,17 @@ def select_data(
     reusing = reuse_scores is not None
     plan = Plan.of(languages, samples, devs, method, side, [source_models, target_models], reusing)
     if reusing and scheduler is not None:
-        raise InputError("--reuse-scores scores nothing, so it takes no --scheduler")
+        raise InputError(
+            f"{argument('reuse_scores')} scores nothing, so it takes no {argument('scheduler')}"
+        )
     if not corpora:
         raise InputError("selection needs at least one pool corpus")
     if not samples and (devs or amount.is_auto or not (reusing or plan.models)):
-        advice = "only a fixed --keep with your own models or --reuse-scores works without one"
-        raise InputError(f"give a sample of the domain with --in-domain; {advice}")
+        raise InputError(
+            f"give a sample of the domain with {argument('in_domain')}; only a fixed "
+            f"{argument('keep')} with your own models or {argument('reuse_scores')} "
+            "works without one"
+        )
     marked = _marked(corpora, as_paths(tokenised), samples + devs)
 
     text = Pool(corpora, languages, encoding)
@@ -167,7 +172,8 @@ def _marked(
     given = {Path(corpus).resolve() for corpus in (*corpora, *others)}
     for corpus in tokenised:
         if Path(corpus).resolve() not in given:
-            raise InputError.at(corpus, None, "--tokenised must name one of the given corpora")
+            cause = f"{argument('tokenised')} must name one of the given corpora"
+            raise InputError.at(corpus, None, cause)
     marked = {Path(corpus).resolve() for corpus in tokenised}
     return [Path(corpus).resolve() in marked for corpus in corpora]
 

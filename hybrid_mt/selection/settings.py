@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, Self
 
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import InputError, argument
 
 MethodName = Literal["combined", "mml", "moore-lewis", "nnjm", "classifier"]
 Side = Literal["both", "source", "target"]
@@ -33,8 +33,8 @@ class Keep:
             if amount["percent"] and 0 < (percent := Fraction(amount["percent"])) <= 100:
                 return cls(text, share=percent / 100)
         raise InputError(
-            "--keep takes auto, a whole number above 0 such as 50000, or a share of at most 100%"
-            f" such as 2.5%, not '{text}'"
+            f"{argument('keep')} takes auto, a whole number above 0 such as 50000, "
+            f"or a share of at most 100% such as 2.5%, not '{text}'"
         )
 
     @property

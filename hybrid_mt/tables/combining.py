@@ -9,7 +9,7 @@ from pathlib import Path
 from hybrid_mt import _native
 from hybrid_mt.corpus.indexed import read_aligned
 from hybrid_mt.corpus.lines import display_name, native_lines
-from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice
+from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, require_choice
 from hybrid_mt.runtime.output import open_output, require_new
 from hybrid_mt.runtime.progress import progress
 from hybrid_mt.runtime.scratch import check_budget, spill_folder
@@ -133,7 +133,7 @@ def _check_settings(recipe: Recipe, table_count: int, has_dev: bool, memory_mb: 
     for name, value in {**asdict(recipe), "dev": has_dev}.items():
         takers = [method for method, entry in METHODS.items() if name in entry.options]
         if takers and recipe.method not in takers and value is not None and value is not False:
-            option = "a dev set" if name == "dev" else f"--{name.replace('_', '-')}"
+            option = "a dev set" if name == "dev" else argument(name)
             raise InputError(f"{option} is for {', '.join(takers)}, not for {recipe.method}")
     if has_dev and recipe.weights is not None:
         raise InputError("give either weights or a dev set to fit them on, not both")
@@ -145,7 +145,10 @@ def _reordering_files(
 ) -> Sequence[StrPath]:
     if reordering_out is None:
         if given:
-            raise InputError("--reordering needs --reordering-out, for the combined table")
+            raise InputError(
+                f"{argument('reordering')} needs {argument('reordering_out')}, "
+                "for the combined table"
+            )
         return []
     if Path(reordering_out).resolve() == Path(out).resolve():
         raise InputError.at(reordering_out, None, "the two tables need different names")
@@ -153,7 +156,8 @@ def _reordering_files(
         raise InputError(
             f"expected {len(tables)} reordering tables, one for each table, found {len(given)}"
         )
-    return given or files_beside(tables, REORDERING, "name each table's with --reordering")
+    advice = f"name each table's with {argument('reordering')}"
+    return given or files_beside(tables, REORDERING, advice)
 
 
 def _count_files(tables: Sequence[Path]) -> list[tuple[Path, Path]]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from hybrid_mt.errors import InputError, StrPath, require_choice
+from hybrid_mt.errors import InputError, StrPath, argument, require_choice
 from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
 from hybrid_mt.selection.settings import Keep
 from hybrid_mt.text.settings import TextSettings
@@ -40,7 +40,7 @@ class TrainingPlan:
         if not self.corpora["in-domain"]:
             raise InputError("training needs at least one in-domain corpus")
         if self.select == "none" and not self.keep.is_auto:
-            raise InputError("--keep needs a --select method")
+            raise InputError(f"{argument('keep')} needs a {argument('select')} method")
         if not self.corpora["out-domain"]:
             self._refuse_uses_of_out_domain()
         if self.reading.source == self.reading.target:
@@ -54,8 +54,9 @@ class TrainingPlan:
         return [corpus for part in self.corpora.values() for corpus in part]
 
     def _refuse_uses_of_out_domain(self) -> None:
+        missing = f"{argument('out_domain')}, and none is given"
         if self.select != "none":
-            raise InputError("--select chooses from --out-domain, and none is given")
+            raise InputError(f"{argument('select')} chooses from {missing}")
         for name, method in self.methods._asdict().items():
             if method not in UNADAPTED:
-                raise InputError(f"--{name} {method} makes use of --out-domain, and none is given")
+                raise InputError(f"{argument(name, method)} makes use of {missing}")

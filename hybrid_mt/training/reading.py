@@ -10,7 +10,7 @@ from pathlib import Path
 from hybrid_mt.corpus.cleaning import rejection
 from hybrid_mt.corpus.formats import corpus_files, read_corpus, skipped_summary
 from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
-from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.errors import InputError, Message, StrPath, argument
 from hybrid_mt.text import TextProcessor
 from hybrid_mt.text.sniffing import looks_tokenised
 
@@ -40,7 +40,8 @@ class Reading:
     def check_marks(self, corpora: Sequence[StrPath]) -> None:
         for marked in self.tokenised:
             if Path(marked).resolve() not in {Path(corpus).resolve() for corpus in corpora}:
-                raise InputError.at(marked, None, "--tokenised must name one of the given corpora")
+                cause = f"{argument('tokenised')} must name one of the given corpora"
+                raise InputError.at(marked, None, cause)
 
     def tokens(
         self,
@@ -57,7 +58,8 @@ class Reading:
         sample = list(islice(pairs, _SAMPLE_PAIRS))
         tokenised = self.is_tokenised(corpus)
         if processors and not tokenised and any(map(looks_tokenised, zip(*sample, strict=True))):
-            log.warning("%s looks tokenised already; if it is, pass --tokenised %s", corpus, corpus)
+            advice = f"if it is, pass {argument('tokenised', str(corpus))}"
+            log.warning(Message(f"{corpus} looks tokenised already; {advice}"))
         reject = _tuning_rejection if for_tuning else rejection
         kept = 0
         for raw_source, raw_target in chain(sample, pairs):

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from hybrid_mt.errors import Message, argument
 from hybrid_mt.nnjm import JointModelSettings
 from hybrid_mt.training.methods import JointModelMethod, LanguageModelMethod, TableMethod
 
@@ -31,9 +32,11 @@ class Methods(NamedTuple):
         needed_mb = sum(words.values()) * _MERGING_BYTES_PER_WORD // 10**6
         if self.lm == "auto" and words["out-domain"] and needed_mb > memory_mb:
             log.warning(
-                "interpolating the language models needs about --memory-mb %d; "
-                "one is estimated from the concatenated text instead",
-                needed_mb,
+                Message(
+                    "interpolating the language models needs about "
+                    f"{argument('memory_mb', needed_mb)}; "
+                    "one is estimated from the concatenated text instead"
+                )
             )
             best = best._replace(lm="concatenation")
         return Methods._make(

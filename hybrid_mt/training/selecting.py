@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import InputError, argument
 from hybrid_mt.selection.settings import MethodName
 from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.preparation import SIDES, Prepared
@@ -43,4 +43,4 @@ def selected(context: RunContext, text: Prepared, method: MethodName, keep: str)
         scored = work.stage("scores", "Scoring out-of-domain text", scoring_key, score)
         return Prepared(work.stage("selection", "Selecting out-of-domain text", key, cut))
     except TooFewLinesError as error:  # Its message names a file in the work folder.
-        raise InputError(f"--select cannot work: {error.cause}") from None
+        raise InputError(f"{argument('select')} cannot work: {error.cause}") from None

@@ -4,6 +4,8 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
+from hybrid_mt.errors import Message, argument
+
 log = logging.getLogger(__name__)
 
 
@@ -19,7 +21,8 @@ def summarise(made: dict[str, Any], seconds: float) -> TrainingSummary:
     options = made["methods"]
     if selection := made.get("selection"):
         options = options | {"select": selection["method"], "keep": selection["keep"]}
-    log.info("Methods: %s", " ".join(f"--{part} {own}" for part, own in options.items()))
+    chosen = " ".join(argument(name, value) for name, value in options.items())
+    log.info(Message(f"Methods: {chosen}"))
     if joint := made.get("nnjm"):
         settings, report = joint["settings"], joint["report"]
         log.info(

@@ -10,7 +10,7 @@ from hybrid_mt.decoding.config import DecoderConfig, EngineName
 from hybrid_mt.decoding.folder import read_system, require_free, write_system
 from hybrid_mt.decoding.mira import TunedWeights, tune_weights
 from hybrid_mt.decoding.with_memory import NEEDS_EMBEDDED
-from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
+from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, require_within
 from hybrid_mt.moses.choice import is_moses_ini, open_engine
 from hybrid_mt.moses.engine import MosesEngine
 from hybrid_mt.moses.ini_file import IniFile
@@ -75,7 +75,8 @@ def tune(
 
     if is_moses_ini(system):
         if not source or not target:
-            raise InputError.at(system, None, "a moses.ini names no languages; pass -s and -t")
+            advice = f"pass {argument('source')} and {argument('target')}"
+            raise InputError.at(system, None, f"a moses.ini names no languages; {advice}")
         reading, inputs = checked_reading(source, target)
         ini = IniFile(Path(system))
         require_new(out, overwrite, inputs + ini.files())

@@ -293,7 +293,7 @@ def test_a_port_that_is_not_a_schedulers_gets_one_line(cli_error, cluster, syste
 
 @pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port", "carrier-pigeon://127.0.0.1:1"])
 def test_a_malformed_address_is_refused(system, address):
-    with pytest.raises(InputError, match="--scheduler needs an address such as"):
+    with pytest.raises(InputError, match="`scheduler` needs an address such as"):
         Translator(system, scheduler=address)
 
 
@@ -306,7 +306,7 @@ def test_options_for_one_machine_are_refused(system, dead_address, option):
 
 
 def test_reused_scores_need_no_cluster(selection, dead_address, tmp_path):
-    with pytest.raises(InputError, match="takes no --scheduler"):
+    with pytest.raises(InputError, match="takes no `scheduler`"):
         selected(tmp_path, scheduler=dead_address, reuse_scores="scores", **selection)
 
 

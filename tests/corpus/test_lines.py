@@ -43,7 +43,7 @@ def test_characters_and_line_ends_may_straddle_blocks(read, monkeypatch):
 
 @pytest.mark.parametrize("lines_before", [1, 40_000])
 def test_an_invalid_byte_is_reported_at_its_line(read, lines_before):
-    with pytest.raises(InputError, match=f"text, line {lines_before + 1}: byte 0xe9.*--encoding"):
+    with pytest.raises(InputError, match=f"text, line {lines_before + 1}: byte 0xe9.*`encoding`"):
         read(b"tea\n" * lines_before + b"caf\xe9\n")
 
 
@@ -55,7 +55,7 @@ def test_a_character_cut_off_at_the_end_is_an_error(read):
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
 def test_utf16_is_read_only_when_asked_for(read, encoding):
     content = "tea\ncafe\n".encode(encoding)
-    with pytest.raises(InputError, match=r"line 1: .*save the file as UTF-8 or pass --encoding"):
+    with pytest.raises(InputError, match=r"line 1: .*save the file as UTF-8 or pass `encoding`"):
         read(content)
     assert read(content, encoding=encoding) == ["tea", "cafe"]
 

@@ -182,7 +182,7 @@ def test_likely_mix_ups_are_warned_of(task, random_model, tmp_path, caplog):
     inside, outside = task.folder / "in", task.folder / "out"
     assert not warnings("ndam-v2", [inside, outside])
     assert "the in-domain one must come first" in warnings("ndam-v2", [outside, inside])
-    assert "--domain-vocabulary" in warnings("ndam-v1", random_model()[1])
+    assert "`domain_vocabulary`" in warnings("ndam-v1", random_model()[1])
     source, target, links = task.files["dev"]
     assert "dev.en: the first model knows only" in warnings(
         "ndam-v1", inside, (target, source, links)

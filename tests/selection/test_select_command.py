@@ -130,7 +130,7 @@ def test_a_monolingual_sample(task, select, tmp_path, name):
     run = select(in_domain=tmp_path / name, method="moore-lewis", keep=100)
     assert "sides:en|" in run.result.signature and task.needles.issuperset(run.pairs)
     assert task.needles.issuperset(select(in_domain=tmp_path / name, side="target", keep=100).pairs)
-    with pytest.raises(InputError, match=r"has only en, .* pass --side target"):
+    with pytest.raises(InputError, match=r'has only en, .* pass `side="target"`'):
         select(in_domain=tmp_path / name)
 
 
@@ -253,14 +253,14 @@ def test_no_output_replaces_an_input(task, corpora, tmp_path, monkeypatch, outpu
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"keep": "0.5"}, "--keep takes"),
-        ({"keep": "101%"}, "--keep takes"),
-        ({"keep": 0}, "--keep takes"),
+        ({"keep": "0.5"}, "`keep` takes"),
+        ({"keep": "101%"}, "`keep` takes"),
+        ({"keep": 0}, "`keep` takes"),
         ({"method": "best"}, "unknown method"),
         ({"method": "mml", "side": "source"}, "both sides"),
         ({"method": "moore-lewis", "side": "both"}, "one side"),
         ({"method": "nnjm", "source_models": ("a", "b")}, "own models work with"),
-        ({"in_domain": ()}, "--in-domain"),
+        ({"in_domain": ()}, "`in_domain`"),
         ({"out": "best.de.gz"}, "give the prefix of both files, best$"),
         ({"source_models": "one.arpa"}, "two files"),
         ({"tokenised": "other"}, "must name one of"),

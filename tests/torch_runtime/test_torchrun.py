@@ -196,7 +196,7 @@ def test_a_run_resumes_from_the_leaders_disk_alone(run, kind, weights, notice):
         ("neural setting", "process 1 differs from process 0 in seed: 2, not 1"),
         ("missing", "error: process 1: absent: No such file"),
         ("bad links", "unequal line counts"),
-        ("taken", "error: joint: already exists"),
+        ("taken", "error: joint: already exists; choose another name or pass --overwrite"),
         ("vanished", "process 0 lost contact"),
     ],
 )

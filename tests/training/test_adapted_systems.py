@@ -148,5 +148,5 @@ def test_each_corpus_is_weighed_unless_a_selection_joins_them(train, select, cor
     [{"nnjm": "nfm-1"}, {"tables": "fill-up"}, {"lm": "interpolation"}, {"lm": "log-linear"}],
 )
 def test_adapting_needs_other_text(corpus, tmp_path, method):
-    with pytest.raises(InputError, match="makes use of --out-domain, and none is given"):
+    with pytest.raises(InputError, match="makes use of `out_domain`, and none is given"):
         hybrid_mt.train("de", "en", in_domain=corpus, out=tmp_path / "system", **method)

@@ -52,4 +52,4 @@ def test_the_default_language_model_keeps_within_the_budget(
 ):
     words = {"in-domain": 1_000_000, "out-domain": outside}
     assert Methods("auto", "auto", given).resolved(words, memory_mb).lm == expected
-    assert ("needs about --memory-mb 17500" in caplog.text) == (expected == "concatenation")
+    assert ("needs about `memory_mb=17500`" in caplog.text) == (expected == "concatenation")

@@ -139,7 +139,7 @@ def test_nothing_of_the_users_is_replaced_or_removed(corpus, system, tmp_path):
         (tmp_path / name / "thesis.txt").write_text("mine")
     with pytest.raises(InputError, match=r"thesis\.txt, which would be lost"):
         hybrid_mt.train("de", "en", in_domain=corpus, out=tmp_path / "notes", overwrite=True)
-    with pytest.raises(InputError, match="--overwrite"):
+    with pytest.raises(InputError, match="`overwrite`"):
         hybrid_mt.train("de", "en", in_domain=corpus, out=system)
     annotated = shutil.copytree(system, tmp_path / "annotated")
     (annotated / "thesis.txt").write_text("mine")
@@ -227,5 +227,5 @@ def test_training_ends_with_its_choices_its_score_and_the_time_of_reused_stages_
         second = hybrid_mt.train("de", "en", out=tmp_path / "second", **options)
     assert first == second and first.seconds > 0
     assert first.dev_bleu == manifest(tmp_path / "first")["made"]["tuning"]["token_bleu_after"]
-    assert caplog.messages[-2] == "Methods: --nnjm none --tables in-domain --lm in-domain"
+    assert caplog.messages[-2] == 'Methods: `nnjm="none"` `tables="in-domain"` `lm="in-domain"`'
     assert caplog.messages[-1].startswith(f"Dev BLEU: {first.dev_bleu:.2f}")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
+from hybrid_mt.errors import Message, argument
 from hybrid_mt.nnjm.adaptation.job import Job
 from hybrid_mt.nnjm.dataset import ExampleSet
 from hybrid_mt.nnjm.loop import Trainer
@@ -24,10 +25,8 @@ def ndam(job: Job) -> TrainingReport:
     inside = job.models[0].first
     data = job.data_for(inside)
     if not has_two_classes(inside.target):
-        log.warning(
-            "the in-domain model has one class of unknown words, so it will favour foreign text; "
-            "train it with --domain-vocabulary"
-        )
+        fault = "the in-domain model has one class of unknown words, so it will favour foreign text"
+        log.warning(Message(f"{fault}; train it with {argument('domain_vocabulary')}"))
     sets = [data, *(job.data_for(model.first) for model in job.models[1:])]
     pairs = list(zip(job.models, sets, strict=True))
     fits = [_probabilities(model, own.dev).mean() for model, own in pairs]

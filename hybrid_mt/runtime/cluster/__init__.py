@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import InputError, argument
 
 if TYPE_CHECKING:
     from hybrid_mt.runtime.cluster.workers import Workers
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def connect(scheduler: str) -> Iterator["Workers"]:
     """The workers of the scheduler at that address, once they prove to run this release."""
     if not all(map(find_spec, ("dask", "distributed"))):
-        raise InputError("--scheduler needs Dask: pip install 'hybrid-mt[cluster]'")
+        raise InputError(f"{argument('scheduler')} needs Dask: pip install 'hybrid-mt[cluster]'")
     from hybrid_mt.runtime.cluster.connection import open_client
     from hybrid_mt.runtime.cluster.workers import Workers
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from distributed import Client, Security, rpc
 from distributed.versions import VersionMismatchWarning
 
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import InputError, argument
 
 CONNECT_SECONDS = 5
 _AN_ADDRESS = "an address such as tcp://127.0.0.1:8786"
@@ -45,7 +45,7 @@ def _platform(packages: dict[str, str]) -> str:
 
 def _connected(address: str) -> Client:
     if not address.strip():
-        raise InputError(f"--scheduler needs {_AN_ADDRESS}")
+        raise InputError(f"{argument('scheduler')} needs {_AN_ADDRESS}")
     try:
         with ThreadPoolExecutor(1) as thread:  # A notebook's own thread runs a loop already.
             role = thread.submit(asyncio.run, _role_at(address)).result()
@@ -57,7 +57,8 @@ def _connected(address: str) -> Client:
         cause = f"no answer in {CONNECT_SECONDS} s; is `dask scheduler` running there?"
         raise InputError(f"cannot reach the scheduler at {address}: {cause}") from error
     except ValueError as error:
-        raise InputError(f"--scheduler needs {_AN_ADDRESS}, not '{address}'") from error
+        cause = f"{argument('scheduler')} needs {_AN_ADDRESS}, not '{address}'"
+        raise InputError(cause) from error
     except Exception as error:  # Each transport, and each wrong kind of server, has its own type.
         cause = " ".join(str(error).split()) or type(error).__name__
         raise InputError(f"cannot reach the scheduler at {address}: {cause}") from error

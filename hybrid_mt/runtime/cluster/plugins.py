@@ -52,7 +52,7 @@ class Host(WorkerPlugin):
             function, item = pickle.loads(pickled_call)
             return pickle.dumps(function(self._models, item))
         except InputError as error:
-            raise _RefusalError(error) from None
+            raise _RefusalError(error.marked) from None
 
     def _require_release(self) -> None:
         advice = f"install hybrid-mt {self._version} there, and restart the worker"

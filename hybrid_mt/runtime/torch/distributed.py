@@ -39,7 +39,10 @@ class _ContactError(Exception):
 
 
 def run_in_team(command: Callable[[], None], complain: Callable[[str], None]) -> bool:
-    """Whether all the processes succeeded. If not, each machine complains once."""
+    """Whether all the processes succeeded. If not, each machine complains once.
+
+    `complain` gets the message with its arguments still marked, as in `InputError.marked`.
+    """
     try:
         with _contact():
             dist.init_process_group("gloo")
@@ -75,7 +78,7 @@ class _TorchrunTeam(Team):
                     self.require_same(release_of_hybrid_mt=__version__)
                     command()
             except InputError as error:
-                self._gather(_Failure(str(error)))
+                self._gather(_Failure(error.marked))
             self._gather(None)
         except _StoppedError as error:
             return str(error)

@@ -7,7 +7,7 @@ from typing import get_args
 
 import torch
 
-from hybrid_mt.errors import InputError, require_choice
+from hybrid_mt.errors import InputError, argument, require_choice
 from hybrid_mt.runtime.torch.startup import Device
 from hybrid_mt.runtime.torch.team import current_team
 
@@ -17,7 +17,8 @@ def choose_device(name: Device) -> torch.device:
     if name != "cpu" and torch.cuda.is_available():
         return torch.device("cuda", _own_gpu())
     if name == "cuda":
-        raise InputError(f"torch finds no CUDA device here: {_why_no_gpu()}, or pass --device cpu")
+        advice = f"{_why_no_gpu()}, or pass {argument('device', 'cpu')}"
+        raise InputError(f"torch finds no CUDA device here: {advice}")
     return torch.device("cpu")
 
 
@@ -33,7 +34,7 @@ def _own_gpu() -> int:
     team, gpus = current_team(), torch.cuda.device_count()
     if team.local_size > gpus:
         cause = f"each process needs a GPU, and this machine has {gpus} for {team.local_size}"
-        raise InputError(f"{cause}; lower --nproc-per-node, or pass --device cpu")
+        raise InputError(f"{cause}; lower --nproc-per-node, or pass {argument('device', 'cpu')}")
     return team.local_rank if team.size > 1 else torch.cuda.current_device()
 
 
