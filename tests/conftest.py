@@ -7,7 +7,8 @@ import pytest
 from hypothesis import settings
 
 pytest_plugins = [
-    f"tests.fixtures.{name}" for name in ("damage", "joint_models", "toy_ini", "toy_system")
+    f"tests.fixtures.{name}"
+    for name in ("damage", "backends", "joint_models", "toy_ini", "toy_system")
 ]
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -2,8 +2,8 @@
 #include <nanobind/stl/pair.h>
 
 #include "bindings/bindings.h"
+#include "constraints/markup_order.h"
 #include "phrase_scorer.h"
-#include "search/markup_order.h"
 
 namespace hybrid_mt {
 namespace {
@@ -27,11 +27,7 @@ struct OwnedHistory {
 
 void bind_moses(nb::module_& module) {
   using namespace moses;
-  module.def("markup_ties", [](const Words& words) {
-    const auto ties = MarkupOrder::ties_of(words);
-    return std::vector<int>(ties.begin(), ties.end());
-  });
-  module.def("markup_walls", [](const Words& words) { return MarkupOrder(words).walls(); });
+  module.def("markup_walls", markup_walls, "tokens"_a);
 
   nb::class_<OwnedHistory>(module, "MosesHistory")
       .def("equals",

@@ -1,4 +1,5 @@
 #include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
 
 #include "bindings/bindings.h"
 #include "features/features.h"
@@ -29,18 +30,21 @@ void bind_decoder(nb::module_& module) {
       .def_ro("text", &Translation::text)
       .def_ro("values", &Translation::values)
       .def_ro("score", &Translation::score)
-      .def_ro("segments", &Translation::segments);
+      .def_ro("segments", &Translation::segments)
+      .def_ro("origins", &Translation::origins)
+      .def_ro("unknown", &Translation::unknown);
 
   nb::class_<SearchSettings>(module, "SearchSettings")
       .def(nb::init<uint32_t, uint32_t, uint32_t, uint32_t, bool>(), "pop_limit"_a,
            "distortion_limit"_a, "table_limit"_a, "max_phrase_length"_a, "keep_markup_order"_a);
 
   nb::class_<Decoder>(module, "Decoder")
-      .def(nb::init<std::shared_ptr<PhraseTable>, Features, std::vector<float>, SearchSettings>(),
-           "table"_a, "features"_a, "weights"_a, "settings"_a)
+      .def(nb::init<std::shared_ptr<PhraseTable>, Features, std::vector<float>, SearchSettings,
+                    std::shared_ptr<Fidelity>>(),
+           "table"_a, "features"_a, "weights"_a, "settings"_a, "fidelity"_a.none())
       .def("decode", &Decoder::decode, "text"_a, "count"_a,
-           "matches"_a = std::vector<MemoryMatch>(), WithoutGil())
-      .def("translate", &Decoder::translate, "text"_a, "matches"_a, WithoutGil());
+           "matches"_a = std::vector<MemoryMatch>(), "constraints"_a = nb::none(),
+           "scored"_a = true, WithoutGil());
 }
 
 void bind_tuning(nb::module_& module) {

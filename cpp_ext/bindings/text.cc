@@ -45,16 +45,6 @@ std::vector<std::string> protected_pieces(std::string_view line, bool tokenised)
   return pieces;
 }
 
-std::vector<int> nesting_steps(const std::vector<std::string_view>& tokens) {
-  std::vector<int> steps;
-  int depth = 0;
-  for (const Role role : roles_of(tokens)) {
-    steps.push_back((role == Role::kOpeningTag) - (role == Role::kClosingTag && depth > 0));
-    depth += steps.back();
-  }
-  return steps;
-}
-
 }  // namespace
 
 void bind_text(nb::module_& module) {
@@ -72,8 +62,6 @@ void bind_text(nb::module_& module) {
       "token"_a);
   module.def(
       "unescape_token", [](std::string_view token) { return to_utf8(unescape(token)); }, "token"_a);
-  module.def("nesting_steps", &nesting_steps, "tokens"_a,
-             "1 for each tag that opens a pair, -1 for each that closes one, else 0.");
 
   nb::class_<Alphabet>(module, "Alphabet")
       .def(nb::init<const Alphabet::Ranges&, const Alphabet::CaseMap&, const Alphabet::CaseMap&>(),

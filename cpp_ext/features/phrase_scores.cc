@@ -17,7 +17,7 @@ struct PhrasePenalty : Scorer {
 
 struct UnknownWordPenalty : Scorer {
   void score_alone(const Option& option, Tally& tally) override {
-    if (option.copied) tally.add(0, -100);
+    if (option.is_unknown) tally.add(0, -100);
   }
 };
 

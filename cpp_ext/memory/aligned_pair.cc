@@ -7,8 +7,6 @@ namespace {
 
 constexpr uint32_t kMostUnlinkedAtEdge = 2;
 
-bool holds(Span span, uint32_t position) { return span.begin <= position && position < span.end; }
-
 Words protected_in(const Words& words, Span span) {
   Words found;
   std::copy_if(words.begin() + span.begin, words.begin() + span.end, std::back_inserter(found),
@@ -29,11 +27,11 @@ AlignedPair::AlignedPair(const Words& source, const Words& target, TableLookup& 
 std::vector<Span> AlignedPair::translations(Span source) const {
   Span core{UINT32_MAX, 0};
   for (const Link link : links_) {
-    if (holds(source, link.source))
+    if (source.holds(link.source))
       core = {std::min<uint32_t>(core.begin, link.target), link.target + 1u};
   }
   const auto leaves = [&](Link link) {
-    return holds(core, link.target) && !holds(source, link.source);
+    return core.holds(link.target) && !source.holds(link.source);
   };
   if (core.end == 0 || std::ranges::any_of(links_, leaves)) return {};
 
@@ -59,7 +57,7 @@ std::vector<Span> AlignedPair::translations(Span source) const {
 std::vector<PhraseLink> AlignedPair::links_within(Span source, Span target) const {
   std::vector<PhraseLink> links;
   for (const Link link : links_) {
-    if (!holds(source, link.source)) continue;
+    if (!source.holds(link.source)) continue;
     links.push_back({static_cast<uint8_t>(link.source - source.begin),
                      static_cast<uint8_t>(link.target - target.begin)});
   }

@@ -43,6 +43,10 @@ float terms_held(std::span<const std::string_view> words, std::span<const Phrase
   return held;
 }
 
+bool is_barred(const MemoryMatch& match, std::string_view word) {
+  return std::ranges::find(match.barred, word) != match.barred.end();
+}
+
 }  // namespace
 
 Recall::Recall(const Words& sentence, std::span<const MemoryMatch> matches,
@@ -60,7 +64,7 @@ Recall::Recall(const Words& sentence, std::span<const MemoryMatch> matches,
     const auto [shorter, longer] = std::minmax({source.size(), target.size()});
     if (shorter == 0 || longer > kMaxMatchLength) continue;
     targets_.push_back({target, match.similarity});
-    add_match(source, targets_.back(), match.terms, lookup);
+    add_match(source, targets_.back(), match, lookup);
   }
   for (auto& [key, cell] : cells_) complete(key, cell, lookup);
 }
@@ -78,17 +82,25 @@ WordId Recall::target_id(std::string_view word, const Vocabulary& table_words) {
   return table_words.size() + sentence_.size() + index;
 }
 
-void Recall::add_match(const Words& source, const Target& target,
-                       std::span<const std::string> terms, TableLookup& lookup) {
+void Recall::add_match(const Words& source, Target& target, const MemoryMatch& match,
+                       TableLookup& lookup) {
   const AlignedPair pair(source, target.words, lookup);
   std::vector<WordId> ids;
   for (const auto word : target.words)
     ids.push_back(target_id(word, lookup.table.target_vocabulary()));
 
+  // A barred word, or its translation, is made empty: so it is in no n-gram that could be rewarded.
+  for (auto& word : target.words) word = is_barred(match, word) ? "" : word;
+  for (const PhraseLink link : pair.links_within({0, uint32_t(source.size())}, {})) {
+    if (is_barred(match, source[link.source])) target.words[link.target] = "";
+  }
+
   // A match counts once for each span and each phrase, however often it repeats them.
   std::set<Key> spans_counted;
   std::set<std::pair<Key, size_t>> phrases_counted;
   const auto offer = [&](Key key, Span from, Span to) {
+    const auto own = std::span(target.words).subspan(to.begin, to.size());
+    if (std::ranges::any_of(own, &std::string_view::empty)) return;
     Cell& cell = cells_[key];
     const std::vector<WordId> words(ids.begin() + to.begin, ids.begin() + to.end);
     const size_t index =
@@ -99,9 +111,8 @@ void Recall::add_match(const Words& source, const Target& target,
     }
     RecalledPhrase& phrase = cell.phrases[index];
     phrase.similarity = std::max(phrase.similarity, target.similarity);
-    if (!terms.empty()) {
-      const auto own = std::span(target.words).subspan(to.begin, to.size());
-      const float held = terms_held(own, pair.links_within(from, to), terms);
+    if (!match.terms.empty()) {
+      const float held = terms_held(own, pair.links_within(from, to), match.terms);
       phrase.terms = std::max(phrase.terms, held * target.similarity);
     }
     if (phrases_counted.emplace(key, index).second) phrase.agreement += target.similarity;

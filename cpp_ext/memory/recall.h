@@ -14,7 +14,8 @@ struct MemoryMatch {
   std::string source;  // Both sides are tokens, as the system makes them.
   std::string target;
   float similarity;
-  std::vector<std::string> terms;  // Words of the target that the user put right.
+  std::vector<std::string> terms;   // Words of the target that the user put right.
+  std::vector<std::string> barred;  // Words of either side that must not be followed.
 };
 
 struct RecalledPhrase {
@@ -58,7 +59,7 @@ class Recall {
   using Key = std::pair<uint32_t, uint32_t>;
 
   WordId target_id(std::string_view word, const Vocabulary& table_words);
-  void add_match(const Words& source, const Target& target, std::span<const std::string> terms,
+  void add_match(const Words& source, Target& target, const MemoryMatch& match,
                  TableLookup& lookup);
   void complete(Key key, Cell& cell, TableLookup& lookup);
 

@@ -10,7 +10,12 @@ namespace hybrid_mt {
 struct Span {
   uint32_t begin = 0;
   uint32_t end = 0;
+
   uint32_t size() const { return end - begin; }
+  bool holds(uint32_t position) const { return begin <= position && position < end; }
+  bool holds(Span other) const { return begin <= other.begin && other.end <= end; }
+  bool overlaps(Span other) const { return begin < other.end && other.begin < end; }
+  bool operator==(const Span&) const = default;
 };
 
 // The translated source words: all before the first gap, and a window of bits from there. The

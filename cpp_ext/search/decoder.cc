@@ -4,13 +4,14 @@
 #include <stdexcept>
 
 #include "common/words.h"
+#include "constraints/markup_order.h"
 #include "search/n_best.h"
 #include "search/search.h"
 
 namespace hybrid_mt {
 namespace {
 
-Translation describe(const Derivation& derivation, const Sentence& sentence) {
+Translation describe(const Derivation& derivation, const Sentence& sentence, OptionFilter& filter) {
   Translation translation;
   uint32_t length = 0;
   for (const Option* option : derivation) {
@@ -20,6 +21,9 @@ Translation describe(const Derivation& derivation, const Sentence& sentence) {
       translation.text += sentence.target_word(word);
     }
     translation.segments.push_back({option->span.begin, option->span.end, begin, length});
+    const auto origins = filter.origins(option->span, option->entry);
+    translation.origins.insert(translation.origins.end(), origins.begin(), origins.end());
+    if (option->is_unknown) translation.unknown.push_back(option->span.begin);
   }
   return translation;
 }
@@ -27,11 +31,12 @@ Translation describe(const Derivation& derivation, const Sentence& sentence) {
 }  // namespace
 
 Decoder::Decoder(std::shared_ptr<PhraseTable> table, Features features, std::vector<float> weights,
-                 SearchSettings settings)
+                 SearchSettings settings, std::shared_ptr<Fidelity> fidelity)
     : table_(std::move(table)),
       features_(std::move(features)),
       weights_(std::move(weights)),
       settings_(settings),
+      fidelity_(std::move(fidelity)),
       table_limit_(*table_, settings.table_limit) {
   size_t value_count = 0;
   for (const auto& feature : features_) value_count += feature->shape.value_count;
@@ -43,27 +48,24 @@ Decoder::Decoder(std::shared_ptr<PhraseTable> table, Features features, std::vec
 }
 
 std::vector<Translation> Decoder::decode(std::string_view text, size_t count,
-                                         const std::vector<MemoryMatch>& matches) {
-  std::vector<Translation> found = best(text, count, matches, true);
-  // Exact scores may part near ties otherwise than the search did. Its own choice stays first.
-  std::ranges::stable_sort(found.begin() + 1, found.end(), std::greater(), &Translation::score);
-  return found;
-}
-
-std::string Decoder::translate(std::string_view text, const std::vector<MemoryMatch>& matches) {
-  return best(text, 1, matches, false)[0].text;
-}
-
-std::vector<Translation> Decoder::best(std::string_view text, size_t count,
-                                       const std::vector<MemoryMatch>& matches, bool scored) {
+                                         const std::vector<MemoryMatch>& matches,
+                                         std::optional<Constraints> constraints, bool scored) {
   Words words;
   split_words(text, words);
   if (words.size() > kMaxSentenceLength) throw std::length_error("split this sentence");
+  if (!constraints) {
+    constraints.emplace();
+    if (settings_.keep_markup_order) constraints->ties = markup_ties(words);
+  } else if (!fidelity_) {
+    throw std::invalid_argument("constraints need a decoder that knows its languages");
+  }
+  constraints->check(words.size());
   const Recall recall(words, matches, *table_, settings_.max_phrase_length);
   const Sentence sentence{words, table_->target_vocabulary(), recall};
   Scorers scorers(features_, weights_, sentence);
+  OptionFilter filter(sentence, fidelity_.get(), *constraints);
   const auto finished = [&](const Derivation& derivation) {
-    Translation one = describe(derivation, sentence);
+    Translation one = describe(derivation, sentence, filter);
     if (scored) {
       one.values = scorers.values_of(derivation);
       one.score = std::inner_product(weights_.begin(), weights_.end(), one.values.begin(), 0.0);
@@ -72,14 +74,18 @@ std::vector<Translation> Decoder::best(std::string_view text, size_t count,
   };
   if (sentence.words.empty()) return {finished({})};
 
-  const OptionChart chart(sentence, *table_, settings_.max_phrase_length, table_limit_, scorers);
-  const auto markup = settings_.keep_markup_order ? MarkupOrder(sentence.words) : MarkupOrder();
-  const std::vector<Stack> stacks = search(chart, markup, scorers, settings_, count > 1);
+  const OptionChart chart(sentence, *table_, settings_.max_phrase_length, table_limit_, filter,
+                          scorers);
+  const SpanOrder order(*constraints, settings_.distortion_limit);
+  const std::vector<Stack> stacks = search(chart, order, scorers, settings_, count > 1);
   std::vector<Translation> translations;
   for (const auto& derivation :
        distinct_n_best(stacks.back(), sentence, std::max<size_t>(count, 1))) {
     translations.push_back(finished(derivation));
   }
+  // Exact scores may part near ties otherwise than the search did. Its own choice stays first.
+  std::ranges::stable_sort(translations.begin() + 1, translations.end(), std::greater(),
+                           &Translation::score);
   return translations;
 }
 

@@ -40,7 +40,7 @@ struct Option {
   Span span;
   PhraseEntry entry;  // A copied word has no table or reordering scores.
   const RecalledPhrase* recalled = nullptr;
-  bool copied = false;
+  bool is_unknown = false;                   // A word that is copied for want of a translation.
   uint32_t index = 0;                        // Among the sentence's options.
   float score = 0;                           // The weighted sum of what does not depend on context.
   std::array<float, kStageCount> guesses{};  // Of what each stage will add in context.

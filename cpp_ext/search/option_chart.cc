@@ -5,28 +5,41 @@
 namespace hybrid_mt {
 
 OptionChart::OptionChart(const Sentence& sentence, const PhraseTable& table,
-                         uint32_t max_phrase_length, TableLimit& limit, Scorers& scorers)
-    : max_length_(std::clamp<size_t>(
-          std::max<size_t>(table.max_source_length(), sentence.recall.longest_phrase()), 1,
-          max_phrase_length)) {
+                         uint32_t max_phrase_length, TableLimit& limit, OptionFilter& filter,
+                         Scorers& scorers)
+    : max_length_(std::max<size_t>(
+          filter.longest_anchor(),
+          std::min<size_t>(
+              std::max<size_t>(table.max_source_length(), sentence.recall.longest_phrase()),
+              max_phrase_length))) {
   std::vector<WordId> source;
   for (const auto word : sentence.words) {
     copies_.push_back(sentence.copy_of(source.size()));
     source.push_back(table.source_vocabulary().find(word));
   }
+  for (uint8_t at = 0; at < filter.longest_anchor(); ++at) copy_links_.push_back({at, at});
+
+  const auto add_options = [&](Span span, size_t first) {
+    const uint32_t phrase = table.find(std::span(source).subspan(span.begin, span.size()));
+    if (phrase != PhraseTable::kNoPhrase) {
+      limit.append_options(phrase, span, filter, scorers, options_);
+    }
+    for (const RecalledPhrase& own : sentence.recall.phrases(span)) {
+      if (filter.is_faithful(span, own.entry)) add_recalled(own, span, first, scorers);
+    }
+    const auto misfits = [&](const Option& option) { return !filter.fits(span, option.entry); };
+    options_.erase(std::remove_if(options_.begin() + first, options_.end(), misfits),
+                   options_.end());
+    if (options_.size() == first && (span.size() == 1 || filter.is_anchor(span))) {
+      add_copy(span, !filter.is_anchor(span), scorers);
+    }
+  };
   for (uint32_t begin = 0; begin < source.size(); ++begin) {
-    for (uint32_t length = 1; length <= max_length_; ++length) {
+    for (uint32_t end = begin + 1; end <= begin + max_length_; ++end) {
       const size_t first = options_.size();
-      if (begin + length <= source.size()) {
-        const uint32_t phrase = table.find(std::span(source).subspan(begin, length));
-        if (phrase != PhraseTable::kNoPhrase) {
-          limit.append_options(phrase, {begin, begin + length}, scorers, options_);
-        }
+      if (end <= source.size() && !filter.cuts_anchor({begin, end})) {
+        add_options({begin, end}, first);
       }
-      for (const RecalledPhrase& phrase : sentence.recall.phrases({begin, begin + length})) {
-        add_recalled(phrase, {begin, begin + length}, first, scorers);
-      }
-      if (length == 1 && options_.size() == first) add_copy(begin, scorers);
       for (size_t index = first; index < options_.size(); ++index) {
         options_[index].index = index;
         scorers.admit(options_[index]);
@@ -49,13 +62,12 @@ void OptionChart::add_recalled(const RecalledPhrase& phrase, Span span, size_t f
   (twin == options_.end() ? options_.emplace_back() : *twin) = option;
 }
 
-void OptionChart::add_copy(uint32_t position, Scorers& scorers) {
-  static constexpr PhraseLink kOnlyLink{0, 0};
+void OptionChart::add_copy(Span span, bool is_unknown, Scorers& scorers) {
   Option option;
-  option.span = {position, position + 1};
-  option.entry.target = {&copies_[position], 1};
-  option.entry.links = {&kOnlyLink, 1};
-  option.copied = true;
+  option.span = span;
+  option.entry.target = {&copies_[span.begin], span.size()};
+  option.entry.links = {copy_links_.data(), span.size()};
+  option.is_unknown = is_unknown;
   scorers.score_alone({&option, 1});
   options_.push_back(option);
 }

@@ -4,11 +4,12 @@
 
 namespace hybrid_mt {
 
-// A sentence's translation options by source span. Every word has at least one of its own.
+// A sentence's translation options by source span. Every anchor, and every other word, has at least
+// one of its own.
 class OptionChart {
  public:
   OptionChart(const Sentence& sentence, const PhraseTable& table, uint32_t max_phrase_length,
-              TableLimit& limit, Scorers& scorers);
+              TableLimit& limit, OptionFilter& filter, Scorers& scorers);
   OptionChart(const OptionChart&) = delete;
 
   uint32_t sentence_length() const { return copies_.size(); }
@@ -22,10 +23,11 @@ class OptionChart {
 
  private:
   void add_recalled(const RecalledPhrase& phrase, Span span, size_t first, Scorers& scorers);
-  void add_copy(uint32_t position, Scorers& scorers);
+  void add_copy(Span span, bool is_unknown, Scorers& scorers);
 
   const uint32_t max_length_;
   std::vector<WordId> copies_;
+  std::vector<PhraseLink> copy_links_;
   std::vector<Option> options_;
   std::vector<size_t> starts_{0};
 };

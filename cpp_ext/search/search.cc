@@ -26,7 +26,7 @@ void for_each_next_span(const Hypothesis& hypothesis, const OptionChart& chart, 
 
 }  // namespace
 
-std::vector<Stack> search(const OptionChart& chart, const MarkupOrder& markup, Scorers& scorers,
+std::vector<Stack> search(const OptionChart& chart, const SpanOrder& order, Scorers& scorers,
                           const SearchSettings& settings, bool keep_alternatives) {
   const uint32_t length = chart.sentence_length();
   const FutureCost future_cost(chart);
@@ -45,7 +45,7 @@ std::vector<Stack> search(const OptionChart& chart, const MarkupOrder& markup, S
   for (uint32_t covered = 0; covered < length; ++covered) {
     for (const auto group : stacks[covered].groups()) {
       for_each_next_span(group[0], chart, settings.distortion_limit, [&](Span span) {
-        if (chart[span].empty() || !markup.allows(group[0].coverage, span)) return;
+        if (chart[span].empty() || !order.allows(group[0].coverage, span)) return;
         const Coverage coverage = group[0].coverage.with(span);
         waiting[(covered + span.size()) % waiting.size()].push_back(
             {group, chart[span], coverage, future_cost.after(coverage)});

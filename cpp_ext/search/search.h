@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/markup_order.h"
+#include "constraints/span_order.h"
 #include "search/option_chart.h"
 #include "search/settings.h"
 #include "search/stack.h"
@@ -8,7 +8,7 @@
 namespace hybrid_mt {
 
 // Beam search over one sentence. Stack n covers n source words, so the last holds the translations.
-std::vector<Stack> search(const OptionChart& chart, const MarkupOrder& markup, Scorers& scorers,
+std::vector<Stack> search(const OptionChart& chart, const SpanOrder& order, Scorers& scorers,
                           const SearchSettings& settings, bool keep_alternatives);
 
 }  // namespace hybrid_mt

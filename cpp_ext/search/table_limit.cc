@@ -10,10 +10,15 @@ constexpr size_t kEntriesPerBatch = 64;
 
 }  // namespace
 
-void TableLimit::append_options(uint32_t phrase, Span span, Scorers& scorers,
+void TableLimit::append_options(uint32_t phrase, Span span, OptionFilter& filter, Scorers& scorers,
                                 std::vector<Option>& options) {
   std::vector<PhraseEntry> entries;
-  if (!recall(phrase, entries)) table_.entries(phrase, entries);
+  bool is_new_and_long = false;
+  if (!recall(phrase, entries)) {
+    table_.entries(phrase, entries);
+    is_new_and_long = limit_ > 0 && entries.size() > limit_;
+    std::erase_if(entries, [&](const PhraseEntry& own) { return !filter.is_faithful(span, own); });
+  }
   const size_t first = options.size();
   // A few at a time, so that the thousands that lose never leave the cache.
   std::vector<Option> batch;
@@ -25,7 +30,7 @@ void TableLimit::append_options(uint32_t phrase, Span span, Scorers& scorers,
     scorers.score_alone(batch);
     for (const Option& option : batch) offer(option, first, options);
   }
-  if (limit_ > 0 && entries.size() > limit_) remember(phrase, std::span(options).subspan(first));
+  if (is_new_and_long) remember(phrase, std::span(options).subspan(first));
 }
 
 // The earlier of equals stays ahead, so that recalled entries come out in the order of fresh ones.

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "constraints/option_filter.h"
 #include "search/scorers.h"
 
 namespace hybrid_mt {
@@ -13,8 +14,9 @@ class TableLimit {
  public:
   TableLimit(const PhraseTable& table, uint32_t limit) : table_(table), limit_(limit) {}
 
-  // Appends the phrase's options, scored alone. Thread-safe.
-  void append_options(uint32_t phrase, Span span, Scorers& scorers, std::vector<Option>& options);
+  // Appends the phrase's faithful options, scored alone. Thread-safe.
+  void append_options(uint32_t phrase, Span span, OptionFilter& filter, Scorers& scorers,
+                      std::vector<Option>& options);
 
  private:
   void offer(const Option& option, size_t first, std::vector<Option>& options) const;

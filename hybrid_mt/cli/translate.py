@@ -1,4 +1,5 @@
 import json
+import logging
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
@@ -9,12 +10,13 @@ from typer import Option
 from hybrid_mt.cli import options
 from hybrid_mt.decoding.config import DEFAULT_POP_LIMIT, MOSES_INI_POP_LIMIT
 from hybrid_mt.errors import InputError
-from hybrid_mt.nmt.folder import is_neural
 from hybrid_mt.nmt.settings import DEFAULT_BEAM, Strategy
 
 if TYPE_CHECKING:
     from hybrid_mt.decoding.translation import Translation
     from hybrid_mt.translation.translator import Translator
+
+log = logging.getLogger(__name__)
 
 
 def translate(
@@ -55,7 +57,7 @@ def translate(
         bool, Option(help="Give the stored translation of a line that is in the memory.")
     ] = True,
     explain: Annotated[
-        bool, Option("--explain", help="Answer in JSON, with the matches and what was done.")
+        bool, Option("--explain", help="Answer in JSON, with the warnings and the matches.")
     ] = False,
     tokenised: Annotated[
         bool, Option("--tokenised", help="The input is tokenised already.")
@@ -76,6 +78,7 @@ def translate(
     from hybrid_mt.corpus.segments import read_sentences
     from hybrid_mt.moses.choice import files_of
     from hybrid_mt.runtime.output import open_output, require_new
+    from hybrid_mt.translation.tally import WarningTally
     from hybrid_mt.translation.translator import Translator
 
     if explain and n_best:
@@ -105,29 +108,32 @@ def translate(
             translator.fill(input_file, output_file, encoding=encoding, overwrite=overwrite)
             return
         lines: Iterable[str] = read_sentences(input_file, encoding)
-        likes_lists = engine == "moses" or (memory is None and is_neural(system))
-        if likes_lists and Path("/dev/stdin" if input_file == "-" else input_file).is_file():
+        is_file = Path("/dev/stdin" if input_file == "-" else input_file).is_file()
+        if is_file and translator.prefers_lists:
             lines = list(lines)
         live = output_file == "-" or Path(output_file).is_fifo()
+        tally = WarningTally()
         with open_output(output_file, overwrite) as out:
-            for answer in _answers(translator, lines, explain, n_best):
+            for answer, warnings in _answers(translator, lines, explain, n_best):
+                tally.add(warnings)
                 out.write(answer.encode())
                 if live:
                     out.flush()
+    advice = "; --explain shows them" if tally.warned and not explain else ""
+    log.info("%s%s", tally.summary("lines"), advice)
 
 
 def _answers(
     translator: "Translator", lines: Iterable[str], explain: bool, n_best: int | None
-) -> Iterable[str]:
-    if explain:
-        found = translator.explain_lines(lines)
-        return (f"{json.dumps(asdict(own), ensure_ascii=False)}\n" for own in found)
-    if n_best is None:
-        return (f"{text}\n" for text in translator.translate_lines(lines))
-    return (
-        "".join(_n_best_line(number, entry) for entry in entries)
-        for number, entries in enumerate(translator.n_best_lines(lines, n_best))
-    )
+) -> Iterable[tuple[str, tuple[str, ...]]]:
+    """What to write for each line, and its warnings."""
+    if n_best is not None:
+        for number, entries in enumerate(translator.n_best_lines(lines, n_best)):
+            yield "".join(_n_best_line(number, entry) for entry in entries), entries[0].warnings
+        return
+    for own in translator.explain_lines(lines):
+        text = json.dumps(asdict(own), ensure_ascii=False) if explain else own.translation
+        yield f"{text}\n", own.warnings
 
 
 def _n_best_line(number: int, entry: "Translation") -> str:

@@ -61,6 +61,8 @@ class DecoderConfig:
     table: Path
     features: tuple[FeatureSpec, ...]
     limits: SearchLimits
+    # With these, the search keeps numbers and negation. Without, it searches as Moses does.
+    languages: tuple[str, str] | None = None
 
     @property
     def weights(self) -> list[float]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import asdict, replace
 from functools import partial
-from typing import Self
+from typing import NamedTuple, Self
 
 from hybrid_mt import _native
 from hybrid_mt.decoding.config import (
@@ -14,11 +14,18 @@ from hybrid_mt.decoding.config import (
     check_pop_limit,
 )
 from hybrid_mt.decoding.features import KINDS
+from hybrid_mt.decoding.fidelity import fidelity
 from hybrid_mt.decoding.translation import Translation, n_best_in_pieces, pieces
 from hybrid_mt.errors import InputError
 from hybrid_mt.runtime.progress import Report
 
 Matches = Sequence[_native.MemoryMatch]
+
+
+class Decoded(NamedTuple):
+    entry: Translation
+    origins: Sequence[int]  # For each of its tokens: the source token that it came from, or -1.
+    unknown: Sequence[int] = ()  # The source tokens that were copied for want of a translation.
 
 
 class Engine:
@@ -32,6 +39,7 @@ class Engine:
         self._table = _native.PhraseTable(str(config.table))
         self._features = [self._load(spec) for spec in config.features]
         self._settings = _native.SearchSettings(pop_limit, **asdict(config.limits))
+        self._fidelity = config.languages and fidelity(self._table, config.languages)
         self._assemble()
 
     def with_feature(self, spec: FeatureSpec) -> Self:
@@ -43,10 +51,18 @@ class Engine:
         return other
 
     def decoder(self, weights: Sequence[float]) -> _native.Decoder:
-        return _native.Decoder(self._table, self._features, weights, self._settings)
+        return _native.Decoder(self._table, self._features, weights, self._settings, self._fidelity)
 
     def translate(self, tokens: str, matches: Matches = ()) -> str:
-        return " ".join(self._decoder.translate(piece, matches) for piece in pieces(tokens))
+        found = (self._decoder.decode(piece, 1, matches, scored=False) for piece in pieces(tokens))
+        return " ".join(best.text for (best,) in found)
+
+    def constrained(
+        self, tokens: str, count: int | None, matches: Matches, constraints: _native.Constraints
+    ) -> list[Decoded]:
+        """With no `count`, the one translation has no scores."""
+        found = self._decoder.decode(tokens, count or 1, matches, constraints, count is not None)
+        return [Decoded(self._listed_as(own), own.origins, own.unknown) for own in found]
 
     def n_best(self, tokens: str, count: int, matches: Matches = ()) -> list[Translation]:
         return n_best_in_pieces(partial(self._decode, matches), tokens, count)
@@ -78,12 +94,13 @@ class Engine:
         self._listed = [spec.name for spec, _ in stateful_first if spec.tunable]
 
     def _decode(self, matches: Matches, tokens: str, count: int) -> list[Translation]:
-        entries = []
-        for found in self._decoder.decode(tokens, count, matches):
-            named = self.by_feature(found.values)
-            listed = {name: named[name] for name in self._listed}
-            entries.append(Translation(found.text, found.score, listed))
-        return entries
+        return list(map(self._listed_as, self._decoder.decode(tokens, count, matches)))
+
+    def _listed_as(self, found: _native.Translation) -> Translation:
+        if not (values := found.values):
+            return Translation(found.text, 0.0, {})
+        named = self.by_feature(values)
+        return Translation(found.text, found.score, {name: named[name] for name in self._listed})
 
     def _load(self, spec: FeatureSpec) -> _native.Feature:
         feature = KINDS[spec.kind].load(self._table, spec)

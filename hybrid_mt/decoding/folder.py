@@ -12,6 +12,7 @@ from hybrid_mt.decoding.features import KINDS
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.runtime.manifest import format_of, read_manifest
 from hybrid_mt.runtime.output import copy_in_huge_pages, new_folder, require_new_folder
+from hybrid_mt.text.number_classes import NumberClasses
 
 MANIFEST = "system.json"
 FORMAT_VERSION = 1
@@ -29,6 +30,11 @@ class System:
     decoder: DecoderConfig
     made: dict[str, Any]  # How it was made: for people, and never needed to run it.
     memory_weights: tuple[float, ...] | None = None  # Relative; None until they are tuned.
+    has_number_classes: bool = False  # Its models learnt from stand-ins for numbers.
+
+    @property
+    def number_classes(self) -> NumberClasses | None:
+        return NumberClasses((self.source, self.target)) if self.has_number_classes else None
 
 
 def require_free(out: StrPath, overwrite: bool, inputs: Iterable[StrPath]) -> None:
@@ -78,7 +84,11 @@ def read_system(folder: StrPath) -> System:
         hint = f"; did you mean {ini}?" if (ini := Path(folder, "moses.ini")).exists() else ""
         raise InputError.at(folder, None, f"not a system: it has no {MANIFEST}{hint}")
     if (kind := format_of(path)) not in (FORMAT, None):
-        raise InputError.at(folder, None, f"is a {kind}, and this takes a phrase-based one")
+        raise InputError.at(
+            folder,
+            None,
+            f"is a {kind.removeprefix('hybrid-mt ')}, and this takes a phrase-based one",
+        )
     with read_manifest(path, FORMAT, FORMAT_VERSION) as manifest:
         return _parse(manifest, path)
 
@@ -101,12 +111,12 @@ def _parse(manifest: dict[str, Any], path: Path) -> System:
         features[name] = FeatureSpec(entry["kind"], name, weights, bool(entry["tunable"]), model)
     limits = SearchLimits(**manifest["search"])
     source, target = manifest["source"], manifest["target"]
+    languages = str(source["language"]), str(target["language"])
     return System(
-        str(source["language"]),
-        str(target["language"]),
+        *languages,
         inside(source["text"]),
         inside(target["text"]),
-        DecoderConfig(path, inside(manifest["table"]), tuple(features.values()), limits),
+        DecoderConfig(path, inside(manifest["table"]), tuple(features.values()), limits, languages),
         dict(manifest["made"]),
         tuple(map(float, manifest.get("memory_weights", ()))) or None,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import add
+from typing import Protocol, TypeVar
 
 from hybrid_mt.errors import require_within
 
@@ -19,32 +20,51 @@ class Translation:
     text: str
     score: float
     features: dict[str, tuple[float, ...]]  # The tunable ones, named and ordered as in Moses.
+    warnings: tuple[str, ...] = ()  # What could not be guaranteed, each as "kind: detail".
+
+
+class Scored(Protocol):
+    @property
+    def score(self) -> float: ...
+
+
+Entry = TypeVar("Entry", bound=Scored)
+Features = dict[str, tuple[float, ...]]
+
+
+def check_n_best(count: int) -> None:
+    require_within("the size of an n-best list", count, 1, MAX_N_BEST)
 
 
 def n_best_in_pieces(
     decode: Callable[[str, int], list[Translation]], tokens: str, count: int
 ) -> list[Translation]:
-    require_within("the size of an n-best list", count, 1, MAX_N_BEST)
-    lists = [decode(piece, count) for piece in pieces(tokens)]
-    return joined_lists(lists, [" "] * (len(lists) - 1), count)
+    check_n_best(count)
+    return joined_lists([decode(piece, count) for piece in pieces(tokens)], _joined, count)
 
 
 def joined_lists(
-    lists: Sequence[list[Translation]], gaps: Sequence[str], count: int
-) -> list[Translation]:
-    """The best ways to take one entry of each list in turn, with the gaps between them."""
-    if not gaps:
+    lists: Sequence[list[Entry]], join: Callable[[Entry, Entry], Entry], count: int
+) -> list[Entry]:
+    """The best ways to take one entry of each list in turn."""
+    if len(lists) == 1:
         return lists[0]
     half = len(lists) // 2
-    starts = joined_lists(lists[:half], gaps[: half - 1], count)
-    endings = joined_lists(lists[half:], gaps[half:], count)
+    starts, endings = (joined_lists(own, join, count) for own in (lists[:half], lists[half:]))
     # The i-th best start and the j-th best ending rank no better than i * j together.
-    joined = [
-        _joined(start, gaps[half - 1], ending)
+    first, *others = [
+        join(start, ending)
         for rank, start in enumerate(starts, 1)
         for ending in endings[: count // rank]
     ]
-    return sorted(joined, key=lambda entry: -entry.score)[:count]
+    return [first, *sorted(others, key=lambda entry: -entry.score)[: count - 1]]
+
+
+def summed(first: Features, second: Features) -> Features:
+    features = first | second
+    for name in first.keys() & second.keys():
+        features[name] = tuple(map(add, first[name], second[name]))
+    return features
 
 
 def pieces(tokens: str) -> Iterator[str]:
@@ -59,8 +79,6 @@ def pieces(tokens: str) -> Iterator[str]:
     yield " ".join(words[start:])
 
 
-def _joined(start: Translation, gap: str, ending: Translation) -> Translation:
-    features = start.features | ending.features
-    for name in start.features.keys() & ending.features.keys():
-        features[name] = tuple(map(add, start.features[name], ending.features[name]))
-    return Translation(start.text + gap + ending.text, start.score + ending.score, features)
+def _joined(start: Translation, ending: Translation) -> Translation:
+    features = summed(start.features, ending.features)
+    return Translation(f"{start.text} {ending.text}", start.score + ending.score, features)

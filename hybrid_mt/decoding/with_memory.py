@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from hybrid_mt import _native
 from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec
 from hybrid_mt.decoding.engine import Engine, Matches
+from hybrid_mt.errors import argument
 from hybrid_mt.runtime.progress import Report, progress
 
 # In the order of cpp_ext/features/memory.cc, and in units of `weight_unit`. Tuned on the dev set of
@@ -16,7 +17,7 @@ DEFAULT_MEMORY_WEIGHTS = (
 )
 DEFAULT_MATCHES = 15
 TUNING_MATCHES = 5  # Quicker, and the weights carry over to more.
-NEEDS_EMBEDDED = "--memory needs a system folder and the embedded engine"
+NEEDS_EMBEDDED = f"{argument('memory')} needs a system folder and the embedded engine"
 
 # For each corrected term, in the same units. No dev set says how much a user's word should count.
 _TERM_WEIGHT = 12.0

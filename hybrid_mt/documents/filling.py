@@ -1,11 +1,11 @@
-"""`Translator.fill`."""
+"""Copying a file with its untranslated entries filled in."""
 
 import logging
 from pathlib import Path
 
 from hybrid_mt.corpus.formats import format_name
 from hybrid_mt.corpus.lines import read_chunks
-from hybrid_mt.documents.message import Filler
+from hybrid_mt.documents.filler import Filler
 from hybrid_mt.documents.po import fill_po
 from hybrid_mt.documents.xliff import fill_xliff
 from hybrid_mt.errors import InputError, StrPath

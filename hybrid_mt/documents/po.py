@@ -2,12 +2,14 @@
 
 import codecs
 import logging
+from collections import Counter
 from pathlib import Path
 
+from hybrid_mt import _native
 from hybrid_mt.corpus.languages import fit, other_direction
 from hybrid_mt.corpus.po import read_catalogue
-from hybrid_mt.documents.message import Filler
-from hybrid_mt.documents.po_strings import PoString, protected_tokens
+from hybrid_mt.documents.filler import Filler
+from hybrid_mt.documents.po_strings import PoString
 from hybrid_mt.errors import InputError
 from hybrid_mt.formats.po import Entry
 from hybrid_mt.formats.po_editing import filled_text, in_utf8
@@ -23,10 +25,8 @@ def fill_po(path: Path, content: bytes, filler: Filler, encoding: str) -> tuple[
     if not fit(header.languages, *filler.languages):
         raise InputError.at(path, None, other_direction(header.languages, filler.languages))
     gaps = list(filter(_is_untranslated, entries))
-    strings = [
-        [PoString(text, gap.flags, filler) for text in _sources(gap, header)] for gap in gaps
-    ]
-    results = iter(filler.translated([string.message for forms in strings for string in forms]))
+    strings = [[PoString(text, gap.flags) for text in _sources(gap, header)] for gap in gaps]
+    results = iter(filler.translated([string.segment for forms in strings for string in forms]))
     translations = [[string.restored(next(results)) for string in forms] for forms in strings]
     charset = _with_byte_order(declared or encoding, content)
     original = content.decode(charset)
@@ -60,5 +60,13 @@ def _sources(entry: Entry, header: Header) -> list[str]:
         return [singular]
     size, rule = header.form_count or len(entry.translations), header.plural_rule()
     serves_few = sum(rule(count) == rule(1) for count in PLURAL_COUNTS) <= _FEW_COUNTS
-    fits = size > 1 and (serves_few or protected_tokens(singular) == protected_tokens(plural))
+    fits = size > 1 and (
+        serves_few or _placeholders(singular, entry) == _placeholders(plural, entry)
+    )
     return [singular if fits and form == rule(1) else plural for form in range(size)]
+
+
+def _placeholders(text: str, entry: Entry) -> Counter[str]:
+    return PoString(text, entry.flags).arguments() or Counter(
+        _native.split_protected(text, False)[1::2]
+    )

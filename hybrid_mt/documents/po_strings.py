@@ -1,61 +1,77 @@
-"""The directives that a PO entry's flags announce in its strings."""
+"""A PO string as a segment, with the directives that its entry's flags announce as codes."""
 
 import logging
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from hybrid_mt import _native
-from hybrid_mt.documents.message import Filler, Message, Split
-from hybrid_mt.text.capitals import prose_of
+from hybrid_mt.text.codes.choices import HEAD
+from hybrid_mt.text.codes.finder import Found, Marking, copied
+from hybrid_mt.text.segment import Code, Role, Segment
 
 log = logging.getLogger(__name__)
 
-_CONTROL = re.compile(r"([\0-\x08\x0e-\x1b\x7f])")  # Such as a bell, or the start of a colour.
-
-_LIKE_A_TAG = re.compile(r"(%[-+ #0-9.*]*<\w+>(?:[-+#0-9.]*[a-zA-Z]\b)?)")  # %<PRIu64>, %<name>s
-_TILDE = re.compile(r"(~[0-9,:@]*\S)")
-# In prose these are no placeholders: "% d", "100%s", a lone brace.
-_STRAY = re.compile(r"([%{}](?:[-+ #0-9.*'$]*[hlLqjzt]*[a-zA-Z](?![a-zA-Z]{2}))?)")
+# Each pattern ends in a lone sign, which the program would not take for text either.
+_WIDTH = r"(?:\d+|\*(?:\d+\$)?)?"
+_PRINTF = (
+    r"%(?P<named>\([^()]*\)|<(?!PRI)\w+>|\d+[$:]|\[\d+\])?(?:'[^\w\s]|[-+ #0'I^_])*"
+    rf"{_WIDTH}(?:\.{_WIDTH})?(?:<PRI\w+>|[hlLqjzZtw+#]*[a-zA-Z@])|(?P<free>%%|%\{{\w+\}})|%"
+)
+_NUMBERED = r"(?P<named>%L?(?:\d+|n))"
+_BRACES = r"\{\{|\}\}|\{(?P<named>[\w.\[\]]+)?(?:[^{}]|\{[^{}]*\})*\}|[{}]"
+_LISP = r"~(?:[-+\d,vV#:@]|'.)*\S"
+_SYNTAXES = {
+    **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit", "smalltalk", "ycp"), _NUMBERED),
+    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "c++", "rust"), _BRACES),
+    **dict.fromkeys(("lisp", "scheme"), _LISP),
+    "sh": r"(?P<named>\$(?:\w+|\{[^{}]*\}))",
+    # A message with cases is left to the pipeline, which translates each case.
+    "java": r"(?<!\w)''|''(?!\w)|(?P<named>\{\d+(?:,[^{}]*)?\})",
+    "boost": rf"(?P<numbered>%\d+%|%\|\d+\$[^|]*\|)|%\|[^|]*\||{_PRINTF}",
+    "gcc-internal": rf"%[<>']|{_PRINTF}",
+}
+_POSITION = re.compile(r"(?<=%)\d+\$")
+_CREDITS = ("translator-credits", "translator_credits")  # Asks for names, and no translation.
 
 
 class PoString:
-    def __init__(self, text: str, flags: Collection[str], filler: Filler) -> None:
-        formats = {own for own in flags if own.endswith("-format") and not own.startswith("no-")}
-        self._is_format, self._doubles_apostrophes = bool(formats), "java-format" in formats
-        splits: list[Split] = [_CONTROL.split]
-        if formats & {"lisp-format", "scheme-format"}:
-            splits.append(_TILDE.split)
-        if formats:
-            splits += [_LIKE_A_TAG.split, _at_strays]
-        self.message = filler.message(text, *splits)
+    def __init__(self, text: str, flags: Collection[str]) -> None:
+        formats = (own.removesuffix("-format") for own in flags if own.endswith("-format"))
+        self._formats = sorted(own for own in formats if not own.startswith("no-"))
+        self.segment = self._with_directives(text)
+        if text in _CREDITS:
+            self.segment = Segment((Code(text, Role.FIXED),))
 
-    def restored(self, translation: Message) -> str:
-        pairs = zip(self.message, translation, strict=True)
-        parts = (text if text == source else self._checked(source, text) for source, text in pairs)
-        return "".join(parts)
-
-    def _checked(self, source: str, text: str) -> str:
-        if self._is_format and _directives(text) != _directives(source):
-            # A system may write % for "per cent", which a program would take for a directive.
+    def restored(self, translation: Segment) -> str:
+        text, source = translation.text, self.segment.text
+        if self._directives(text) != self._directives(source):
+            # A stored translation may have others, and a system may write % for "per cent".
             log.warning("the translation of %.60r is no valid format; copying it", source)
             return source
-        return re.sub("''?", "''", text) if self._doubles_apostrophes else text
+        if "java" in self._formats and text != source:
+            return re.sub("''?", "''", text)
+        return text
+
+    def arguments(self) -> Counter[str]:
+        return self._directives(self.segment.text)
+
+    def _with_directives(self, text: str) -> Segment:
+        marking = Marking(Segment.of([text]))
+        for name in self._formats:
+            marking.add(_find_directives(marking.text, name))
+        return marking.segment()
+
+    def _directives(self, text: str) -> Counter[str]:
+        codes = self._with_directives(text).codes
+        return Counter(_POSITION.sub("", code.text) for code in codes if code.text != "''")
 
 
-def protected_tokens(text: str) -> Counter[str]:
-    return Counter(_native.split_protected(text, False)[1::2])
-
-
-def _directives(text: str) -> Counter[str]:
-    own = Counter(token for token in protected_tokens(text).elements() if token[0] in "%{$")
-    return own + Counter(_STRAY.findall(prose_of(text)))
-
-
-def _at_strays(text: str) -> Message:
-    parts = [""]
-    for number, piece in enumerate(_native.split_protected(text, False)):
-        first, *rest = [piece] if number % 2 else _STRAY.split(piece)
-        parts[-1] += first
-        parts += rest
-    return parts
+def _find_directives(text: str, format_name: str) -> Iterator[Found]:
+    for found in re.finditer(_SYNTAXES.get(format_name, _PRINTF), text):
+        if format_name == "java" and HEAD.match(found[0]):
+            continue
+        if any(found.groupdict().values()):
+            yield copied(text, *found.span())
+        else:
+            takes_argument = re.search(r"[a-zA-Z@|]|\{.*\}", found[0])
+            yield copied(text, *found.span(), Role.IN_TURN if takes_argument else Role.FIXED)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid_mt.corpus.languages import fit, other_direction
-from hybrid_mt.documents.inline import InlineText
-from hybrid_mt.documents.message import Filler
+from hybrid_mt.documents.filler import Filler
+from hybrid_mt.documents.inline import as_xml, segment_of
 from hybrid_mt.errors import InputError
 from hybrid_mt.formats.xliff import (
     DONE_STATES,
@@ -40,10 +40,9 @@ def fill_xliff(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
     if units and not ours:
         raise InputError.at(path, None, other_direction(languages_of(units[0]), languages))
     gaps = [gap for unit in ours if _is_open(unit) for gap in _gaps(path, unit)]
-    texts = [InlineText(document, gap.original, filler) for gap in gaps]
-    results = filler.translated([text.message for text in texts])
-    for gap, text, result in zip(gaps, texts, results, strict=True):
-        _fill(document, gap, text.restored(result))
+    results = filler.translated([segment_of(document, gap.original) for gap in gaps])
+    for gap, result in zip(gaps, results, strict=True):
+        _fill(document, gap, as_xml(result))
     if gaps and document.root.get("srcLang") and not document.root.get("trgLang"):
         # Version 2 requires it of a file with targets.
         document.set_attributes(document.root, {"trgLang": re.sub(r"\W|_", "-", languages[1])})

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hybrid_mt.decoding.config import MOSES_INI_POP_LIMIT, DecoderConfig, EngineName
 from hybrid_mt.decoding.engine import Engine
-from hybrid_mt.errors import InputError, StrPath, require_choice
+from hybrid_mt.errors import InputError, StrPath, argument, require_choice
 from hybrid_mt.moses.engine import MosesEngine, MosesSetup, find_decoder
 from hybrid_mt.moses.ini_config import MosesIni
 from hybrid_mt.moses.ini_file import IniFile
@@ -33,7 +33,7 @@ def open_engine(
     if engine == "moses":
         return MosesEngine(MosesSetup(models, find_decoder(decoder), threads, pop_limit))
     if decoder is not None:
-        raise InputError("--decoder is for --engine moses")
+        raise InputError(f"{argument('decoder')} is for {argument('engine', 'moses')}")
     return embedded_engine(models, pop_limit)
 
 

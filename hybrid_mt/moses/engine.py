@@ -16,7 +16,7 @@ from pathlib import Path
 from hybrid_mt import _native
 from hybrid_mt.decoding.config import MOSES_POP_LIMIT, DecoderConfig, check_pop_limit
 from hybrid_mt.decoding.translation import Translation, n_best_in_pieces
-from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.errors import InputError, StrPath, argument
 from hybrid_mt.moses.files import INI_NAME, MosesFiles
 from hybrid_mt.moses.ini_file import IniFile, Weights, is_tunable
 from hybrid_mt.moses.process import DISPLAY_SETTINGS, MosesProcess
@@ -33,7 +33,7 @@ def find_decoder(decoder: StrPath | None) -> Path:
     name = decoder or os.environ.get(DECODER_VARIABLE)
     if not name:
         raise InputError(
-            f"the Moses engine needs --decoder or {DECODER_VARIABLE}: the program that "
+            f"the Moses engine needs {argument('decoder')} or {DECODER_VARIABLE}: the program that "
             "`hybrid-mt moses build` made, or a stock Moses if there is no joint model of ours"
         )
     found = shutil.which(Path(name).absolute()) or shutil.which(name)

@@ -112,7 +112,7 @@ def _dev_scores(model: Model, dev: Sequence[Pair], workers: Executor) -> tuple[f
     loss = sum(workers.map(partial(summed_loss, Network(model.weights)), batches))
     parts = [dev[start::HALVES] for start in range(HALVES)]
     found = workers.map(lambda part: model.translate([source for source, _ in part], 1), parts)
-    translations = [candidates[0].text for part in found for candidates in part]
+    translations = [translation for part in found for translation in part]
     references = [target for part in parts for _, target in part]
     bleu = corpus_bleu(translations, [references], force=True).score
     return loss / sum(len(target) + 1 for _, target in pairs), bleu

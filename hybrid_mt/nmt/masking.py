@@ -1,4 +1,4 @@
-"""Placeholders, tags and addresses reach the network as symbols, and come back unchanged."""
+"""In training text, placeholders, tags and addresses reach the network as symbols."""
 
 import re
 import unicodedata
@@ -11,11 +11,11 @@ from hybrid_mt import _native
 # Private-use characters. Tags share one, as do placeholders such as %s that take their arguments
 # in turn, so each kind keeps its order. Other tokens may move, and get one each while they last.
 SYMBOLS = tuple(chr(0x10FF00 + number) for number in range(10))
-_IN_TURN, _TAG, *_MOVABLE = SYMBOLS
-_BY_TIE = {1: _IN_TURN, 2: _TAG}
+IN_TURN, _TAG, *MOVABLE = SYMBOLS
+_BY_TIE = {1: IN_TURN, 2: _TAG}
 
-_SYMBOL = re.compile(f"[{''.join(SYMBOLS)}]")
-_RESERVED = re.compile(f"([{''.join(SYMBOLS)}\u2581])")  # SentencePiece reads U+2581 as a space.
+SYMBOL = re.compile(f"[{''.join(SYMBOLS)}]")
+RESERVED = re.compile(f"([{''.join(SYMBOLS)}\u2581])")  # SentencePiece reads U+2581 as a space.
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Masked:
         movable: dict[str, str] = {}
         for plain, token, symbol in _tokens(line):
             if token:
-                unused = _MOVABLE[min(len(movable), len(_MOVABLE) - 1)]
+                unused = MOVABLE[min(len(movable), len(MOVABLE) - 1)]
                 symbol = symbol or movable.setdefault(token, unused)
                 hidden.setdefault(symbol, []).append(token)
             parts += [plain, symbol]
@@ -38,19 +38,18 @@ class Masked:
     def mask_translation(self, line: str) -> str:
         own = {token: symbol for symbol, tokens in self.hidden.items() for token in tokens}
         return "".join(
-            plain + (own.get(token) or symbol or _RESERVED.sub("", token))
+            plain + (own.get(token) or symbol or RESERVED.sub("", token))
             for plain, token, symbol in _tokens(line)
         ).strip()
 
     def restore(self, translation: str) -> str:
-        """Every hidden token appears once: those that the network left out go at the end."""
+        """For scoring against a reference. A token that the network left out stays out."""
         waiting = {symbol: iter(tokens) for symbol, tokens in self.hidden.items()}
 
         def token(symbol: str) -> str:
             return next(waiting[symbol], "") if symbol in waiting else ""
 
-        text = _SYMBOL.sub(lambda found: token(found[0]), translation)
-        return " ".join(filter(None, [text, *map(token, _SYMBOL.findall(self.text))]))
+        return SYMBOL.sub(lambda found: token(found[0]), translation)
 
 
 def _tokens(line: str) -> Iterator[tuple[str, str, str]]:
@@ -59,7 +58,7 @@ def _tokens(line: str) -> Iterator[tuple[str, str, str]]:
     protected = pieces[1::2]
     ties = _native.markup_ties(list(map(_native.escape_token, protected)))
     for plain, token, tie in zip(pieces[::2], [*protected, ""], [*ties, 0], strict=True):
-        *parts, last = _RESERVED.split(unicodedata.normalize("NFC", plain).replace("\t", " "))
+        *parts, last = RESERVED.split(unicodedata.normalize("NFC", plain).replace("\t", " "))
         for before, reserved in zip(parts[::2], parts[1::2], strict=True):
             yield before, reserved, ""
         yield last, token, _BY_TIE.get(tie, "")

@@ -1,29 +1,26 @@
-"""A neural system in memory: from lines to lines."""
+"""A neural system in memory."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
+import torch
+from numpy.typing import NDArray
 
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.nmt.batches import by_length
 from hybrid_mt.nmt.beam import Hypothesis, beam_search
 from hybrid_mt.nmt.folder import SUBWORDS, WEIGHTS, Description, require_undamaged
 from hybrid_mt.nmt.masking import Masked
-from hybrid_mt.nmt.network import Network
+from hybrid_mt.nmt.network import Network, Sentences
+from hybrid_mt.nmt.numbers import Number, NumberGuard
 from hybrid_mt.nmt.subwords import Ids, Subwords
 from hybrid_mt.nmt.weights import Weights, read_weights, write_weights
 
 _BATCH_SUBWORDS = 1000
 _BATCH_HYPOTHESES = 200
-
-
-class Candidate(NamedTuple):
-    text: str
-    log_probability: float
-    score: float
 
 
 @dataclass(frozen=True)
@@ -51,36 +48,37 @@ class Model:
         write_weights(self.weights, folder / WEIGHTS)
         self.description.write(folder)
 
-    def translate(self, lines: Sequence[str], beam: int) -> list[list[Candidate]]:
-        """Each line's translations, best first. A line that had to be cut up has only one."""
+    def translate(self, lines: Sequence[str], beam: int) -> list[str]:
+        """For judging the network in training. Users' text goes through the pipeline instead."""
         masked = list(map(Masked.of, lines))
         longest = self.description.settings.max_length
         cut = [list(self.subwords.cut(self.subwords.encode(line.text), longest)) for line in masked]
-        found = iter(self._search([ids for pieces in cut for ids in pieces], beam))
+        found = iter(self.search([ids for pieces in cut for ids in pieces], beam))
         return [
-            self._candidates(line, [next(found) for _ in pieces])
+            line.restore(" ".join(self.subwords.decode(next(found)[0].ids) for _ in pieces))
             for line, pieces in zip(masked, cut, strict=True)
         ]
 
-    def _search(self, sources: Sequence[Ids], beam: int) -> list[list[Hypothesis]]:
+    def search(
+        self, sources: Sequence[Ids], beam: int, numbers: Sequence[Sequence[Number]] = ()
+    ) -> list[list[Hypothesis]]:
+        """With each sentence's `numbers`, those are the only digits that it may be given."""
         found = [[Hypothesis((), 0.0, 0.0)] for _ in sources]
-        numbers = [number for number, ids in enumerate(sources) if ids]
-        if numbers:
+        filled = [at for at, ids in enumerate(sources) if ids]
+        if filled:
             network = Network(self.weights)
-            lengths = np.array([[len(sources[number])] * 2 for number in numbers])
+            lengths = np.array([[len(sources[at])] * 2 for at in filled])
             for rows in by_length(lengths, _BATCH_SUBWORDS, max(1, _BATCH_HYPOTHESES // beam)):
-                batch = [numbers[row] for row in rows]
-                results = beam_search(network, [sources[number] for number in batch], beam)
-                for number, own in zip(batch, results, strict=True):
-                    found[number] = own
+                batch = [filled[row] for row in rows]
+                guards = [NumberGuard(numbers[at], self.subwords.digits) for at in batch if numbers]
+                results = beam_search(network, [sources[at] for at in batch], beam, guards)
+                for at, own in zip(batch, results, strict=True):
+                    found[at] = own
         return found
 
-    def _candidates(self, line: Masked, pieces: list[list[Hypothesis]]) -> list[Candidate]:
-        choices = [[own] for own in pieces[0]] if len(pieces) == 1 else [[p[0] for p in pieces]]
-        distinct: dict[str, Candidate] = {}
-        for parts in choices:
-            text = line.restore(" ".join(self.subwords.decode(part.ids) for part in parts))
-            log_probability = sum(part.log_probability for part in parts)
-            score = sum(part.score for part in parts) / len(parts)
-            distinct.setdefault(text, Candidate(text, log_probability, score))
-        return list(distinct.values())
+    @torch.inference_mode()
+    def attention(self, source: Ids, target: Ids) -> NDArray[np.float32]:
+        """By target and source subword, without the end of either."""
+        network = Network(self.weights)
+        pair = (Sentences.of([ids], network.device) for ids in (source, target))
+        return network.attention(*pair)[0, :-1, :-1].numpy(force=True)

@@ -93,12 +93,20 @@ class Network:
 
     def forced(self, source: Sentences, target: Sentences) -> Tensor:
         """What the output layer is given for each real target subword."""
+        encoded, previous, states, attention = self._run(source, target)
+        return self.readout(states, previous, attention @ encoded.readouts)[target.real]
+
+    def attention(self, source: Sentences, target: Sentences) -> Tensor:
+        """By sentence, target subword and source subword."""
+        return self._run(source, target)[-1]
+
+    def _run(self, source: Sentences, target: Sentences) -> tuple[Encoded, Tensor, Tensor, Tensor]:
         encoded = self.encode(source)
         previous = functional.pad(self.embed_target(target.ids[:, :-1]), (0, 0, 1, 0))
         states, attention = run_conditional_gru(
             self.gate_inputs(previous), encoded.start, encoded.annotations, self.matrices
         )
-        return self.readout(states, previous, attention @ encoded.readouts)[target.real]
+        return encoded, previous, states, attention
 
     def log_probabilities(self, readouts: Tensor) -> Tensor:
         matrix, rows = self.weights["output"], readouts.flatten(0, -2)

@@ -1,7 +1,9 @@
 """Byte-pair encoding of raw text, learnt on both languages together."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Self
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
@@ -16,6 +18,7 @@ Ids = Sequence[int]
 IdPair = tuple[Ids, Ids]
 
 _WORD_START = "\u2581"
+_DIGIT = re.compile(r"\d")
 _BREAKS = (tuple(".!?؟。"), tuple(";:,؛،"), ("",))
 
 
@@ -65,6 +68,21 @@ class Subwords:
 
     def decode(self, ids: Ids) -> str:
         return " ".join(self._pieces.decode(list(ids)).splitlines()).strip()
+
+    def piece(self, subword: int) -> str:
+        """Its text, with the space before a word. A byte is spelt like <0x41>."""
+        return str(self._pieces.id_to_piece(subword)).replace(_WORD_START, " ")
+
+    @cached_property
+    def digits(self) -> list[int]:
+        """The subwords that would write a digit."""
+        spelt = {f"<0x3{digit}>" for digit in range(10)}
+        return [
+            subword
+            for subword in range(len(self))
+            if (piece := self.piece(subword)) in spelt
+            or (_DIGIT.search(piece) and not self._pieces.is_byte(subword))
+        ]
 
     def cut(self, ids: Ids, longest: int) -> Iterator[Ids]:
         """The sentence whole or, if it is too long, cut after the strongest late punctuation."""

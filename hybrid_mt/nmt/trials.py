@@ -58,4 +58,4 @@ class Trial:
             return self.generic
 
     def _translate(self, model: Model) -> str:
-        return model.translate([self._source], self._beam)[0][0].text
+        return model.translate([self._source], self._beam)[0]

@@ -14,7 +14,6 @@ Result = TypeVar("Result")
 
 _ITEMS_AHEAD_PER_THREAD = 32
 _GROUPS_AHEAD = 32
-_NEURAL_LINES_TOGETHER = 256  # Sorted by length, and then searched in batches.
 
 
 def ordered_map(
@@ -57,10 +56,8 @@ def ordered_map(
                     pending.get_nowait()
 
 
-def neural_groups(lines: Sequence[str]) -> Iterator[Sequence[str]]:
-    """The same wherever they run, since a line's batch decides how its sums are rounded."""
-    size = _NEURAL_LINES_TOGETHER
-    return (lines[at : at + size] for at in range(0, len(lines), size))
+def groups_of(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    return (items[at : at + size] for at in range(0, len(items), size))
 
 
 class Arrivals(Generic[Item]):

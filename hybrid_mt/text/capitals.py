@@ -1,22 +1,29 @@
-"""The case of raw text, outside its protected tokens."""
+"""The case of prose."""
 
-from collections.abc import Callable
-
-from hybrid_mt import _native
+import re
 
 _LEAST_CAPITALS = 4  # Fewer are taken for an abbreviation.
+_DOTTED = ("tr", "az")  # Their i and İ are one letter, and ı and I another.
+_MICRO = re.compile("(µ|μ(?=[A-Za-z]))")  # Its capital would look like the M of mega.
 
 
-def prose_of(line: str) -> str:
-    return " ".join(_native.split_protected(line, False)[::2])
-
-
-def is_all_capitals(line: str) -> bool:
-    prose = prose_of(line)
+def is_all_capitals(prose: str) -> bool:
+    if not prose.isascii():
+        prose = _MICRO.sub("", prose).replace("ß", "")
     return prose.isupper() and sum(map(str.isupper, prose)) >= _LEAST_CAPITALS
 
 
-def recased(line: str, change: Callable[[str], str]) -> str:
-    pieces = _native.split_protected(line, False)
-    pieces[::2] = map(change, pieces[::2])
+def upper(prose: str, language: str) -> str:
+    pieces = _MICRO.split(prose.replace("i", "İ") if language in _DOTTED else prose)
+    pieces[::2] = map(str.upper, pieces[::2])
     return "".join(pieces)
+
+
+def lower(prose: str, language: str) -> str:
+    return (prose.replace("I", "ı").replace("İ", "i") if language in _DOTTED else prose).lower()
+
+
+def capitalised(word: str, language: str) -> str:
+    if _MICRO.match(word):
+        return word
+    return ("İ" if word[:1] == "i" and language in _DOTTED else word[:1].title()) + word[1:]

@@ -63,6 +63,10 @@ class TextProcessor:
     def settings(self) -> TextSettings:
         return self._stored.settings
 
+    def normalise(self, prose: str) -> str:
+        """The spelling that `tokenise` gives its words."""
+        return self._normalise(prose, False)
+
     def tokenise(self, line: str, *, tokenised: bool = False) -> str:
         """Escaped tokens joined by single spaces. A `tokenised` line is split at spaces only."""
         line = self._normalise(line, tokenised)

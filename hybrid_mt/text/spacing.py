@@ -1,7 +1,7 @@
 """Tokens forget their spaces, so a translation takes them from its source: mg/kg, file_name."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ _HIGH_PUNCTUATION = frozenset("?!:;%")
 _FURTHEST = 100  # How far to look for a token. Normalisation may have changed it beyond finding.
 
 
-class _Token(NamedTuple):
+class Token(NamedTuple):
     text: str
     start: int
     end: int
@@ -25,13 +25,12 @@ class _Token(NamedTuple):
 
 
 class SourceSpacing:
-    def __init__(self, line: str, tokens: Sequence[str]) -> None:
+    def __init__(self, tokens: Sequence[Token]) -> None:
         self._touching: dict[tuple[str, str], bool] = {}
         # For each symbol's occurrences: whether it touches a word on its left, and on its right.
         self._sides = defaultdict[str, list[tuple[bool, bool]]](list)
-        placed = list(_placed(line, tokens))
-        edge = _Token(" ", -1, -1, False)
-        for before, token, after in zip([edge, *placed], placed, [*placed[1:], edge], strict=False):
+        edge = Token(" ", -1, -1, False)
+        for before, token, after in zip([edge, *tokens], tokens, [*tokens[1:], edge], strict=False):
             left, right = before.end == token.start, token.end == after.start
             if token.text in _HIGH_PUNCTUATION and not (after.is_wordlike or after.text == ":"):
                 right = False
@@ -42,26 +41,29 @@ class SourceSpacing:
                 sides = left and before.is_wordlike, right and after.is_wordlike
                 self._sides[token.text].append(sides)
 
-    def applied(self, text: str, tokens: Sequence[str]) -> str:
-        """Only ever removes spaces from `text`, in which the tokens are joined."""
-        placed = list(_placed(text, tokens))
-        parts, start = [], 0
-        for (first, own), (second, other) in pairwise(zip(placed, self._of(placed), strict=True)):
-            if text[first.end : second.start] == " " and (
-                self._touching.get((first.text, second.text))
-                or (own[1] and second.is_wordlike)
-                or (other[0] and first.is_wordlike)
+    def applied(self, text: str, tokens: Sequence[Token]) -> list[str]:
+        """What should stand before each token of `text`, and after the last."""
+        gaps = [text[: tokens[0].start]] if tokens else []
+        for (first, own), (second, other) in pairwise(zip(tokens, self._of(tokens), strict=True)):
+            gap, touched = (
+                text[first.end : second.start],
+                self._touching.get((first.text, second.text)),
+            )
+            if gap == " " and (
+                touched or (own[1] and second.is_wordlike) or (other[0] and first.is_wordlike)
             ):
-                parts.append(text[start : first.end])
-                start = second.start
-        return "".join([*parts, text[start:]])
+                gap = ""
+            elif not gap and not touched and _are_spaced_syllables(first, second):
+                gap = " "
+            gaps.append(gap)
+        return [*gaps, text[tokens[-1].end :] if tokens else text]
 
-    def _of(self, placed: Sequence[_Token]) -> list[tuple[bool, bool]]:
+    def _of(self, tokens: Sequence[Token]) -> list[tuple[bool, bool]]:
         places = defaultdict[str, list[int]](list)
-        for number, token in enumerate(placed):
+        for number, token in enumerate(tokens):
             if token.text in self._sides:
                 places[token.text].append(number)
-        found = [(False, False)] * len(placed)
+        found = [(False, False)] * len(tokens)
         for symbol, numbers in places.items():
             sides = self._sides[symbol]
             if len(sides) != len(numbers):
@@ -73,11 +75,20 @@ class SourceSpacing:
         return found
 
 
-def _placed(text: str, tokens: Sequence[str]) -> Iterator[_Token]:
-    end = 0
+def placed(text: str, tokens: Sequence[str]) -> list[Token]:
+    """Where each token stands in the text that it came from, or that was joined from it."""
+    found, end = [], 0
     for token in tokens:
         is_plain = token.isalnum()
-        word = token if is_plain else _native.unescape_token(token)
-        if word and (start := text.find(word, end, end + len(word) + _FURTHEST)) >= 0:
-            end = start + len(word)
-            yield _Token(word.lower(), start, end, not is_plain and _native.is_protected(token))
+        word = token if is_plain else "-" if token == "@-@" else _native.unescape_token(token)
+        if (start := text.find(word, end, end + len(word) + _FURTHEST)) < 0:
+            found.append(Token(" ", end, end, False))
+            continue
+        end = start + len(word)
+        found.append(Token(word.lower(), start, end, not is_plain and _native.is_protected(token)))
+    return found
+
+
+def _are_spaced_syllables(first: Token, second: Token) -> bool:
+    """The detokenizer joins Korean as it joins Chinese, unless Korean is the target."""
+    return "가" <= first.text[-1] <= "힣" and "가" <= second.text[0] <= "힣"

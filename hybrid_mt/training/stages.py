@@ -33,6 +33,7 @@ def build_system(context: RunContext, plan: TrainingPlan) -> System:
     aligned = AlignedText.of(context, text)
     methods = _methods_for(context, plan.methods, aligned)
     config, reports = _models(context, plan, methods, aligned)
+    config = replace(config, languages=(plan.reading.source, plan.reading.target))
     untuned = System(
         plan.reading.source,
         plan.reading.target,

@@ -9,6 +9,7 @@ from pathlib import Path
 from hybrid_mt.decoding.config import DecoderConfig, EngineName
 from hybrid_mt.decoding.folder import read_system, require_free, write_system
 from hybrid_mt.decoding.mira import TunedWeights, tune_weights
+from hybrid_mt.decoding.source_tokens import as_searched
 from hybrid_mt.decoding.with_memory import NEEDS_EMBEDDED
 from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, require_within
 from hybrid_mt.moses.choice import is_moses_ini, open_engine
@@ -95,6 +96,8 @@ def tune(
         if memory is not None:
             check_memory(memory, stored.source, stored.target)
         pairs = _encoded(corpora, reading, stored.source_text, stored.target_text)
+        numbers = stored.number_classes
+        pairs = [as_searched(pair, numbers) for pair in pairs]
         tuned, weights = tuned_on(stored.decoder, pairs)
         made = stored.made | {"tuning": tuned.record(len(pairs), seed)}
         config = stored.decoder.with_named_weights(weights)

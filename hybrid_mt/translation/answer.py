@@ -1,17 +1,16 @@
-"""What either kind of system gives for a line."""
+"""What the pipeline gives for a segment."""
 
 from dataclasses import dataclass
-from typing import Literal
 
+from hybrid_mt.backends.protocol import Action, Candidate, Result
 from hybrid_mt.decoding.translation import Translation
 from hybrid_mt.memory.match import Match
-
-Action = Literal["exact", "adapted", "generic", "fallback"]
+from hybrid_mt.text.segment import Segment
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """A translation, and what the memory had to do with it."""
+    """A translation, what the memory had to do with it, and what to check in it."""
 
     source: str
     translation: str
@@ -20,23 +19,37 @@ class Explanation:
     matches: tuple[Match, ...]
     rate: float | None  # For a neural system's best match, if it adapted.
     epochs: int | None
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Answer:
-    source: str
-    translations: list[Translation]  # Best first.
-    action: Action = "generic"
-    matches: tuple[Match, ...] = ()
-    rate: float | None = None
-    epochs: int | None = None
+    source: Segment
+    result: Result
 
     @property
-    def text(self) -> str:
-        return self.translations[0].text
+    def best(self) -> Candidate:
+        return self.result.candidates[0]
+
+    def translations(self) -> list[Translation]:
+        return [
+            Translation(own.segment.text, own.score, own.features, own.warnings)
+            for own in self.result.candidates
+        ]
 
     def explained(self) -> Explanation:
-        similarity = self.matches[0].similarity if self.matches else 0.0
+        result = self.result
         return Explanation(
-            self.source, self.text, self.action, similarity, self.matches, self.rate, self.epochs
+            self.source.text,
+            self.best.segment.text,
+            result.action,
+            similarity_of(result),
+            result.matches,
+            result.rate,
+            result.epochs,
+            self.best.warnings,
         )
+
+
+def similarity_of(result: Result) -> float:
+    return result.matches[0].similarity if result.matches else 0.0

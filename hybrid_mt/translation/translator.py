@@ -1,26 +1,38 @@
-"""Translating with a system folder of either kind, or a moses.ini."""
+"""Translating with a system folder of any kind, or a moses.ini."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import partial
-from typing import TYPE_CHECKING, Self, get_args
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
-from hybrid_mt.decoding.config import EngineName, check_pop_limit
+from hybrid_mt import _native
+from hybrid_mt.backends.protocol import Call
+from hybrid_mt.backends.table import backend_of, require_own_options
+from hybrid_mt.corpus.lines import one_line
+from hybrid_mt.decoding.config import EngineName
 from hybrid_mt.decoding.translation import Translation
-from hybrid_mt.errors import InputError, StrPath, require_choice, require_within
+from hybrid_mt.errors import InputError, StrPath, argument, require_within
 from hybrid_mt.memory.match import MAX_MATCHES
-from hybrid_mt.nmt.folder import is_neural
-from hybrid_mt.nmt.settings import Strategy, check_beam
+from hybrid_mt.nmt.settings import Strategy
 from hybrid_mt.runtime.resources import thread_count
+from hybrid_mt.text.segment import Segment
 from hybrid_mt.translation.answer import Answer, Explanation
-from hybrid_mt.translation.paragraphs import Paragraphs
-from hybrid_mt.translation.phrase_based import PhraseBased
+from hybrid_mt.translation.pipeline import Pipeline
 
 if TYPE_CHECKING:
     from hybrid_mt.memory.memory import Memory
-    from hybrid_mt.translation.neural import Neural
     from hybrid_mt.translation.remote import Remote
+
+
+class CallOptions(TypedDict, total=False):
+    """For one call, each takes the place of the translator's own."""
+
+    memory: "Memory | None"
+    matches: int | None
+    strategy: Strategy | None
+    exact_matches: bool
 
 
 class Translator:
@@ -32,7 +44,7 @@ class Translator:
 
     With a `memory`, each line is translated in the light of its best `matches`, a neural system
     adapting by its `strategy`. A line that is in the memory gets the stored translation, unless
-    `exact_matches` is False.
+    `exact_matches` is False. Any call may give these four anew, the memory as an open `Memory`.
 
     With the address of a Dask `scheduler`, its workers translate, and give the same results.
     """
@@ -54,104 +66,101 @@ class Translator:
         scheduler: str | None = None,
     ) -> None:
         workers = thread_count(threads)
-        if scheduler is not None:
-            local_only = {"memory": memory, "engine moses": engine == "moses", "decoder": decoder}
-            _refuse("does not work with --scheduler", **local_only)
-            _refuse("has no effect with --scheduler; use `dask worker --nthreads`", threads=threads)
-            # Checked here, or the fault would be laid at a worker's door.
-            require_choice("engine", engine, get_args(EngineName))
-            if pop_limit is not None:
-                check_pop_limit(pop_limit)
-            if beam is not None:
-                check_beam(beam)
-        if memory is None:
-            unused = {
-                "matches": matches,
-                "strategy": strategy,
-                "no_exact_matches": not exact_matches,
-            }
-            _refuse("needs --memory", **unused)
-        elif matches is not None:
-            require_within("the number of matches", matches, 1, MAX_MATCHES)
-        self._system: PhraseBased | Neural | Remote
+        self._backend, self._is_remote = backend_of(system), scheduler is not None
+        options = _given(pop_limit=pop_limit, tokenised=tokenised, decoder=decoder, beam=beam)
+        options |= _given(engine=engine != "embedded" and engine)
+        require_own_options(self._backend, options)
+        self._pipeline: Pipeline | Remote
         with ExitStack() as opened:
             if isinstance(memory, str | os.PathLike):
                 from hybrid_mt.memory.memory import Memory
 
+                self._require_local(memory)
                 memory = opened.enter_context(Memory(memory))
-            if is_network := is_neural(system):
-                given = {"pop_limit": pop_limit, "tokenised": tokenised, "decoder": decoder}
-                _refuse("is not for a neural system", **given, engine=engine != "embedded")
+            self._defaults = Call(None, memory, matches, exact_matches, strategy)
+            self._check(self._defaults)
+            if scheduler is None:
+                self._pipeline = Pipeline(self._backend(Path(system), workers, **options), workers)
             else:
-                _refuse("is only for a neural system", beam=beam, strategy=strategy)
-            if scheduler is not None:
                 from hybrid_mt.runtime.cluster import connect
                 from hybrid_mt.translation import remote
 
+                advice = "use `dask worker --nthreads`"
+                _refuse(f"has no effect with {argument('scheduler')}; {advice}", threads=threads)
+                self._backend.check_remote(options)
                 cluster = opened.enter_context(connect(scheduler))
-                self._system = remote.Remote(cluster, system, pop_limit, tokenised, beam)
-            elif is_network:
-                from hybrid_mt.translation import neural  # Loads torch.
-
-                self._system = neural.Neural(system, workers, beam)
-                if memory is not None:
-                    self._system.follow(memory, matches, exact_matches, strategy)
-            else:
-                self._system = PhraseBased(system, workers, pop_limit, tokenised, engine, decoder)
-                opened.callback(self._system.close)
-                if memory is not None:
-                    self._system.follow(memory, matches, exact_matches)
+                self._pipeline = remote.Remote(cluster, Path(system), options)
+            opened.callback(self._pipeline.close)
+            self._pipeline.check(self._defaults)
             self._opened = opened.pop_all()
-        self._exact_memory = memory if exact_matches else None
-        languages = self._system.raw_languages
-        self._paragraphs = Paragraphs(languages[0], memory) if languages else None
 
     @property
     def pop_limit(self) -> int:
-        if self._system.pop_limit is None:
-            raise AttributeError("a neural system has no pop limit")
-        return self._system.pop_limit
+        if (limit := self._pipeline.description.settings.get("pop_limit")) is None:
+            raise AttributeError(f"{self._backend.title} has no pop limit")
+        return limit
 
-    def translate(self, line: str) -> str:
-        return self._answer(line, None).text
+    @property
+    def prefers_lists(self) -> bool:
+        """Whether `translate_lines` is quicker on a list than on an iterator."""
+        return self._pipeline.description.prefers_lists and self._defaults.memory is None
 
-    def n_best(self, line: str, count: int) -> list[Translation]:
+    def translate(self, line: str, **options: Unpack[CallOptions]) -> str:
+        return self._answer(line, None, options).best.segment.text
+
+    def n_best(self, line: str, count: int, **options: Unpack[CallOptions]) -> list[Translation]:
         """Up to `count` distinct translations, best first."""
-        return self._answer(line, count).translations
+        return self._answer(line, count, options).translations()
 
-    def explain(self, line: str) -> Explanation:
-        return self._answer(line, None).explained()
+    def explain(self, line: str, **options: Unpack[CallOptions]) -> Explanation:
+        """The translation with its warnings, and what the memory had to do with it."""
+        return self._answer(line, None, options).explained()
 
-    def translate_lines(self, lines: Iterable[str]) -> Iterator[str]:
+    def translate_lines(
+        self, lines: Iterable[str], **options: Unpack[CallOptions]
+    ) -> Iterator[str]:
         """One translation per line, in order, on all threads, each as soon as it is ready.
 
         A list is quicker than an iterator. A neural system with no memory takes it in batches, and
         the Moses engine starts a Moses of its own, with tables cut down to the list.
         """
-        return (answer.text for answer in self._answers(lines, None))
+        return (answer.best.segment.text for answer in self._answers(lines, None, options))
 
-    def n_best_lines(self, lines: Iterable[str], count: int) -> Iterator[list[Translation]]:
-        return (answer.translations for answer in self._answers(lines, count))
+    def n_best_lines(
+        self, lines: Iterable[str], count: int, **options: Unpack[CallOptions]
+    ) -> Iterator[list[Translation]]:
+        return (answer.translations() for answer in self._answers(lines, count, options))
 
-    def explain_lines(self, lines: Iterable[str]) -> Iterator[Explanation]:
-        return (answer.explained() for answer in self._answers(lines, None))
+    def explain_lines(
+        self, lines: Iterable[str], **options: Unpack[CallOptions]
+    ) -> Iterator[Explanation]:
+        return (answer.explained() for answer in self._answers(lines, None, options))
 
     def fill(
-        self, catalogue: StrPath, out: StrPath, *, encoding: str = "utf-8", overwrite: bool = False
+        self,
+        catalogue: StrPath,
+        out: StrPath,
+        *,
+        encoding: str = "utf-8",
+        overwrite: bool = False,
+        **options: Unpack[CallOptions],
     ) -> int:
         """Copies a PO or XLIFF file with its untranslated entries filled in, and counts them."""
-        from hybrid_mt.documents.filling import fill_catalogue
-        from hybrid_mt.documents.message import Filler
+        from hybrid_mt.translation.filling import fill
 
-        if not (languages := self._system.raw_languages):
+        description = self._pipeline.description
+        if not description.languages or description.is_tokenised:
             raise InputError.at(catalogue, None, "filling it needs a system folder, and raw text")
-        filler = Filler(languages, self.translate_lines, self._is_stored)
-        return fill_catalogue(catalogue, out, filler, encoding, overwrite)
+        call = self._call(None, options)
+
+        def answers(segments: Sequence[Segment]) -> Iterator[Answer]:
+            return self._pipeline.answers(segments, call)
+
+        return fill(catalogue, out, description.languages, answers, encoding, overwrite)
 
     def close(self) -> None:
         """Ends Moses and any tokenisers, leaves a cluster, and closes a memory given by path."""
         self._opened.close()
-        self._system.close()
 
     def __enter__(self) -> Self:
         return self
@@ -159,26 +168,61 @@ class Translator:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _is_stored(self, text: str) -> bool:
-        memory = self._exact_memory
-        return memory is not None and any(match.exact for match in memory.search(text))
+    def _answer(self, line: str, count: int | None, options: CallOptions) -> Answer:
+        return self._pipeline.together(self._call(count, options), [self._segment(line)])[0]
 
-    def _answer(self, line: str, count: int | None) -> Answer:
-        translate = partial(self._system.answer, count=count)
-        if not self._paragraphs:
-            return translate(line)
-        return self._paragraphs.answer(line, translate, count)
-
-    def _answers(self, lines: Iterable[str], count: int | None) -> Iterator[Answer]:
+    def _answers(
+        self, lines: Iterable[str], count: int | None, options: CallOptions
+    ) -> Iterator[Answer]:
         if isinstance(lines, str):
             raise TypeError("expected several lines, not one string")
-        translate = partial(self._system.answers, count=count)
-        if not self._paragraphs:
-            return translate(lines)
-        return self._paragraphs.answers(lines, translate, count)
+        segments = map(self._segment, lines)
+        call = self._call(count, options)
+        return self._pipeline.answers(
+            [*segments] if isinstance(lines, Sequence) else segments, call
+        )
+
+    def _segment(self, line: str) -> Segment:
+        description = self._pipeline.description
+        if description.languages and description.is_tokenised:
+            line = " ".join(map(_native.unescape_token, line.split()))
+        return Segment.of(
+            [one_line(line) if description.languages and line.strip() else line.strip()]
+        )
+
+    def _call(self, count: int | None, options: CallOptions) -> Call:
+        defaults = self._defaults
+        if count is None and not options:
+            return defaults
+        if isinstance(options.get("memory"), str | os.PathLike):
+            raise TypeError("a call's memory must be an open Memory, not a path")
+        if options.get("memory", defaults.memory) is None:
+            defaults = Call()  # The translator's other options were about its own memory.
+        call = replace(defaults, count=count, **options)
+        self._check(call)
+        self._pipeline.check(call)
+        return call
+
+    def _check(self, call: Call) -> None:
+        if call.memory is None:
+            unused = _given(matches=call.matches, strategy=call.strategy)
+            _refuse(f"needs {argument('memory')}", **unused)
+            if not call.exact_matches:
+                raise InputError(f"leaving out exact matches needs {argument('memory')}")
+        self._require_local(call.memory)
+        require_own_options(self._backend, _given(strategy=call.strategy))
+        if call.matches is not None:
+            require_within("the number of matches", call.matches, 1, MAX_MATCHES)
+
+    def _require_local(self, memory: object) -> None:
+        if self._is_remote:
+            _refuse(f"does not work with {argument('scheduler')}", memory=memory)
+
+
+def _given(**options: object) -> dict[str, object]:
+    return {name: own for name, own in options.items() if own is not None and own is not False}
 
 
 def _refuse(reason: str, **options: object) -> None:
-    for name, value in options.items():
-        if value is not None and value is not False:
-            raise InputError(f"--{name.replace('_', '-')} {reason}")
+    for name in _given(**options):
+        raise InputError(f"{argument(name)} {reason}")

@@ -301,7 +301,7 @@ def test_a_malformed_address_is_refused(system, address):
     "option", [{"memory": "m"}, {"engine": "moses"}, {"decoder": "moses"}, {"threads": 2}]
 )
 def test_options_for_one_machine_are_refused(system, dead_address, option):
-    with pytest.raises(InputError, match=f"--{next(iter(option))} .*with --scheduler"):
+    with pytest.raises(InputError, match=f"`{next(iter(option))}.*with `scheduler`"):
         Translator(system, scheduler=dead_address, **option)
 
 

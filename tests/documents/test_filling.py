@@ -9,8 +9,9 @@ from lxml import etree
 
 from hybrid_mt import InputError, Memory, Translator
 from hybrid_mt.corpus.formats import read_corpus
+from hybrid_mt.documents.filler import Filler
 from hybrid_mt.documents.filling import fill_catalogue
-from hybrid_mt.documents.message import Filler
+from hybrid_mt.text.segment import Segment
 
 HEADER = r"""msgid ""
 msgstr ""
@@ -30,7 +31,7 @@ PO = r"""
  "now\n"
 -msgstr ""
 -""
-+msgstr "\t‹open \"it\"›  ‹now›\n"
++msgstr "\t‹open « it »›  ‹now›\n"
 
  msgid   "done"
  msgstr "fait"
@@ -46,7 +47,7 @@ PO = r"""
 -msgstr[0] ""
 -msgstr[1] ""
 +msgstr[0] "‹one file›"
-+msgstr[1] "‹%d files at 100›%s"
++msgstr[1] "‹%d files at 100%s›"
 
  #~ msgid "gone"
  #~ msgstr ""
@@ -92,15 +93,15 @@ def version(text, signs):
     return "".join(f"{line[1:]}\n" for line in text.splitlines()[1:] if line[:1] in signs)
 
 
-def marked(lines):
-    return [f"‹{line}›" for line in lines]
+@pytest.fixture
+def filled(rewriting, tmp_path):
+    def fill(name, content, languages=("en", "fr"), encoding="utf-8", way="marking"):
+        (tmp_path / name).write_bytes(content)
+        translator = rewriting(way, *languages)
+        translator.fill(tmp_path / name, tmp_path / "out", encoding=encoding, overwrite=True)
+        return (tmp_path / "out").read_bytes()
 
-
-def filled(folder, name, content, translate=marked, languages=("en", "fr"), encoding="utf-8"):
-    (folder / name).write_bytes(content)
-    filler = Filler(languages, translate, lambda _: False)
-    fill_catalogue(folder / name, folder / "out", filler, encoding, True)
-    return (folder / "out").read_bytes()
+    return fill
 
 
 @pytest.mark.parametrize(
@@ -109,13 +110,13 @@ def filled(folder, name, content, translate=marked, languages=("en", "fr"), enco
 @pytest.mark.parametrize(
     ("encoding", "ending"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
 )
-def test_only_the_untranslated_entries_change(tmp_path, name, head, text, encoding, ending):
+def test_only_the_untranslated_entries_change(filled, name, head, text, encoding, ending):
     before, after = (
         (head + version(text, signs)).replace("\n", ending).encode(encoding)
         for signs in (" -", " +")
     )
-    assert filled(tmp_path, name, before, encoding=encoding) == after
-    assert filled(tmp_path, name, after, encoding=encoding) == after
+    assert filled(name, before, encoding=encoding) == after
+    assert filled(name, after, encoding=encoding) == after
 
 
 def test_filled_entries_are_not_learnt_from(tmp_path):
@@ -125,52 +126,52 @@ def test_filled_entries_are_not_learnt_from(tmp_path):
 
 
 @pytest.mark.parametrize("charset", ["CHARSET", "ISO-8859-1"])
-def test_a_charset_that_cannot_hold_the_translations_becomes_utf8(tmp_path, charset):
+def test_a_charset_that_cannot_hold_the_translations_becomes_utf8(filled, charset):
     content = HEADER.replace("UTF-8", charset) + 'msgid "a"\nmsgstr ""'
     expected = HEADER + '#, fuzzy\nmsgid "a"\nmsgstr "‹a›"'
-    assert filled(tmp_path, "a.pot", content.encode()).decode() == expected
+    assert filled("a.pot", content.encode()).decode() == expected
 
 
-def test_a_charset_on_the_msgstr_line_is_obeyed(tmp_path):
+def test_a_charset_on_the_msgstr_line_is_obeyed(filled):
     header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=ISO-8859-1\\n"\n'
     content = f'{header}msgid "caf\\351"\nmsgstr ""\n'.encode()
     expected = f'{header}#, fuzzy\nmsgid "caf\\351"\nmsgstr "CAFÉ"\n'.encode("latin-1")
-    assert filled(tmp_path, "a.po", content, lambda lines: map(str.upper, lines)) == expected
+    assert filled("a.po", content, way="shouting") == expected
 
 
-def test_escaped_bytes_keep_their_meaning_when_the_charset_changes(tmp_path):
+def test_escaped_bytes_keep_their_meaning_when_the_charset_changes(filled):
     entries = 'msgid "tea"\nmsgstr ""\n"th\\351"\n\nmsgid  "caf\\351"\nmsgstr ""\n'
     content = HEADER.replace("UTF-8", "ISO-8859-1") + entries
     expected = 'msgid "tea"\nmsgstr "thé"\n""\n\n#, fuzzy\nmsgid  "café"\nmsgstr "‹café›"\n'
-    assert filled(tmp_path, "a.po", content.encode()).decode() == HEADER + expected
+    assert filled("a.po", content.encode()).decode() == HEADER + expected
 
 
-def test_a_byte_order_mark_stays_first(tmp_path):
-    content = filled(tmp_path, "a.po", codecs.BOM_UTF8 + b'msgid "a"\nmsgstr ""\n')
+def test_a_byte_order_mark_stays_first(filled):
+    content = filled("a.po", codecs.BOM_UTF8 + b'msgid "a"\nmsgstr ""\n')
     assert content.startswith(codecs.BOM_UTF8 + b"#, fuzzy\nmsgid")
 
 
-def test_a_form_for_many_counts_keeps_the_number(tmp_path):
+def test_a_form_for_many_counts_keeps_the_number(filled):
     header = re.sub("nplurals.*;", "nplurals=3; plural=n%10==1 ? 0 : n%10<5 ? 1 : 2;", HEADER)
     entry = 'msgid "a file"\nmsgid_plural "%d files"\nmsgstr[0] ""\nmsgstr[1] ""\nmsgstr[2] ""\n'
-    (found,) = polib.pofile(filled(tmp_path, "a.po", (header + entry).encode()).decode())
+    (found,) = polib.pofile(filled("a.po", (header + entry).encode()).decode())
     assert found.msgstr_plural == dict.fromkeys(range(3), "‹%d files›")
 
 
 @pytest.mark.parametrize(
     ("flag", "source", "expected"),
     [
-        ("c-format", "bad %<PRIu64> size", "‹bad› %<PRIu64> ‹size›"),
-        ("ruby-format", "open %<name>s", "‹open› %<name>s"),
-        ("lisp-format", "open ~A", "‹open› ~A"),
+        ("c-format", "bad %<PRIu64> size", "‹bad %<PRIu64> size›"),
+        ("ruby-format", "open %<name>s", "‹open %<name>s›"),
+        ("lisp-format", "open ~A", "‹open ~A›"),
         ("java-format", "l'eau {0} d''or", "‹l''eau {0} d''or›"),
-        ("wrap", r"go <a b=\"c\"\n d=\"e\">on</a>", r"‹go› <a b=\"c\"\n d=\"e\">‹on</a>›"),
-        ("wrap", r"a\033b\\n\a", r"‹a›\033‹b\\n›\a"),
+        ("wrap", r"go <a b=\"c\"\n d=\"e\">on</a>", r"‹go <a b=\"c\"\n d=\"e\">on</a>›"),
+        ("wrap", r"a\033b\\n\a", r"‹a\033b›\\n\a"),
     ],
 )
-def test_directives_tags_and_escapes_stay_whole(tmp_path, flag, source, expected):
+def test_directives_tags_and_escapes_stay_whole(filled, flag, source, expected):
     content = f'#, {flag}\nmsgid "{source}"\nmsgstr ""'.encode()
-    assert filled(tmp_path, "a.po", content).decode().endswith(f'msgstr "{expected}"')
+    assert filled("a.po", content).decode().endswith(f'msgstr "{expected}"')
 
 
 def test_the_memory_answers_an_entry_of_several_lines(system, tmp_path):
@@ -183,15 +184,18 @@ def test_the_memory_answers_an_entry_of_several_lines(system, tmp_path):
 
 def test_a_translation_that_would_break_the_format_is_not_used(tmp_path):
     content = f'{HEADER}#, c-format\nmsgid "%d percent"\nmsgstr ""\n'.encode()
-    assert b'msgstr "%d percent"' in filled(tmp_path, "a.po", content, lambda _: ["%d %"])
+    (tmp_path / "a.po").write_bytes(content)
+    filler = Filler(("en", "fr"), lambda _: [Segment(("%d %",))])
+    fill_catalogue(tmp_path / "a.po", tmp_path / "b.po", filler, "utf-8", False)
+    assert 'msgstr "%d percent"' in (tmp_path / "b.po").read_text()
 
 
 @pytest.mark.parametrize(
     ("name", "content"), [("a.po", HEADER + version(PO, " -")), ("a.xlf", version(XLIFF_1, " -"))]
 )
-def test_other_languages_are_refused(tmp_path, name, content):
+def test_other_languages_are_refused(filled, tmp_path, name, content):
     with pytest.raises(InputError, match=r"fr.*but the system.*into de"):
-        filled(tmp_path, name, content.encode(), languages=("en", "de"))
+        filled(name, content.encode(), languages=("en", "de"))
     assert not (tmp_path / "out").exists()
 
 
@@ -215,3 +219,48 @@ def test_gettext_accepts_what_we_fill(system, tmp_path):
     assert polib.pofile(tmp_path / "b.po")[0].msgstr == "The %s has seen the clock.\n"
     command = ["msgfmt", "--check-format", "--use-fuzzy", "-o", tmp_path / "b.mo"]
     subprocess.run([*command, tmp_path / "b.po"], check=True)
+
+
+@pytest.mark.parametrize(
+    ("flag", "expected"),
+    [
+        ("c", "THE % d OF %'d, %Id, %.*s, %m AND 100%%"),
+        ("gcc-internal", "UNKNOWN %qs IN %<NEW GROUP%>"),
+        ("python-brace", "THE {0[files]} {{AND}} {x!r: >10}"),
+        ("sh", "THE $u IN ${dir}"),
+        ("java", "''{0}'' IS {1,choice,0#NONE|1<{1,number} FILES}"),
+        ("csharp", "THE {0,-10} AT {2:MMM d, yyyy}"),
+        ("boost", "THE %1% OF %|3$+5|"),
+        ("php", "THE %'.10d OF %2$s"),
+        ("object-pascal", "THE %0:s OF %1:d"),
+        ("qt-plural", "THE %n FILE(S) OF %Ln"),
+    ],
+)
+def test_a_flag_says_which_directives_an_entry_has(rewriting, tmp_path, flag, expected):
+    source = re.sub(r"\b(?!MMM)[A-Z]{2,}\b|\(S\)", lambda found: found[0].lower(), expected)
+    (tmp_path / "a.po").write_text(f'#, {flag}-format\nmsgid "{source}"\nmsgstr ""\n')
+    rewriting("shouting").fill(tmp_path / "a.po", tmp_path / "b.po")
+    assert polib.pofile(tmp_path / "b.po")[0].msgstr == expected
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        "‹The file that you\\nchose is now\\n  in the folder.›\\n‹Open it?›\\n",
+        "‹Options:›\\n  -a   ‹show all›\\n  -b   ‹be brief›",
+        "‹Name›\\n‹size›",
+        "{n, plural,\\n  one {‹A file›}\\n  other {‹# files›}\\n}",
+    ],
+)
+def test_a_wrapped_sentence_is_one_and_other_lines_are_not(filled, expected):
+    content = 'msgid "{}"\nmsgstr ""'.format(re.sub("[‹›]", "", expected))
+    assert filled("a.po", content.encode()).decode().endswith(f'msgstr "{expected}"')
+
+
+def test_a_pair_of_empty_elements_moves_with_its_words(system, tmp_path):
+    source = 'Die Katze hat die Uhr <x id="START_B"/>gesehen<x id="CLOSE_B"/>.'
+    unit = f"<trans-unit><source>{source}</source></trans-unit>"
+    (tmp_path / "a.xlf").write_text(f'<xliff><file source-language="de">{unit}</file></xliff>')
+    Translator(system).fill(tmp_path / "a.xlf", tmp_path / "b.xlf")
+    expected = 'The cat has <x id="START_B"/>seen<x id="CLOSE_B"/> the clock.'
+    assert expected in (tmp_path / "b.xlf").read_text()

@@ -110,9 +110,9 @@ def test_the_decoder_must_be_named_and_fit_the_engine(toy_model, stand_in, monke
     monkeypatch.delenv("HYBRID_MT_DECODER", raising=False)
     model = toy_model()
     for options, cause in [
-        ({"engine": "moses"}, "needs --decoder"),
+        ({"engine": "moses"}, "needs `decoder`"),
         ({"engine": "moses", "decoder": model.ini}, "no such program"),
-        ({"decoder": stand_in}, "is for --engine moses"),
+        ({"decoder": stand_in}, "is for `engine=.moses"),
         ({"engine": "marian"}, "unknown engine"),
     ]:
         with pytest.raises(InputError, match=cause):

@@ -32,9 +32,9 @@ def test_named_placeholders_may_move_and_those_that_take_turns_may_not():
     assert masked.restore(translation) == "<b>{b}</b> hat {a}, %s von %d"
 
 
-def test_a_token_that_is_left_out_goes_at_the_end_and_an_extra_one_goes():
+def test_a_token_that_is_left_out_stays_out_and_an_extra_one_goes():
     masked = Masked.of("Open %s in {app}")
-    assert masked.restore(f"Ouvrir {SYMBOLS[0]}{SYMBOLS[0]}{SYMBOLS[1]}") == "Ouvrir %s {app}"
+    assert masked.restore(f"Ouvrir {SYMBOLS[0]}{SYMBOLS[0]}{SYMBOLS[1]}") == "Ouvrir %s"
 
 
 def test_a_long_line_is_cut_after_a_sentence_and_loses_nothing(subwords):

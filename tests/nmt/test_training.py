@@ -111,11 +111,11 @@ def test_a_file_that_is_cut_short_is_named(neural, tmp_path, name, share):
 
 
 def test_options_for_the_other_kind_of_system_are_refused(neural, system, dev, cli_error):
-    with pytest.raises(InputError, match="--pop-limit is not for a neural system"):
+    with pytest.raises(InputError, match="`pop_limit` is not for a neural system"):
         Translator(neural, pop_limit=5)
-    with pytest.raises(InputError, match="--beam is only for a neural system"):
+    with pytest.raises(InputError, match=r"`beam` .* only for a neural system"):
         Translator(system, beam=5)
-    with pytest.raises(InputError, match="--strategy needs --memory"):
+    with pytest.raises(InputError, match="`strategy` needs `memory`"):
         Translator(neural, strategy="li")
     assert "is a neural system" in cli_error(
         "tune", neural, "--dev", dev, "--out", dev.parent / "x"

@@ -1,13 +1,19 @@
 """Paragraphs, capitals and spaces."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hybrid_mt import Memory, Translator
+from hybrid_mt.decoding.original import Original
+from hybrid_mt.decoding.source_tokens import Tokenising
 from hybrid_mt.text import TextProcessor
-from hybrid_mt.text.original import Original
+from hybrid_mt.text.codes.finding import with_codes
+from hybrid_mt.text.segment import MASKS, Segment
 from hybrid_mt.text.sentences import split_sentences
+from hybrid_mt.translation.restoring import with_layout, without_layout
 
 FIRST, SECOND = "Die Katze hat die Uhr gesehen.", "Die Frau hat die Tür gemalt."
 
@@ -24,30 +30,17 @@ def english_and_french(tmp_path_factory):
     path.write_text("we open the file in New York for 5 mm\n")
     english = TextProcessor.create("en")
     english.learn_casing(path)
-    return english, TextProcessor.create("fr", target=True)
-
-
-@pytest.mark.parametrize(
-    ("language", "marked"),
-    [
-        ("en", "Dr. Smith paid $3.50.|It works!|Does it?|%s failed."),
-        ("en", "1. Open it, e.g. with <b>Open. Then</b> go.|<p>See.|Now.</p>"),
-        ("en", 'See <a title="One. Two">it</a> at www.example.org/A.B and so on... or not.'),
-        ("de-AT", "Am 3. Oktober war er der 2. Sieger.|Gut."),
-        ("ar", "مرحبا، كيف حالك؟|بخير"),
-    ],
-)
-def test_sentence_ends(language, marked):
-    assert split_sentences(marked.replace("|", " "), language)[::2] == marked.split("|")
+    return Tokenising(english, TextProcessor.create("fr", target=True), None)
 
 
 @given(
     st.lists(
-        st.sampled_from([*'.?!。 \t\n"(é3', "Ab", "<b>", "</b>"]) | st.characters(codec="utf-8")
+        st.sampled_from([*'.?!。 \t\n"(é3', "Ab", "<b>", "</b>"])
+        | st.characters(codec="utf-8", exclude_characters=MASKS)
     )
 )
 def test_splitting_loses_nothing(pieces):
-    parts = split_sentences("".join(pieces), "en")
+    parts = [own.text for own in split_sentences(Segment.of(pieces), "en")]
     assert "".join(parts) == "".join(pieces) and not "".join(parts[1::2]).strip()
 
 
@@ -91,11 +84,13 @@ def test_capitals_are_translated_and_kept(translator):
         ("Error: no file?", "erreur : aucun fichier ?", "Erreur : aucun fichier ?"),
         ("Note: It is", "note : il est", "Note : Il est"),
         ("5 mM of mg/kg and/or", "5 mm de mg / kg et / ou", "5 mM de mg/kg et/ou"),
+        ("a 파일 열기", "a 파일 열기", "a 파일 열기"),
+        ("THE 50 µg OF µG", "le 50 µg de µg", "LE 50 µg DE µG"),
         ("a / b", "a / b", "a / b"),
         ("iPhone", "iPhone", "iPhone"),
         (
             "use file_name(x) at 10:30",
-            "voir {1} ( x ) à 10 : 30",
+            "voir {1} ( x ) à 10",
             "voir file_name(x) à 10:30",
         ),
         ("%s%s: --all=N", "%s %s : --all = N", "%s%s : --all=N"),
@@ -104,18 +99,26 @@ def test_capitals_are_translated_and_kept(translator):
         ("Number of _Decimals", "nombre de décimales", "Nombre _de décimales"),
         (
             "Hi %name%, see C:\\Users\\A or /etc/b.",
-            "{3} , {2} , {1} .",
+            "{5} , {3} , {1} .",
             "/etc/b, C:\\Users\\A, %name%.",
         ),
-        ("{}Save{} 50%", "{} Enregistrer {} 50 %", "{}Enregistrer{} 50 %"),
+        ("{}Save{} 50%", "{} Enregistrer {} 50 %", "{}Enregistrer{} 50%"),
     ],
 )
 def test_output_follows_the_source(english_and_french, line, tokens, text):
-    assert Original(line, *english_and_french).rendered(tokens) == text
+    sentence = with_codes(Segment((line,)), ("en", "fr"))
+    original = Original(without_layout(sentence), english_and_french)
+    rendered, _ = original.rendered(tokens, original.guessed_origins(tokens))
+    assert with_layout(rendered, sentence, "fr").text == text
 
 
 def test_a_heading_is_translated_as_ordinary_words(english_and_french):
-    assert (
-        Original("Open The File In York", *english_and_french).readings[-1]
-        == "open the file in York"
-    )
+    original = Original(Segment(("Open The File In York",)), english_and_french)
+    assert original.readings[-1] == "open the file in York"
+
+
+def test_turkish_capitals_keep_their_dots(english_and_french):
+    turkish = replace(english_and_french, target=TextProcessor.create("tr", target=True))
+    rendered, _ = Original(Segment(("Name",)), turkish).rendered("isim", [0])
+    assert rendered.text == "İsim"
+    assert with_layout(Segment(("isim ışık",)), Segment(("NAME",)), "tr").text == "İSİM IŞIK"

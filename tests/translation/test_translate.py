@@ -67,17 +67,23 @@ def test_even_the_wildest_reordering_keeps_markup_in_order(system, tmp_path):
         )
         return [[word.lower() for word in order] for order in words]
 
-    for order in orders("k l <b>m n <i>o</i></b> p q"):
-        assert [sorted(order[:2]), sorted(order[3:5]), sorted(order[9:])] == [
-            [*"kl"],
-            [*"mn"],
-            [*"pq"],
+    found = orders("k l <b>m n <i>o</i></b> p q")
+    for order in found:
+        assert sorted(order[order.index("<b>") + 1 : order.index("</b>")]) == [
+            *("</i>", "<i>"),
+            *"mno",
         ]
-        assert [order[2], *order[5:9]] == ["<b>", "<i>", "o", "</i>", "</b>"]
+        assert order[order.index("<i>") :][:3] == ["<i>", "o", "</i>"]
+    assert {order.index("<b>") for order in found} != {2}  # The pair moves with its words.
+    for order in orders("k l </b> m n"):
+        assert [sorted(order[:2]), order[2], sorted(order[3:])] == [[*"kl"], "</b>", [*"mn"]]
+    for order in orders("k 5 mg l (m 7) 2"):
+        assert re.search(r"5 mg .*\((m 7|7 m)\).* 2", " ".join(order))
     for order in orders("k %s l %-5d {} m %X"):
         assert [word for word in order if len(word) > 1] == ["%s", "%-5d", "{}", "%x"]
     for first, second in [("%1$s", "%2$s"), ("%1", "%2"), ("{a}", "{b}"), ("%(a)s", "%(b)s")]:
-        assert orders(f"{first} {second}")[0] == [second, first]
+        order = orders(f"{first} k {second}")[0]
+        assert order.index(second) < order.index(first)
 
 
 def test_n_best_totals_are_the_weighted_features(system, cli):
@@ -125,7 +131,7 @@ def test_a_moved_system_works_and_any_cut_or_missing_file_is_named(system, tmp_p
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer than this release"),
+        ({"version": 3}, "newer than this release"),
         ({"table": "../table.bin"}, "not a name inside"),
         ({"search": {"distortion_limit": 500}}, "from 0 to 63"),
         ({"features": [{"kind": "oracle", "name": "O"}]}, "no feature of the kind 'oracle'"),

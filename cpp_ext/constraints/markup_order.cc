@@ -1,4 +1,4 @@
-#include "search/markup_order.h"
+#include "constraints/markup_order.h"
 
 #include "text/protected.h"
 
@@ -18,45 +18,32 @@ bool takes_next_argument(std::string_view placeholder) {
 
 }  // namespace
 
-std::vector<MarkupOrder::Tie> MarkupOrder::ties_of(
-    const std::vector<std::string_view>& escaped_words) {
+std::vector<Tie> markup_ties(const std::vector<std::string_view>& escaped_words) {
   std::vector<Tie> ties;
   const std::vector<text::Role> roles = text::roles_of(escaped_words);
   for (size_t i = 0; i < roles.size(); ++i) {
     const bool in_turn =
         roles[i] == text::Role::kPlaceholder && takes_next_argument(escaped_words[i]);
-    ties.push_back(text::is_markup(roles[i]) ? kWall : in_turn ? kInTurn : kFree);
+    ties.push_back(text::is_markup(roles[i]) ? kWall : in_turn ? kInTurn : 0);
   }
   return ties;
 }
 
-MarkupOrder::MarkupOrder(const std::vector<std::string_view>& escaped_words)
-    : ties_(ties_of(escaped_words)) {
-  if (std::ranges::all_of(ties_, [](Tie tie) { return tie == kFree; })) ties_.clear();
-}
-
-std::vector<uint32_t> MarkupOrder::walls() const {
+std::vector<uint32_t> markup_walls(const std::vector<std::string_view>& escaped_words) {
+  const std::vector<Tie> ties = markup_ties(escaped_words);
   std::vector<uint32_t> positions;
-  Tie since_wall = kFree;
-  for (uint32_t position = 0; position < ties_.size(); ++position) {
-    const Tie tie = ties_[position];
+  Tie since_wall = 0;
+  for (uint32_t position = 0; position < ties.size(); ++position) {
+    const std::string_view word = escaped_words[position];
+    const bool is_number = word[0] >= '0' && word[0] <= '9';
+    const Tie tie = is_number ? Tie{kInTurn} : ties[position];
     if (position > 0 && since_wall + tie > kInTurn) {
       positions.push_back(position);
-      since_wall = kFree;
+      since_wall = 0;
     }
     since_wall = std::max(since_wall, tie);
   }
   return positions;
-}
-
-bool MarkupOrder::allows(const Coverage& coverage, Span next) const {
-  if (ties_.empty() || next.begin == coverage.first_gap()) return true;
-  Tie skipped = kFree;
-  for (uint32_t position = coverage.first_gap(); position < next.begin; ++position) {
-    if (!coverage.covers(position)) skipped = std::max(skipped, ties_[position]);
-  }
-  const Tie taken = *std::max_element(ties_.begin() + next.begin, ties_.begin() + next.end);
-  return skipped != kWall && taken != kWall && (skipped == kFree || taken == kFree);
 }
 
 }  // namespace hybrid_mt

@@ -1,0 +1,1 @@
+"""The kinds of system. Each turns prepared sentences and their evidence into candidates."""

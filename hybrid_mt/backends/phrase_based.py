@@ -1,0 +1,119 @@
+"""Translating with a folder that `train` made."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from hybrid_mt.backends.protocol import Call, Candidate, Lookup, Request, Result
+from hybrid_mt.backends.searching import SearchingBackend
+from hybrid_mt.decoding.config import EngineName
+from hybrid_mt.decoding.engine import Decoded, Engine, Matches
+from hybrid_mt.decoding.folder import MANIFEST, read_system
+from hybrid_mt.decoding.matches import with_corrections
+from hybrid_mt.decoding.original import Original
+from hybrid_mt.decoding.source_tokens import SourceTokens, Tokenising
+from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
+from hybrid_mt.decoding.with_memory import (
+    DEFAULT_MATCHES,
+    NEEDS_EMBEDDED,
+    following_memory,
+    taking_corrections,
+)
+from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.moses.choice import open_engine
+from hybrid_mt.moses.engine import MosesEngine
+from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.segment import Segment
+
+_MOSES_CANDIDATES = 30  # Moses knows none of our constraints, so the pipeline picks from its list.
+
+
+class PhraseBased(SearchingBackend):
+    title = "a phrase-based system"
+
+    def __init__(
+        self,
+        system: Path,
+        threads: int,
+        pop_limit: int | None = None,
+        tokenised: bool = False,
+        engine: EngineName = "embedded",
+        decoder: StrPath | None = None,
+    ) -> None:
+        self._stored = stored = read_system(system)
+        self._run_on(open_engine(stored.decoder, engine, decoder, threads, pop_limit))
+        source, target = map(TextProcessor.load, (stored.source_text, stored.target_text))
+        self.languages, self.is_tokenised = (stored.source, stored.target), tokenised
+        self.keeps_case, self.keeps_polarity = not target.settings.lowercase, engine != "moses"
+        self._how = Tokenising(source, target, stored.number_classes, tokenised, engine == "moses")
+
+    @classmethod
+    def files(cls, system: Path) -> list[Path]:
+        stored = read_system(system)
+        texts = [*stored.source_text.iterdir(), *stored.target_text.iterdir()]
+        models = [feature.path for feature in stored.decoder.features if feature.path]
+        return [system / MANIFEST, stored.decoder.table, *models, *sorted(texts)]
+
+    def lookup(self, call: Call) -> Lookup:
+        if not isinstance(self._engine, Engine):
+            raise InputError(NEEDS_EMBEDDED)
+        return Lookup(call.matches or DEFAULT_MATCHES)
+
+    def fits(self, sentence: Segment) -> bool:
+        text = sentence.masked()
+        is_short = len(text) < 4 * MAX_SENTENCE_WORDS and text.count(" ") < MAX_SENTENCE_WORDS // 2
+        if is_short and len(sentence.parts) < MAX_SENTENCE_WORDS // 10:
+            return True  # The search takes five times the limit, so a guess will do.
+        if len(sentence.parts) > 2 * MAX_SENTENCE_WORDS:
+            return False
+        return len(SourceTokens(sentence, self._how).words) <= MAX_SENTENCE_WORDS
+
+    def translate(self, requests: Sequence[Request], call: Call) -> list[Result]:
+        return [self._result(request, call.count) for request in requests]
+
+    def close(self) -> None:
+        for part in self._engine, self._how.source, self._how.target:
+            part.close()
+
+    @cached_property
+    def _following(self) -> Engine:
+        assert isinstance(self._engine, Engine)
+        return taking_corrections(following_memory(self._engine, self._stored.memory_weights))
+
+    def _readings(self, sentence: Segment) -> Iterable[str]:
+        return Original(sentence, self._how).readings
+
+    def _result(self, request: Request, count: int | None) -> Result:
+        sentence, matches = request
+        original, engine = Original(sentence, self._how), self._engine
+        recalled: Matches = ()
+        if matches:
+            engine = self._following
+            recalled = with_corrections(matches, sentence.prose, self._how, engine)
+        distinct: dict[Segment, Candidate] = {}
+        for entry, origins, unknown in _search(engine, original, recalled, count):
+            segment, quotes = original.rendered(entry.text, origins)
+            warnings = tuple(f"unknown word: {word}" for word in original.words_at(unknown))
+            distinct.setdefault(
+                segment, Candidate(segment, entry.score, entry.features, warnings, quotes)
+            )
+        return Result(list(distinct.values()), "adapted" if matches else "generic", matches)
+
+
+def _search(
+    engine: Engine | MosesEngine, original: Original, matches: Matches, count: int | None
+) -> list[Decoded]:
+    """The list of the reading that scores best."""
+    readings = original.readings
+    if not original.source.is_sound:
+        return []
+    if isinstance(engine, MosesEngine):
+        found = (engine.n_best(tokens, max(count or 1, _MOSES_CANDIDATES)) for tokens in readings)
+        lists = [[Decoded(e, original.guessed_origins(e.text)) for e in own] for own in found]
+    else:
+        count, constraints = (
+            count or (1 if len(readings) > 1 else None),
+            original.source.constraints(),
+        )
+        lists = [engine.constrained(tokens, count, matches, constraints) for tokens in readings]
+    return max(lists, key=lambda own: own[0].entry.score)

@@ -1,0 +1,18 @@
+"""What a file's format needs from a translator."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from hybrid_mt.text.segment import Segment
+
+
+@dataclass(frozen=True)
+class Filler:
+    languages: tuple[str, str]
+    translate: Callable[[Sequence[Segment]], Iterable[Segment]]
+
+    def translated(self, segments: Sequence[Segment]) -> list[Segment]:
+        """A segment that is repeated is translated once."""
+        distinct = list(dict.fromkeys(segments))
+        found = dict(zip(distinct, self.translate(distinct), strict=True))
+        return [found[segment] for segment in segments]

@@ -1,0 +1,69 @@
+"""The inline markup of Markdown and reStructuredText."""
+
+import re
+from collections.abc import Iterator
+
+from hybrid_mt.text.codes.finder import Found, Languages, copied, pair
+from hybrid_mt.text.segment import STANDING, Role
+
+_LITERAL = re.compile(
+    r"(?<![`\\])(?:"
+    r"`(?P<title>[^`<>]{0,500}[^`<>\s])\s+<[^`<>]{1,2000}>`__?"  # A link: `title <address>`_
+    r"|(?P<role>(?<!\w):[\w.+:-]{1,40}:)?(?P<ticks>`{1,10})(?!`)(?s:.{1,2000}?)(?<!`)(?P=ticks)"
+    # A word after it shows that the tick opens another quotation, as in `a' and `b'.
+    r"(?:__?(?!\w)|(?(role)|(?=s\b|[^`\w]|\Z)))"
+    r")"
+)
+_BRACKET = re.compile(
+    r"(?<!\\)(?:[!^]?\[|\]"
+    r"(?P<target>\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)|\[[\w .-]{0,80}\])?)"
+)
+_DELIMITER = re.compile(r"\\[*_`~]|\*+|_+|~~+|`+")
+
+
+def find_literals(text: str, _: Languages) -> Iterator[Found]:
+    """Code in backticks, and Sphinx's roles."""
+    for found in _LITERAL.finditer(text):
+        if found["title"]:
+            start, end = found.span("title")
+            yield from pair((found.start(), start), (end, found.end()), text)
+        else:
+            yield copied(text, *found.span())
+
+
+def find_links(text: str, _: Languages) -> Iterator[Found]:
+    """[text](target), images, and Apple's ^[text](inflect: true)."""
+    opened: list[re.Match[str]] = []
+    for found in _BRACKET.finditer(text):
+        if found[0][0] != "]":
+            opened.append(found)
+        elif opened:
+            opening = opened.pop()
+            if found["target"]:
+                yield from pair(opening.span(), found.span(), text)
+
+
+def find_emphasis(text: str, _: Languages) -> Iterator[Found]:
+    opened: dict[str, list[re.Match[str]]] = {}
+    for found in _DELIMITER.finditer(text):
+        before, after = text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1]
+        may_touch = found[0] == "**"  # Bold may cover part of a word.
+        same = opened.setdefault(found[0], [])
+        if found[0][0] == "\\":
+            yield Found(*found.span(), Role.MOVABLE)
+        elif same and before.strip() and (may_touch or not after.isalnum()):
+            yield from pair(same.pop().span(), found.span(), text)
+        elif found[0][0] == "`":
+            if found[0] != "`" or "'" not in text[found.end() : found.end() + 200]:
+                yield Found(*found.span(), Role.STRAY)
+        elif after.strip() and (may_touch or not (before.isalnum() or before == STANDING)):
+            same.append(found)
+        else:
+            yield _lone(found, bool(before.strip()) and len(found[0]) > 1)
+    for waiting in opened.values():
+        yield from (_lone(found, True) for found in waiting)
+
+
+def _lone(found: re.Match[str], is_stray: bool) -> Found:
+    look = found[0] if len(found[0]) == 1 else ""
+    return Found(*found.span(), Role.STRAY if is_stray else Role.FIXED, look)

@@ -1,0 +1,56 @@
+"""One stand-in for all numbers of a kind, so that models learn a phrase for any number in it.
+
+Stored systems were trained on these tokens. A change here needs a new version of their format.
+"""
+
+import re
+from collections.abc import Collection
+
+from hybrid_mt.corpus.languages import base_language
+
+# They are digits, so the search keeps them as it keeps any number.
+_OTHER, _YEAR, _FRACTION, _LIKE_ONE, _FEW = "88888", "81888", "82888", "83881", "83882"
+_RUN = r"\d{1,3}(?: \d{3}(?![\d]))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
+# A whole token, or the start of one such as "3." or "10-mg-Dosis".
+_NUMBER = re.compile(rf"(?<!\S)-?(?P<first>(?>{_RUN}))(?:-(?>{_RUN}))*+(?=\.?(?!\S)|-)", re.ASCII)
+_DIGIT = re.compile("[0-9]")
+_IS_YEAR = re.compile(r"(?:19|20)\d\d")
+_IS_FRACTION = re.compile(r"\d+[.,](?!\d{3}$)\d+")
+# In these, a noun's form follows the number's last digit.
+_BY_LAST_DIGIT = frozenset(("be", "bs", "cs", "hr", "lt", "lv", "pl", "ru", "sk", "sl", "sr", "uk"))
+
+
+class NumberClasses:
+    def __init__(self, languages: Collection[str]) -> None:
+        self._by_last_digit = not _BY_LAST_DIGIT.isdisjoint(map(base_language, languages))
+
+    def applied(self, tokens: str) -> str:
+        return _NUMBER.sub(self._stand_in, tokens) if _DIGIT.search(tokens) else tokens
+
+    def applied_to_pair(self, source: str, target: str) -> tuple[str, str]:
+        """Numbers that change places stay as they are: stand-ins would hide which is which."""
+        if not _DIGIT.search(source):
+            return source, self.applied(target)
+        first, second = self._by_class(source), self._by_class(target)
+        for name, numbers in first.items():
+            if numbers != second.get(name) and sorted(numbers) == sorted(second.get(name, ())):
+                return source, target
+        return self.applied(source), self.applied(target)
+
+    def _by_class(self, tokens: str) -> dict[str, list[str]]:
+        numbers: dict[str, list[str]] = {}
+        for found in _NUMBER.finditer(tokens):
+            numbers.setdefault(self._stand_in(found), []).append(re.sub(r"\D", "", found[0]))
+        return numbers
+
+    def _stand_in(self, found: re.Match[str]) -> str:
+        number = found["first"]
+        if number == "1":  # It takes the singular.
+            return number
+        if _IS_YEAR.fullmatch(number):
+            return _YEAR
+        if _IS_FRACTION.fullmatch(number):
+            return _FRACTION
+        if self._by_last_digit and number[-2:-1] != "1" and number[-1] in "1234":
+            return _LIKE_ONE if number[-1] == "1" else _FEW
+        return _OTHER

@@ -1,0 +1,65 @@
+"""Quotation marks in the target language's style."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from hybrid_mt.text.codes.characters import ESCAPED_QUOTES
+from hybrid_mt.text.codes.marks import DOUBLE_QUOTES, SINGLE_QUOTES
+from hybrid_mt.text.segment import Code, Part, Segment
+
+# Each language's pairs, the usual one first and then the one for a quotation inside it.
+_BY_LANGUAGES = {
+    "de cs sk sl bg lt et is": ("„“", "‚‘", "»«"),
+    "fr": ("«»", "“”"),
+    "es it pt ca el no nb nn ar fa": ("«»", "“”"),
+    "ru uk be": ("«»", "„“"),
+    "pl ro hu hr": ("„”", "«»"),
+    "sv fi": ("””", "’’"),
+    "da": ("»«", "›‹", "„“"),
+    "ja": ("「」", "“”"),
+    "en": ('""', "''", "“”", "‘’"),
+}
+_STYLES = {code: styles for codes, styles in _BY_LANGUAGES.items() for code in codes.split()}
+_OTHERWISE = ("“”", "‘’")
+_STRAIGHT = ('""', "''")
+
+
+def is_quote(code: Code) -> bool:
+    return code.pair is not None and code.look != "" and code.look in DOUBLE_QUOTES + SINGLE_QUOTES
+
+
+def in_quoting_style(segment: Segment, language: str, chosen: Mapping[int | None, str]) -> Segment:
+    """`chosen` has the opening mark that the system wrote for a pair, which knows the domain's."""
+    parts: list[Part] = []
+    closings: dict[int | None, str] = {}
+    by_look: dict[str, str] = {}  # So that one line quotes in one way.
+    after_opening = False
+    for part in segment.parts:
+        if isinstance(part, str):
+            parts.append(part.lstrip(" ") if after_opening else part)
+        elif not is_quote(part):
+            parts.append(part)
+        elif part.pair in closings:
+            if isinstance(parts[-1], str):
+                parts[-1] = parts[-1].rstrip()
+            parts.append(_written(part, closings.pop(part.pair)))
+        else:
+            style = _style(part.look, chosen.get(part.pair), language, bool(closings))
+            style = style if closings else by_look.setdefault(part.look, style)
+            opening, closing = style[0], style[1]
+            space = " " if language == "fr" and opening == "«" else ""
+            parts.append(_written(part, opening + space))
+            closings[part.pair] = space + closing
+        after_opening = isinstance(part, Code) and is_quote(part) and part.pair in closings
+    return Segment.of(parts)
+
+
+def _style(look: str, chosen: str | None, language: str, is_inner: bool) -> str:
+    styles = _STYLES.get(language, _OTHERWISE)
+    # A straight mark that was only copied says nothing about the domain's style.
+    allowed = styles if chosen in (look, None) else (*styles, *_STRAIGHT)
+    return next((own for own in allowed if own[0] == (chosen or look)), styles[is_inner])
+
+
+def _written(code: Code, mark: str) -> Code:
+    return code if code.text in ESCAPED_QUOTES and mark == '"' else replace(code, text=mark)

@@ -1,0 +1,52 @@
+"""Warnings about what cannot be guaranteed. Each reads "kind: detail"."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from hybrid_mt.text.codes.finder import Languages
+from hybrid_mt.text.negation import knows_negation, polarity_of
+from hybrid_mt.text.segment import Segment
+
+Check = Callable[[Segment, Segment, Languages], Iterator[str]]
+
+_LEAST_CHARACTERS = 30  # Shorter texts vary too much to judge.
+_LENGTH_RATIO = 2.2
+_DENSE = frozenset(("ja", "ko", "zh"))  # One character there does the work of about three.
+_DIGIT = re.compile(r"\d")
+
+
+def keeps_polarity(source: Segment, translation: Segment, languages: Languages) -> bool:
+    if not knows_negation(*languages):
+        return True
+    given = polarity_of(source.prose, languages[0])
+    return given.agrees_with(polarity_of(translation.prose, languages[1]))
+
+
+def _polarity(source: Segment, translation: Segment, languages: Languages) -> Iterator[str]:
+    if not keeps_polarity(source, translation, languages):
+        yield "doubtful polarity: the source and the translation differ in their negations"
+    elif not knows_negation(*languages):
+        for segment, language in zip((source, translation), languages, strict=True):
+            if knows_negation(language) and polarity_of(segment.prose, language).negators:
+                yield f"doubtful polarity: negation is not checked from {' into '.join(languages)}"
+
+
+def _length(source: Segment, translation: Segment, languages: Languages) -> Iterator[str]:
+    given, found = (
+        len(segment.prose) * (3 if language in _DENSE else 1)
+        for segment, language in zip((source, translation), languages, strict=True)
+    )
+    if max(given, found) >= max(_LEAST_CHARACTERS, _LENGTH_RATIO * min(given, found)):
+        yield f"odd length: the translation is far {'shorter' if found < given else 'longer'}"
+
+
+# For each sentence that a backend translated.
+CHECKS: tuple[Check, ...] = (_polarity, _length)
+
+
+def stored_warnings(source: str, stored: str) -> tuple[str, ...]:
+    """An exact match is given as it was approved, even if its digits are not the source's."""
+    if Counter(_DIGIT.findall(source)) == Counter(_DIGIT.findall(stored)):
+        return ()
+    return ("different numbers: the stored translation does not have the source's",)

@@ -1,0 +1,141 @@
+"""The one way from a segment to its translations, whatever the kind of system."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import chain
+from typing import NamedTuple
+
+from hybrid_mt.backends.protocol import Backend, Call, Candidate, Request, Result
+from hybrid_mt.corpus.languages import base_language
+from hybrid_mt.runtime.forking import no_fork
+from hybrid_mt.runtime.streaming import groups_of, ordered_map
+from hybrid_mt.text.codes.finder import Languages
+from hybrid_mt.text.segment import Segment
+from hybrid_mt.translation.answer import Answer
+from hybrid_mt.translation.checks import CHECKS, keeps_polarity
+from hybrid_mt.translation.guarantees import keeps_codes
+from hybrid_mt.translation.planning import Piece, Planner, Task, has_words
+from hybrid_mt.translation.recall import Recall
+from hybrid_mt.translation.restoring import in_target_conventions, joined, with_layout
+
+_IN_PIECES = "translated in pieces: the system could not keep the codes in one sentence"
+
+
+class Description(NamedTuple):
+    """What callers need to know of a loaded system, wherever it runs."""
+
+    languages: tuple[str, str] | None
+    is_tokenised: bool
+    prefers_lists: bool
+    batch_size: int
+    settings: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    backend: Backend
+    threads: int
+
+    @cached_property
+    def description(self) -> Description:
+        return Description(*(getattr(self.backend, name) for name in Description._fields))
+
+    def check(self, call: Call) -> None:
+        self.backend.check(call)
+        if call.memory is not None:
+            self.backend.lookup(call)
+            assert self.backend.languages
+            call.memory.require_languages(*self.backend.languages)
+
+    def answers(self, segments: Iterable[Segment], call: Call) -> Iterator[Answer]:
+        """In order, on all threads, each as soon as it is ready."""
+        if not isinstance(segments, Sequence):
+            yield from self._in_threads(([segment] for segment in segments), call)
+            return
+        plans = (self._plan(segment, call) for segment in segments)
+        sentences = (task.request.sentence for task in _tasks(plans))
+        size = self.backend.batch_size if call.memory is None else 1
+        with self.backend.only_for(sentences) as backend:
+            yield from Pipeline(backend, self.threads)._in_threads(groups_of(segments, size), call)
+
+    @no_fork
+    def together(self, call: Call, segments: Sequence[Segment]) -> list[Answer]:
+        """On this thread, with one call to the backend."""
+        plans = [self._plan(segment, call) for segment in segments]
+        results = iter(self.backend.translate([task.request for task in _tasks(plans)], call))
+        answers = []
+        for segment, plan in zip(segments, plans, strict=True):
+            done = [self._done(p, next(results), call) if isinstance(p, Task) else p for p in plan]
+            answers.append(Answer(segment, self._finished(joined(done, call.count or 1))))
+        return answers
+
+    def close(self) -> None:
+        self.backend.close()
+
+    @cached_property
+    def _languages(self) -> Languages:
+        source, target = map(base_language, self.backend.languages or ("", ""))
+        return source, target
+
+    def _in_threads(self, groups: Iterable[Sequence[Segment]], call: Call) -> Iterator[Answer]:
+        threads = self.threads * self.backend.requests_per_thread
+        return chain.from_iterable(ordered_map(partial(self.together, call), groups, threads))
+
+    def _plan(self, segment: Segment, call: Call) -> list[Piece]:
+        if not self.backend.languages:
+            return [Task(segment, Request(segment))]
+        recall = None
+        if call.memory is not None:
+            recall = Recall(call.memory, self.backend.lookup(call), call.exact_matches)
+        pieces = Planner(self.backend, self._languages, recall).pieces(segment)
+        if call.count and all(isinstance(piece, Segment) for piece in pieces):
+            # Programs that read n-best lists expect every feature on every line.
+            pieces.append(Task(Segment(()), Request(Segment(()))))
+        return pieces
+
+    def _done(self, task: Task, result: Result, call: Call) -> Result:
+        """Keeps the candidates that may be shown, checks them, and lays them out."""
+        if not self.backend.languages:
+            return result
+        source, languages = task.request.sentence, self._languages
+        kept = [own for own in result.candidates if keeps_codes(source, own.segment)]
+        if not self.backend.keeps_polarity:
+            kept.sort(key=lambda own: not keeps_polarity(source, own.segment, languages))
+        capitals_in = languages[1] if self.backend.keeps_case else None
+        candidates = []
+        for own in kept[: call.count or 1] or [self._in_pieces(task.request, call)]:
+            found = (
+                warning for check in CHECKS for warning in check(source, own.segment, languages)
+            )
+            segment = with_layout(own.segment, task.sentence, capitals_in)
+            candidates.append(replace(own, segment=segment, warnings=(*own.warnings, *found)))
+        return replace(result, candidates=candidates)
+
+    def _in_pieces(self, request: Request, call: Call) -> Candidate:
+        """The codes stay where they are, and the prose between them is translated apart."""
+        pieces: list[Result | Segment] = []
+        for part in request.sentence.parts:
+            if not isinstance(part, str) or not has_words(prose := Segment.of([part.strip()])):
+                pieces.append(Segment((part,)))
+                continue
+            (result,) = self.backend.translate([Request(prose, request.matches)], call)
+            kept = [own for own in result.candidates if keeps_codes(prose, own.segment)]
+            copied = Candidate(prose, warnings=(f"not translated: {prose.text}",))
+            before, _, after = part.partition(prose.text)
+            pieces += Segment.of([before]), Result(kept[:1] or [copied]), Segment.of([after])
+        best = joined(pieces or [Segment(())], 1).candidates[0]
+        return replace(best, warnings=(_IN_PIECES, *best.warnings))
+
+    def _finished(self, result: Result) -> Result:
+        if not self.backend.languages:
+            return result
+        distinct: dict[str, Candidate] = {}
+        for candidate in result.candidates:
+            written = in_target_conventions(candidate, *self.backend.languages)
+            distinct.setdefault(written.segment.text, written)
+        return replace(result, candidates=list(distinct.values()))
+
+
+def _tasks(plans: Iterable[list[Piece]]) -> Iterator[Task]:
+    return (piece for plan in plans for piece in plan if isinstance(piece, Task))
