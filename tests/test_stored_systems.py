@@ -36,6 +36,15 @@ def test_a_version_1_system_translates_and_scores_as_when_it_was_stored():
     assert best.features == {name: pytest.approx(v, abs=1e-3) for name, v in expected.items()}
 
 
+def test_a_version_2_system_has_learnt_its_phrases_for_any_number(tmp_path):
+    """Its folder holds only the files that differ from version 1's."""
+    for part in VERSION_1, VERSION_1.with_name("version-2"):
+        shutil.copytree(part, tmp_path / "system", dirs_exist_ok=True)
+    (best,) = Translator(tmp_path / "system").n_best("Die Kiste hat 2.004 mg.", 1)
+    assert best.text == "The box amounts to 2,004 mg."
+    assert best.features["LM0"] == pytest.approx([-2.1523], abs=1e-3)
+
+
 def test_a_version_1_system_gets_the_tokens_that_it_was_trained_on():
     """The rules for protected tokens are code: a change to them must branch on the version."""
     expected = json.loads(VERSION_1.with_name("version-1-tokens.json").read_bytes())

@@ -15,7 +15,7 @@ from hybrid_mt.runtime.output import copy_in_huge_pages, new_folder, require_new
 from hybrid_mt.text.number_classes import NumberClasses
 
 MANIFEST = "system.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _OWN_NAMES = (MANIFEST, "source-text", "target-text", "table.bin", "LM[0-9].bin", "NNJM[0-9].bin")
 FORMAT = "hybrid-mt phrase-based system"
@@ -30,7 +30,7 @@ class System:
     decoder: DecoderConfig
     made: dict[str, Any]  # How it was made: for people, and never needed to run it.
     memory_weights: tuple[float, ...] | None = None  # Relative; None until they are tuned.
-    has_number_classes: bool = False  # Its models learnt from stand-ins for numbers.
+    has_number_classes: bool = True  # Its models learnt from stand-ins for numbers.
 
     @property
     def number_classes(self) -> NumberClasses | None:
@@ -71,6 +71,7 @@ def write_system(system: System, out: StrPath, overwrite: bool) -> None:
             "table": stored(system.decoder.table, "table.bin"),
             "features": features,
             "search": asdict(system.decoder.limits),
+            "number_classes": system.has_number_classes,
             "made": system.made,
         }
         if system.memory_weights:
@@ -119,4 +120,5 @@ def _parse(manifest: dict[str, Any], path: Path) -> System:
         DecoderConfig(path, inside(manifest["table"]), tuple(features.values()), limits, languages),
         dict(manifest["made"]),
         tuple(map(float, manifest.get("memory_weights", ()))) or None,
+        manifest["version"] > 1 and bool(manifest["number_classes"]),
     )

@@ -12,9 +12,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from hybrid_mt.corpus.lines import read_lines
+from hybrid_mt.decoding.source_tokens import as_searched
 from hybrid_mt.errors import StrPath
 from hybrid_mt.runtime.work import file_digest
 from hybrid_mt.text import TextProcessor, TextSettings
+from hybrid_mt.text.number_classes import NumberClasses
 from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.reading import Pair, Reading
 
@@ -110,7 +112,9 @@ def _case(
                 yield processors[0].apply_casing(source), processors[1].apply_casing(target)
 
     held_out = {} if tokens["dev"] else _hold_out(cased(tokens["in-domain"]))
-    counts = {"dev": _write_pairs(held_out.items() or cased(tokens["dev"]), out.folder / "dev")}
+    numbers = NumberClasses([processor.language for processor in processors])
+    dev_pairs = (as_searched(pair, numbers) for pair in held_out.items() or cased(tokens["dev"]))
+    counts = {"dev": _write_pairs(dev_pairs, out.folder / "dev")}
     dev = set(cased(tokens["dev"]))
     leaked: set[Pair] = set()
     sizes = {part: [0] * len(tokens[part]) for part in ("in-domain", "out-domain")}
@@ -123,7 +127,7 @@ def _case(
                 # Every copy goes, or tuning would learn to trust phrases that it has seen.
                 if pair[0] not in held_out:
                     sizes[part][number] += 1
-                    yield pair
+                    yield as_searched(pair, numbers)
 
     for part in sizes:
         counts[part] = _write_pairs(kept(part), out.folder / part)
