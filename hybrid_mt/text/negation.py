@@ -16,7 +16,8 @@ class Words(NamedTuple):
     companion: str = ""  # Is written only in a negative sentence.
 
 
-# A + joins two tokens. "Nr." and its like are listed because English writes them "No".
+# A + joins two tokens. "Nr." and its like are listed because English writes them "No", and
+# "None" because programs do.
 _WORDS = {
     "en": Words(
         "not no never cannot 't ’+t none nothing nobody nowhere neither without non non-* unable "
@@ -37,7 +38,7 @@ _WORDS = {
         "nur erst noch kaum außer statt anstatt fehl* mangel* verbot* verweiger* vermeid* falsch* "
         "leer frei gescheitert scheiter* nicht* un* !und* !uns* !unter* !unio* !univ* !unix* "
         "!unic* !ungar* !ungefähr* unsich* *los *lose *losen *loser *loses *frei *freie *freien "
-        "inaktiv* inkompat* illegal* kontraindiziert ausgeschlossen Nr. Nr Nummer",
+        "inaktiv* inkompat* illegal* kontraindiziert ausgeschlossen Nr. Nr Nummer None",
     ),
     "fr": Words(
         "pas non jamais aucun aucune aucuns aucunes rien sans nullement non-* impossible "
@@ -48,7 +49,7 @@ _WORDS = {
         "inefficace* inconsist* incohér* inappropri* inconsci* inégal* injust* illégal* illimit* "
         "irréguli* impossibilit* incapacit* in*able in*ables in*ible in*ibles il*ible il*ibles "
         "ir*able ir*ible !install* !indispens* !inject* !inflamm* !intellig* contre-indiqué* "
-        "déconseillé* ignor* no numéro n+°",
+        "déconseillé* ignor* None no numéro n+°",
         "ne n' n+’",
     ),
     "es": Words(

@@ -1,6 +1,6 @@
 """Quotation marks in the target language's style."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from hybrid_mt.text.codes.characters import ESCAPED_QUOTES
@@ -21,6 +21,7 @@ _BY_LANGUAGES = {
 }
 _STYLES = {code: styles for codes, styles in _BY_LANGUAGES.items() for code in codes.split()}
 _OTHERWISE = ("“”", "‘’")
+_MOST_LITERAL_PARTS = 4
 _STRAIGHT = ('""', "''")
 
 
@@ -28,8 +29,16 @@ def is_quote(code: Code) -> bool:
     return code.pair is not None and code.look != "" and code.look in DOUBLE_QUOTES + SINGLE_QUOTES
 
 
-def in_quoting_style(segment: Segment, language: str, chosen: Mapping[int | None, str]) -> Segment:
+def in_quoting_style(
+    segment: Segment, source: str, language: str, chosen: Mapping[int | None, str]
+) -> Segment:
     """`chosen` has the opening mark that the system wrote for a pair, which knows the domain's."""
+    # A literal keeps its straight marks if the system kept them too.
+    kept = {
+        own.pair
+        for own in _untranslated(segment, source)
+        if chosen.get(own.pair) == own.text in "'\""
+    }
     parts: list[Part] = []
     closings: dict[int | None, str] = {}
     by_look: dict[str, str] = {}  # So that one line quotes in one way.
@@ -37,7 +46,7 @@ def in_quoting_style(segment: Segment, language: str, chosen: Mapping[int | None
     for part in segment.parts:
         if isinstance(part, str):
             parts.append(part.lstrip(" ") if after_opening else part)
-        elif not is_quote(part):
+        elif not is_quote(part) or part.pair in kept:
             parts.append(part)
         elif part.pair in closings:
             if isinstance(parts[-1], str):
@@ -52,6 +61,20 @@ def in_quoting_style(segment: Segment, language: str, chosen: Mapping[int | None
             closings[part.pair] = space + closing
         after_opening = isinstance(part, Code) and is_quote(part) and part.pair in closings
     return Segment.of(parts)
+
+
+def _untranslated(segment: Segment, source: str) -> Iterator[Code]:
+    """The opening mark of each quotation that is spelt as in the source, such as 'rb'."""
+    starts: dict[int | None, int] = {}
+    for at, part in enumerate(segment.parts):
+        if (
+            isinstance(part, Code)
+            and is_quote(part)
+            and (start := starts.setdefault(part.pair, at)) < at
+        ):
+            quotation = Segment(segment.parts[start : at + 1])
+            if at - start <= _MOST_LITERAL_PARTS and quotation.text in source:
+                yield quotation.codes[0]
 
 
 def _style(look: str, chosen: str | None, language: str, is_inner: bool) -> str:

@@ -67,7 +67,7 @@ class Pipeline:
         answers = []
         for segment, plan in zip(segments, plans, strict=True):
             done = [self._done(p, next(results), call) if isinstance(p, Task) else p for p in plan]
-            answers.append(Answer(segment, self._finished(joined(done, call.count or 1))))
+            answers.append(Answer(segment, self._finished(segment, joined(done, call.count or 1))))
         return answers
 
     def close(self) -> None:
@@ -127,12 +127,12 @@ class Pipeline:
         best = joined(pieces or [Segment(())], 1).candidates[0]
         return replace(best, warnings=(_IN_PIECES, *best.warnings))
 
-    def _finished(self, result: Result) -> Result:
+    def _finished(self, source: Segment, result: Result) -> Result:
         if not self.backend.languages:
             return result
         distinct: dict[str, Candidate] = {}
         for candidate in result.candidates:
-            written = in_target_conventions(candidate, *self.backend.languages)
+            written = in_target_conventions(candidate, source, *self.backend.languages)
             distinct.setdefault(written.segment.text, written)
         return replace(result, candidates=list(distinct.values()))
 

@@ -57,13 +57,17 @@ def joined(pieces: Sequence[Result | Segment], count: int) -> Result:
     )
 
 
-def in_target_conventions(candidate: Candidate, source: str, target: str) -> Candidate:
+def in_target_conventions(
+    candidate: Candidate, original: Segment, source: str, target: str
+) -> Candidate:
     """Writes its numbers and quotes, and warns of any code that is in doubt."""
     if not candidate.segment.codes:
         return candidate
     parts: list[Part] = []
     warnings = list(candidate.warnings)
-    quoted = in_quoting_style(candidate.segment, base_language(target), candidate.quotes)
+    quoted = in_quoting_style(
+        candidate.segment, original.text, base_language(target), candidate.quotes
+    )
     for part, after in pairwise([*quoted.parts, ""]):
         if isinstance(part, str):
             parts.append(_without_quoting(part, after))

@@ -25,6 +25,7 @@ def marking(rewriting):
         "ASK @green OR @blue@example.org ABOUT #music :fire: NOW",
         "EDIT settings.json, docs/help.md, *.txt OR /etc/hosts ON help.example.org",
         "CALL file_name OR open() WITH --force-delete OR -f",
+        "USE os.path.join, obj.__class__ OR ord('a', x=1) ON FILE(S), E.G. A.M.",
         'SET color="red" IN c:\\users\\me',
         "TYPE <code>make <b>clean</b></code> OR PRESS <kbd>home</kbd>",
         'OPEN <span translate="no">a <span>blue</span> one</span> <span class="x">NOW</span>',

@@ -61,7 +61,8 @@ def find_emphasis(text: str, _: Languages) -> Iterator[Found]:
         else:
             yield _lone(found, bool(before.strip()) and len(found[0]) > 1)
     for waiting in opened.values():
-        yield from (_lone(found, True) for found in waiting)
+        for found in waiting:
+            yield _lone(found, len(found[0]) > 1 or text[found.end()].isalnum())
 
 
 def _lone(found: re.Match[str], is_stray: bool) -> Found:

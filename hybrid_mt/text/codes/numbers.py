@@ -66,6 +66,8 @@ def find_numbers(text: str, languages: Languages) -> Iterator[Found]:
             yield Found(start, end, Role.NUMBER, "2")
             continue
         unit = found.groupdict().get("unit") or ""
+        if unit and text[start - 1 : start].isalpha():  # The end of a name, as in "t1 % t2".
+            unit, end = "", found.end("digits")
         is_quantity = ":" not in found["digits"] and not _CLOCK.match(text, end)
         is_quantity = is_quantity and not _PLACES_IN_MOLECULE.match(text, start)
         if not unit and not found["sign"] and "." in found["digits"]:
