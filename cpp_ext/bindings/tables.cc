@@ -94,8 +94,9 @@ void bind_building(nb::module_& module) {
   module.def(
       "build_stored_table",
       [](const AlignedCorpus& corpus, const Path& out, size_t max_phrase_length, bool good_turing,
-         const std::vector<bool>& conserved_source, const std::vector<bool>& conserved_target,
-         const Scratch& scratch, size_t threads, const Progress& progress) {
+         const std::vector<uint32_t>& conserved_source,
+         const std::vector<uint32_t>& conserved_target, const Scratch& scratch, size_t threads,
+         const Progress& progress) {
         return build_stored_table(
             corpus, {{max_phrase_length, conserved_source, conserved_target}, good_turing, scratch},
             out, {threads, progress});
@@ -104,10 +105,10 @@ void bind_building(nb::module_& module) {
       "conserved_source"_a, "conserved_target"_a, "scratch"_a, "threads"_a, "progress"_a,
       WithoutGil(),
       nb::sig("def build_stored_table(corpus: AlignedCorpus, out: os.PathLike[str], *, "
-              "max_phrase_length: int, good_turing: bool, conserved_source: list[bool], "
-              "conserved_target: list[bool], scratch: Scratch, threads: int, "
+              "max_phrase_length: int, good_turing: bool, conserved_source: list[int], "
+              "conserved_target: list[int], scratch: Scratch, threads: int, "
               "progress: collections.abc.Callable[[float], None]) -> int"),
-      "Returns the number of pairs. The conserved flags are by word id, or empty.");
+      "Returns the number of pairs. The conserved keys are by word id, or empty.");
 }
 
 }  // namespace

@@ -85,19 +85,17 @@ class Extractor {
   }
 
   bool conserves(Range source, Range target) {
-    const auto collect = [](std::span<const WordId> phrase, const std::vector<bool>& conserved,
-                            const Vocabulary& vocabulary, std::vector<std::string_view>& words) {
-      words.clear();
+    const auto collect = [](std::span<const WordId> phrase, const std::vector<uint32_t>& conserved,
+                            std::vector<uint32_t>& keys) {
+      keys.clear();
       if (conserved.empty()) return;
       for (const WordId word : phrase) {
-        if (conserved[word]) words.push_back(vocabulary.word(word));
+        if (conserved[word]) keys.push_back(conserved[word]);
       }
     };
-    collect(source_.subspan(source.first, source.size()), options_.conserved_source,
-            corpus_.source.vocabulary, source_words_);
-    collect(target_.subspan(target.first, target.size()), options_.conserved_target,
-            corpus_.target.vocabulary, target_words_);
-    return source_words_ == target_words_;
+    collect(source_.subspan(source.first, source.size()), options_.conserved_source, source_keys_);
+    collect(target_.subspan(target.first, target.size()), options_.conserved_target, target_keys_);
+    return source_keys_ == target_keys_;
   }
 
   void add(Range source, Range target) {
@@ -143,8 +141,8 @@ class Extractor {
   std::vector<Range> targets_of_;    // What each source position is linked to.
 
   std::vector<PhraseLink> phrase_links_;
-  std::vector<std::string_view> source_words_;
-  std::vector<std::string_view> target_words_;
+  std::vector<uint32_t> source_keys_;
+  std::vector<uint32_t> target_keys_;
 };
 
 }  // namespace
@@ -155,12 +153,12 @@ void extract_pairs(const AlignedCorpus& corpus, const ExtractionOptions& options
   if (options.max_phrase_length < 1 || options.max_phrase_length > kMaxPhraseLength) {
     throw std::invalid_argument("the maximum phrase length is out of range");
   }
-  const auto fits = [](const std::vector<bool>& flags, const IndexedText& text) {
-    return flags.empty() || flags.size() == text.vocabulary.size();
+  const auto fits = [](const std::vector<uint32_t>& keys, const IndexedText& text) {
+    return keys.empty() || keys.size() == text.vocabulary.size();
   };
   if (!fits(options.conserved_source, corpus.source) ||
       !fits(options.conserved_target, corpus.target)) {
-    throw std::invalid_argument("there must be one conserved flag for each word");
+    throw std::invalid_argument("there must be one conserved key for each word");
   }
   struct Extracted {
     std::vector<Occurrence> occurrences;

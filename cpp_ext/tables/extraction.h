@@ -11,10 +11,10 @@ namespace hybrid_mt {
 
 struct ExtractionOptions {
   size_t max_phrase_length = 5;  // From 1 to kMaxPhraseLength.
-  // Flags by word id, or empty for none. A pair's sides must hold the same flagged words, in
-  // order, so that no translation drops, invents or swaps one.
-  std::vector<bool> conserved_source;
-  std::vector<bool> conserved_target;
+  // Keys by word id, 0 for an ordinary word; or empty for none. A pair's sides must hold the same
+  // keys, in order, so that no translation drops, invents or swaps such a word.
+  std::vector<uint32_t> conserved_source;
+  std::vector<uint32_t> conserved_target;
 };
 
 enum Orientation : uint8_t { kMonotone, kSwap, kDiscontinuous, kOrientationCount };

@@ -44,6 +44,9 @@ def train(
     ] = "sacremoses",
     tokenised: options.Tokenised = None,
     lowercase: Annotated[bool, Option("--lowercase", help="Lower-case, not truecase.")] = False,
+    number_classes: Annotated[
+        bool, Option(help="Learn a phrase for all numbers at once. Turn off to export to Moses.")
+    ] = True,
     tuning_iterations: Annotated[
         int, Option(help="Rounds of decoding and MIRA; 0 keeps the default weights.")
     ] = methods.DEFAULT_TUNING_ITERATIONS,
@@ -83,6 +86,7 @@ def train(
         tokenizer=tokenizer,
         tokenised=tokenised or (),
         lowercase=lowercase,
+        number_classes=number_classes,
         encoding=encoding,
         adaptation=AdaptationSettings(**options.only_for("ndam", nnjm, ndam_lambda=ndam_lambda)),
         tuning_iterations=tuning_iterations,

@@ -25,12 +25,15 @@ def export_system(
     """Writes the folder `out`, with a moses.ini. With `stock`, it needs no HybridNNJM."""
     if is_moses_ini(system):
         raise InputError.at(system, None, "is a file; give a system folder")
-    config = read_system(system).decoder
+    stored = read_system(system)
     require_new_folder(out, overwrite, OWN_NAMES, [system])
     named_as = Path(out).resolve()
     if not can_hold(named_as):
         log.warning("a moses.ini cannot hold a space or a '#' in a path, so run Moses in %s", out)
         named_as = Path()
     with new_folder(out, overwrite, OWN_NAMES) as folder:
-        MosesFiles(config, folder, named_as, thread_count(threads), ".gz", stock).write()
+        MosesFiles(stored.decoder, folder, named_as, thread_count(threads), ".gz", stock).write()
+    if stored.has_number_classes:
+        advice = "for text with many, train without number classes"
+        log.info("Moses will copy each number as an unknown word; %s", advice)
     log.info("Wrote %s", Path(out, INI_NAME))

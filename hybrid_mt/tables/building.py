@@ -83,19 +83,23 @@ def build_binary_table(
     *,
     max_phrase_length: int = 5,
     good_turing: bool = True,
-    conserved: Callable[[str], bool] | None = None,
+    conserved: Callable[[str], str] | None = None,
     memory_mb: int = BUILD_MEMORY_MB,
     threads: int | None = None,
 ) -> None:
     """Writes the stored table, with its reordering scores, without going through text.
 
-    A pair is extracted only if its sides hold the same `conserved` words, in order. The test sees
-    each word as the corpus spells it, with bars, square brackets and markers escaped.
+    A pair is extracted only if `conserved` gives the same for its two sides' words, in order,
+    leaving out those that it gives "" for. It sees each word as the corpus spells it, with bars,
+    square brackets and markers escaped.
     """
     _check_phrase_length(max_phrase_length)
 
-    def flags(text: _native.IndexedText) -> list[bool]:
-        return [] if conserved is None else [bool(conserved(word)) for word in text.words()]
+    numbers = {"": 0}
+
+    def keys(text: _native.IndexedText) -> list[int]:
+        found = map(conserved, text.words()) if conserved else ()
+        return [numbers.setdefault(key, len(numbers)) for key in found]
 
     with new_file(out) as staged, progress(_STAGE) as report, _telling_empty_apart():
         pairs = _native.build_stored_table(
@@ -103,8 +107,8 @@ def build_binary_table(
             staged,
             max_phrase_length=max_phrase_length,
             good_turing=good_turing,
-            conserved_source=flags(corpus.source),
-            conserved_target=flags(corpus.target),
+            conserved_source=keys(corpus.source),
+            conserved_target=keys(corpus.target),
             scratch=_scratch(corpus, memory_mb),
             threads=thread_count(threads),
             progress=report,

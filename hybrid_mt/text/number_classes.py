@@ -20,6 +20,12 @@ _IS_FRACTION = re.compile(r"\d+[.,](?!\d{3}$)\d+")
 _BY_LAST_DIGIT = frozenset(("be", "bs", "cs", "hr", "lt", "lv", "pl", "ru", "sk", "sl", "sr", "uk"))
 
 
+def stand_in_of(token: str) -> str:
+    """The one that the token starts with, or ""."""
+    start = token[: len(_OTHER)]
+    return start if start in (_OTHER, _YEAR, _FRACTION, _LIKE_ONE, _FEW) else ""
+
+
 class NumberClasses:
     def __init__(self, languages: Collection[str]) -> None:
         self._by_last_digit = not _BY_LAST_DIGIT.isdisjoint(map(base_language, languages))

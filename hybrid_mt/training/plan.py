@@ -23,6 +23,7 @@ class TrainingPlan:
     corpora: dict[str, list[StrPath]]  # By part: in-domain, out-domain and dev.
     reading: Reading
     text_settings: TextSettings
+    number_classes: bool
     methods: Methods
     select: SelectionMethod
     keep: Keep

@@ -54,7 +54,11 @@ class Prepared:
 
 
 def prepare(
-    context: RunContext, corpora: dict[str, list[StrPath]], reading: Reading, text: TextSettings
+    context: RunContext,
+    corpora: dict[str, list[StrPath]],
+    reading: Reading,
+    text: TextSettings,
+    number_classes: bool,
 ) -> Prepared:
     """Takes the corpora by part. With no dev corpus, some in-domain pairs are held out."""
 
@@ -78,11 +82,12 @@ def prepare(
             part: [tokenise(corpus, part == "dev") for corpus in given]
             for part, given in corpora.items()
         }
-        return Prepared(
-            context.work.stage(
-                "text", "Casing", tokens, lambda out: _case(tokens, processors, Prepared(out))
-            )
-        )
+        numbers = NumberClasses((reading.source, reading.target)) if number_classes else None
+
+        def case(folder: Path) -> None:
+            _case(tokens, processors, numbers, Prepared(folder))
+
+        return Prepared(context.work.stage("text", "Casing", [tokens, number_classes], case))
 
 
 def concatenate(files: Iterable[Path], out: Path) -> Path:
@@ -94,7 +99,10 @@ def concatenate(files: Iterable[Path], out: Path) -> Path:
 
 
 def _case(
-    tokens: dict[str, list[Path]], processors: Sequence[TextProcessor], out: Prepared
+    tokens: dict[str, list[Path]],
+    processors: Sequence[TextProcessor],
+    numbers: NumberClasses | None,
+    out: Prepared,
 ) -> None:
     for side, processor in zip(SIDES, processors, strict=True):
         training = (
@@ -112,7 +120,6 @@ def _case(
                 yield processors[0].apply_casing(source), processors[1].apply_casing(target)
 
     held_out = {} if tokens["dev"] else _hold_out(cased(tokens["in-domain"]))
-    numbers = NumberClasses([processor.language for processor in processors])
     dev_pairs = (as_searched(pair, numbers) for pair in held_out.items() or cased(tokens["dev"]))
     counts = {"dev": _write_pairs(dev_pairs, out.folder / "dev")}
     dev = set(cased(tokens["dev"]))

@@ -47,6 +47,7 @@ def train(
     tokenizer: TokenizerName = "sacremoses",
     tokenised: Paths = (),
     lowercase: bool = False,
+    number_classes: bool = True,
     encoding: str = "utf-8",
     nnjm_settings: JointModelSettings | None = None,
     adaptation: AdaptationSettings | None = None,
@@ -67,6 +68,7 @@ def train(
     Finished stages are kept in `work_dir` and reused. Without one they are kept beside `out` until
     the system is written, so a killed run resumes either way. With a `memory`, how closely to
     follow one is tuned too. `memory_mb` bounds the building of each table and language model.
+    Without `number_classes` the models learn each number as a word, which suits an export to Moses.
     """
     plan = TrainingPlan(
         corpora={
@@ -76,6 +78,7 @@ def train(
         },
         reading=Reading(source, target, encoding, as_paths(tokenised)),
         text_settings=TextSettings(tokenizer, lowercase),
+        number_classes=number_classes,
         methods=Methods(nnjm, tables, lm),
         select=select,
         keep=Keep.parse(keep),

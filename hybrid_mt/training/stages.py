@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 def build_system(context: RunContext, plan: TrainingPlan) -> System:
     """The system's files lie in the work folder."""
-    text = prepare(context, plan.corpora, plan.reading, plan.text_settings)
+    text = prepare(context, plan.corpora, plan.reading, plan.text_settings, plan.number_classes)
     if plan.select != "none":
         text = selected(context, text, plan.select, plan.keep.text)
     aligned = AlignedText.of(context, text)
@@ -41,6 +41,7 @@ def build_system(context: RunContext, plan: TrainingPlan) -> System:
         text.processor("target"),
         config,
         _provenance(context, plan, methods, text) | reports,
+        has_number_classes=plan.number_classes,
     )
     return _tuned(context, plan, untuned, text) if plan.tuning_iterations else untuned
 

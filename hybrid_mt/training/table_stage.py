@@ -23,6 +23,7 @@ from hybrid_mt.tables.methods import (
     needs_of,
 )
 from hybrid_mt.tables.recipe import DEFAULT_MEMORY_MB, MethodName, Recipe
+from hybrid_mt.text.number_classes import stand_in_of
 from hybrid_mt.text.processor import is_protected
 from hybrid_mt.training.aligned import joined
 from hybrid_mt.training.context import RunContext
@@ -79,7 +80,7 @@ def _plain(context: RunContext, corpora: Sequence[AlignedFiles], optional: bool 
             build_binary_table(
                 corpus,
                 folder / _TABLE,
-                conserved=is_protected,
+                conserved=_conserved,
                 threads=context.threads,
                 memory_mb=context.memory_mb,
             )
@@ -155,3 +156,8 @@ def _extra_weights(method: str, table_count: int) -> tuple[float, ...]:
     if method == "indicators":
         return (_IN_DOMAIN_BONUS, *[0.0] * (table_count - 1))
     return ()
+
+
+def _conserved(word: str) -> str:
+    """Our search would refuse an invented stand-in, but Moses would write it."""
+    return word if is_protected(word) else stand_in_of(word)

@@ -139,7 +139,7 @@ def test_conserved_words(seed, tmp_path, write_corpus, read_table, assert_same_t
 
     corpus = random_corpus(random.Random(seed), 80, ["a", "b", "%s", "%d"])
     aligned = read_aligned(*write_corpus(tmp_path, as_lines(corpus)))
-    build_binary_table(aligned, tmp_path / "table", conserved=conserved)
+    build_binary_table(aligned, tmp_path / "table", conserved=lambda word: word * conserved(word))
     export_table(tmp_path / "table", tmp_path / "phrases", tmp_path / "reordering")
 
     phrases, reordering = expected_tables(corpus, 5, True, conserved)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import hybrid_mt
 from hybrid_mt import Memory, Translator
+from hybrid_mt.tables import export_table
 from hybrid_mt.text.number_classes import NumberClasses
 
 LOCALES = ["en", "de", "fr", "es-MX", "ru", "pt-BR"]
@@ -60,7 +61,11 @@ def dosing(tmp_path_factory, toy_pairs, write_corpus):
     """Only a whole phrase gives "amounts to", and the corpus has translators' slips."""
     folder = tmp_path_factory.mktemp("dosing")
     pairs = [("Die Kiste hat 75 mg.", "The box amounts to 75 mg.")] * 9
-    pairs += [("Die Kiste hat 89 mg.", "The box amounts to 75 g."), ("900", "Kosovars")] * 3
+    pairs += [
+        ("Die Kiste hat 89 mg.", "The box amounts to 75 g."),
+        ("900", "Kosovars"),
+        ("drei", "3"),
+    ] * 3
     corpus = write_corpus(folder / "train", toy_pairs(300, 0) + pairs)
     out = folder / "system"
     hybrid_mt.train("de", "en", in_domain=corpus, out=out, nnjm="none", tuning_iterations=0)
@@ -71,6 +76,13 @@ def test_a_phrase_is_learnt_for_every_number(dosing):
     numbers = [*range(2, 1000, 7), 89, 900]
     found = Translator(dosing).translate_lines([f"Die Kiste hat {n} mg." for n in numbers])
     assert list(found) == [f"The box amounts to {n} mg." for n in numbers]
+
+
+def test_moses_would_never_write_a_stand_in(dosing, tmp_path):
+    export_table(dosing / "table.bin", tmp_path / "table", None)
+    rows = (tmp_path / "table").read_text().splitlines()
+    counts = {tuple(side.count("88888") for side in row.split("|||")[:2]) for row in rows}
+    assert counts == {(0, 0), (1, 1)}
 
 
 def test_a_match_lends_its_words_and_not_its_number(dosing, tmp_path):
