@@ -9,7 +9,7 @@ namespace hybrid_mt {
 
 // Words that share one of these bits keep their order. No word at all crosses a wall.
 using Tie = uint8_t;
-enum : Tie { kInTurn = 1, kWall = 2, kNumberOrder = 4 };
+enum : Tie { kInTurn = 1, kWall = 2, kNumberOrder = 4, kClauseOrder = 8 };
 
 // Words whose translation stays in one piece, with no other word's inside it.
 struct Zone {

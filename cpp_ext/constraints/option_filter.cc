@@ -119,8 +119,12 @@ bool OptionFilter::find_anchor(Span anchor) {
 // A phrase may quote a name of its own accord, if it has no other quotes and closes them.
 bool OptionFilter::keeps_quotes(Span span) const {
   int added = 0;
+  bool is_inside_out = false;
   for (size_t at = 0; at < target_.size(); ++at) {
-    added += !claimed_[at] && (target_[at].word_class & kQuote);
+    if (claimed_[at] || !(target_[at].word_class & kQuote)) continue;
+    // As in: » or «. With straight marks, only the place at the phrase's edge gives that away.
+    is_inside_out |= added++ == 0 && ((target_[at].word_class & kOnlyCloses) ||
+                                      (at == 0 && target_.back().text == target_[0].text));
   }
   bool has_quotes = false;
   for (uint32_t at = span.begin; at < span.end; ++at) {
@@ -128,7 +132,7 @@ bool OptionFilter::keeps_quotes(Span span) const {
     has_quotes |= (own & kQuote) || (is_anchored(at) && (own & kApostrophe));
     added -= !is_anchored(at) && (own & kQuote);
   }
-  return added == 0 || (!has_quotes && added == 2);
+  return added == 0 || (!has_quotes && added == 2 && !is_inside_out);
 }
 
 bool OptionFilter::keeps_ties() const {

@@ -6,9 +6,9 @@ namespace hybrid_mt {
 namespace {
 
 const std::map<std::string_view, WordClass> kNames = {
-    {"negator", kNegator}, {"negative", kNegative},    {"companion", kCompanion},
-    {"unit", kUnit},       {"bracket", kBracket},      {"syntax", kSyntax},
-    {"quote", kQuote},     {"apostrophe", kApostrophe}};
+    {"negator", kNegator}, {"negative", kNegative},     {"companion", kCompanion},
+    {"unit", kUnit},       {"bracket", kBracket},       {"syntax", kSyntax},
+    {"quote", kQuote},     {"apostrophe", kApostrophe}, {"closing", kOnlyCloses}};
 
 // The length in bytes of the digit that starts the text, or 0. Arabic and Persian ones count.
 size_t digit_length(std::string_view text) {

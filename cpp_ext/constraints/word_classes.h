@@ -23,7 +23,8 @@ enum : WordClass {
   kSyntax = 1 << 6,  // Would mean something to a program that reads the text: "<", "%".
   kQuote = 1 << 7,
   kApostrophe = 1 << 8,  // A single quote too.
-  kEndsPair = 1 << 9,    // Its class may depend on the word before it.
+  kOnlyCloses = 1 << 9,  // Of a quotation mark.
+  kEndsPair = 1 << 10,   // Its class may depend on the word before it.
 };
 
 // One language's lists. An entry is a word, two words, or a pattern with one "*" for any letters.

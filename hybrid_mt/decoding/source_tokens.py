@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.text import TextProcessor
-from hybrid_mt.text.negation import without_contractions
+from hybrid_mt.text.negation import negators_and_clause_edges, without_contractions
 from hybrid_mt.text.number_classes import NumberClasses
 from hybrid_mt.text.paired_tags import without_paired_tags
 from hybrid_mt.text.segment import PAIRED, Code, Role, Segment
@@ -17,7 +17,8 @@ from hybrid_mt.text.spacing import placed
 DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 
 # The bits of cpp_ext/constraints/constraints.h.
-_TIES = {Role.IN_TURN: 1, Role.FIXED: 2, Role.STRAY: 2, Role.NUMBER: 4}
+_IN_TURN, _WALL, _NUMBER_ORDER, _CLAUSE_ORDER = 1, 2, 4, 8
+_TIES = {Role.IN_TURN: _IN_TURN, Role.FIXED: _WALL, Role.STRAY: _WALL, Role.NUMBER: _NUMBER_ORDER}
 _LONGEST_ANCHOR = 16
 _SHOWN_PAIRS = {Role.OPENING: "<g>", Role.CLOSING: "</g>"}
 _MAY_BE_UNIT = re.compile(r"[A-Z]{1,3}|[KMGT]iB|kB|I\.E\.")  # Translated, as MB is by Mo.
@@ -72,10 +73,12 @@ class SourceTokens:
         self.zones: list[Zone] = []  # Inner ones first.
         # Numbers inside a token, as in "10-mg-Dosis", with the digits that they show.
         self.loose: list[tuple[str, Code]] = []
-        self._ties: list[int] = []
+        self._ties = [0] * len(self.words)
         if self._looks:
             self._stand_in_for_numbers()
             self._place_codes()
+        for at in negators_and_clause_edges(self.words, base_language(how.source.language)):
+            self._ties[at] |= _CLAUSE_ORDER
 
     def constraints(self) -> _native.Constraints:
         zones = {(own.begin, own.end, bool(own.opening.look)) for own in self.zones}
@@ -130,7 +133,6 @@ class SourceTokens:
     def _place_codes(self) -> None:
         starts = [token.start for token in self.tokens]
         opened: list[tuple[int, Code]] = []
-        self._ties = [0] * len(starts)
         loose: list[Code] = []
         last_end = -1
         for code, start, stop in self._looks:
@@ -145,9 +147,11 @@ class SourceTokens:
             is_whole = begin < end and starts[begin] == start and self.tokens[end - 1].end == stop
             if code.role is Role.NUMBER and not is_whole:
                 loose.append(code)
-                self._ties[bisect_left(starts, start + 1) - 1] |= _TIES[Role.NUMBER]
+                self._ties[bisect_left(starts, start + 1) - 1] |= _NUMBER_ORDER
             elif start < stop:
                 self._ties[begin:end] = [_TIES.get(code.role, 0)] * (end - begin)
+                if begin and self.words[begin - 1] == ":":  # A label stays before its value.
+                    self._ties[begin - 1] |= _WALL
                 self._add_anchor(Anchor(begin, end, (code,)), start == last_end)
             last_end = stop if is_whole and code.role not in PAIRED else -1
         if loose:

@@ -15,7 +15,9 @@ log = logging.getLogger(__name__)
 _WIDTH = r"(?:\d+|\*(?:\d+\$)?)?"
 _PRINTF = (
     r"%(?P<named>\([^()]*\)|<(?!PRI)\w+>|\d+[$:]|\[\d+\])?(?:'[^\w\s]|[-+ #0'I^_])*"
-    rf"{_WIDTH}(?:\.{_WIDTH})?(?:<PRI\w+>|[hlLqjzZtw+#]*[a-zA-Z@])|(?P<free>%%|%\{{\w+\}})|%"
+    rf"{_WIDTH}(?:\.{_WIDTH})?(?:<PRI\w+>|[hlLqjzZtw+#]*[a-zA-Z@])"
+    r"(?:[a-z]{1,2}\b)?"  # The th of %dth stays with it.
+    rf"|(?P<free>%%|%\{{\w+\}})|%"
 )
 _NUMBERED = r"(?P<named>%L?(?:\d+|n))"
 _BRACES = r"\{\{|\}\}|\{(?P<named>[\w.\[\]]+)?(?:[^{}]|\{[^{}]*\})*\}|[{}]"
@@ -31,6 +33,7 @@ _SYNTAXES = {
     "gcc-internal": rf"%[<>']|{_PRINTF}",
 }
 _POSITION = re.compile(r"(?<=%)\d+\$")
+_ENDING = re.compile(r"(\A%[^a-zA-Z(<{]*[hlLqjzZtw]*[a-zA-Z])[a-z]*\Z")  # A stored one may differ.
 _CREDITS = ("translator-credits", "translator_credits")  # Asks for names, and no translation.
 
 
@@ -63,7 +66,8 @@ class PoString:
 
     def _directives(self, text: str) -> Counter[str]:
         codes = self._with_directives(text).codes
-        return Counter(_POSITION.sub("", code.text) for code in codes if code.text != "''")
+        found = (_POSITION.sub("", code.text) for code in codes if code.text != "''")
+        return Counter(_ENDING.sub(r"\1", text) for text in found)
 
 
 def _find_directives(text: str, format_name: str) -> Iterator[Found]:

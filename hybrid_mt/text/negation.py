@@ -1,8 +1,8 @@
 """The words that negate, by language. cpp_ext/constraints/word_classes.h explains the classes."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from hybrid_mt import _native
@@ -32,11 +32,11 @@ _WORDS = {
         "isn aren wasn weren doesn didn hasn hadn couldn wouldn shouldn mustn needn",
     ),
     "de": Words(
-        "nicht nichts kein keine keinen keinem keiner keines keins keinerlei keineswegs "
+        "kein keine keinen keinem keiner keines keins keinerlei keineswegs "
         "keinesfalls nie niemals niemand niemandem niemanden nirgends nirgendwo weder ohne nein "
-        "nicht-* unmöglich* ungültig* unbekannt*",
+        "nicht* unmöglich* ungültig* unbekannt*",
         "nur erst noch kaum außer statt anstatt fehl* mangel* verbot* verweiger* vermeid* falsch* "
-        "leer frei gescheitert scheiter* nicht* un* !und* !uns* !unter* !unio* !univ* !unix* "
+        "leer frei gescheitert scheiter* un* !und* !uns* !unter* !unio* !univ* !unix* "
         "!unic* !ungar* !ungefähr* unsich* *los *lose *losen *loser *loses *frei *freie *freien "
         "inaktiv* inkompat* illegal* kontraindiziert ausgeschlossen Nr. Nr Nummer None",
     ),
@@ -81,8 +81,11 @@ _WORDS = {
         "!необходим* !недел* !немец* !нег* !неё* !ней* !нему* !немного* !нескольк*",
     ),
 }
-_WORD = re.compile(r"\w+(?:-\w+)*|(?<=n)'t\b")
-_CONTRACTION = re.compile(r"\b([A-Za-z]+?)n’t\b", re.I)
+_CLAUSE_EDGES = frozenset(
+    ", ; : and but or aber oder sondern und et mais ou pero y ma en maar men och и но".split()  # noqa: SIM905
+)
+_WORD = re.compile(r"No\.|\w+(?:-\w+)*|(?<=n)'t\b")
+_CONTRACTION = re.compile(r"\b([A-Za-z]+?)n(?:[’´]|\\')t\b", re.I)
 _IRREGULAR = {"ca": "cannot", "wo": "will not", "sha": "shall not"}
 
 
@@ -100,20 +103,29 @@ def negation_lists(language: str) -> dict[str, list[str]]:
 
 def polarity_of(prose: str, language: str) -> _native.Polarity:
     """For a language that `knows_negation`."""
-    return _classes(language).polarity(_WORD.findall(prose.replace("’", "'")))
+    return _classes(language).polarity(_words(prose))
 
 
 def is_opposed(prose: str, other: str, language: str) -> bool:
-    """Whether one of two texts in the same language negates more than the other."""
+    """Whether one of two texts in the same language negates more, or negates other words."""
     if not knows_negation(language):
         return False
-    return polarity_of(prose, language).negators != polarity_of(other, language).negators
+    first, second = (_words(text.lower()) for text in (prose, other))
+    own, others = (_neighbours(words, language, 1) for words in (first, second))
+    shared = set(first) & set(second)
+    return len(own) != len(others) or bool(set(own).symmetric_difference(others) & shared)
 
 
-def negated_words(prose: str, language: str) -> set[str]:
+def negated_words(prose: str, language: str) -> list[str]:
     """The word before each negator, in small letters: the "is" of "is not"."""
-    words = pairwise(_WORD.findall(prose.lower().replace("’", "'")))
-    return {word for word, after in words if _classes(language).polarity([after]).negators}
+    return _neighbours(_words(prose.lower()), language, -1)
+
+
+def negators_and_clause_edges(tokens: Sequence[str], language: str) -> list[int]:
+    """If these keep their order, no negator moves into another clause."""
+    if not knows_negation(language) or not (negators := _negators(tokens, language)):
+        return []
+    return [*negators, *(at for at, token in enumerate(tokens) if token in _CLAUSE_EDGES)]
 
 
 def is_negative_word(token: str, language: str) -> bool:
@@ -123,9 +135,25 @@ def is_negative_word(token: str, language: str) -> bool:
 
 def without_contractions(prose: str) -> str:
     """The tokenizer cuts "isn’t" into three tokens, none of which says "not"."""
-    if "’" not in prose:
+    if prose.isascii() and "\\" not in prose:
         return prose
     return _CONTRACTION.sub(lambda found: _spelt_out(found[1]), prose)
+
+
+def _words(prose: str) -> list[str]:
+    return _WORD.findall(without_contractions(prose))
+
+
+def _negators(words: Sequence[str], language: str) -> list[int]:
+    polarity = _classes(language).polarity
+    if not polarity(words).negators:
+        return []
+    return [at for at, word in enumerate(words) if polarity([word]).negators]
+
+
+def _neighbours(words: list[str], language: str, step: int) -> list[str]:
+    padded = [*words, ""]
+    return [padded[at + step] for at in _negators(words, language)]
 
 
 def _spelt_out(stem: str) -> str:

@@ -25,6 +25,12 @@ _MOST_LITERAL_PARTS = 4
 _STRAIGHT = ('""', "''")
 
 
+def closing_marks(language: str) -> list[str]:
+    """Those that never open a quotation."""
+    styles = _STYLES.get(language, _OTHERWISE)
+    return sorted({own[1] for own in styles} - {own[0] for own in styles})
+
+
 def is_quote(code: Code) -> bool:
     return code.pair is not None and code.look != "" and code.look in DOUBLE_QUOTES + SINGLE_QUOTES
 

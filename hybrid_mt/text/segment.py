@@ -33,7 +33,7 @@ class Code:
     look: str = ""  # What a model may read in its place. A pair with none is hidden from models.
     pair: int | None = None  # The two halves of a pair share it.
     is_native: bool = False  # It is the file's own markup, as in XLIFF, and no part of the text.
-    is_quantity: bool = False  # A number whose separators follow the language.
+    is_quantity: bool | None = False  # Its separators follow the language. None if in doubt.
 
 
 Part = str | Code

@@ -33,11 +33,13 @@ def in_target_style(number: Code, source: str, target: str) -> Written:
     if not _NEEDS_CARE.search(number.text):
         return Written(number.text)
     text = re.sub(r"\d", _ascii_digit, number.text).translate(_ARABIC_SEPARATORS)
-    if not number.is_quantity:
+    if number.is_quantity is False:
         return Written(text)
     given, wanted = _conventions(source), _conventions(target)
     if not given or not wanted:
         return Written(text, bool(re.search(r"\d[.,]\d", text)))
+    if number.is_quantity is None:  # A version must not change, and 2.5 is still understood.
+        return Written(text, given.decimal != wanted.decimal)
     doubts = []
 
     def converted(found: re.Match[str]) -> str:

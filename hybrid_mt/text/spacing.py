@@ -1,5 +1,6 @@
 """Tokens forget their spaces, so a translation takes them from its source: mg/kg, file_name."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
@@ -53,7 +54,7 @@ class SourceSpacing:
                 touched or (own[1] and second.is_wordlike) or (other[0] and first.is_wordlike)
             ):
                 gap = ""
-            elif not gap and not touched and _are_spaced_syllables(first, second):
+            elif not gap and not touched and _are_parted(first, second):
                 gap = " "
             gaps.append(gap)
         return [*gaps, text[tokens[-1].end :] if tokens else text]
@@ -89,6 +90,9 @@ def placed(text: str, tokens: Sequence[str]) -> list[Token]:
     return found
 
 
-def _are_spaced_syllables(first: Token, second: Token) -> bool:
-    """The detokenizer joins Korean as it joins Chinese, unless Korean is the target."""
-    return "가" <= first.text[-1] <= "힣" and "가" <= second.text[0] <= "힣"
+def _are_parted(first: Token, second: Token) -> bool:
+    """The detokenizer joins a currency's sign to any word, and Korean as if it were Chinese."""
+    last, next_one = first.text[-1], second.text[0]
+    if unicodedata.category(last) == "Sc":
+        return next_one.isalpha()
+    return "가" <= last <= "힣" and "가" <= next_one <= "힣"

@@ -3,12 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from hybrid_mt.text.codes.finder import Languages
 from hybrid_mt.text.negation import knows_negation, polarity_of
 from hybrid_mt.text.segment import Segment
 
-Check = Callable[[Segment, Segment, Languages], Iterator[str]]
+
+class Translated(NamedTuple):
+    """What a check judges."""
+
+    source: Segment
+    translation: Segment
+    languages: Languages
+    polarity_was_kept: bool  # By the backend, phrase by phrase.
+
 
 _LEAST_CHARACTERS = 30  # Shorter texts vary too much to judge.
 _LENGTH_RATIO = 2.2
@@ -16,15 +25,19 @@ _DENSE = frozenset(("ja", "ko", "zh"))  # One character there does the work of a
 _DIGIT = re.compile(r"\d")
 
 
-def keeps_polarity(source: Segment, translation: Segment, languages: Languages) -> bool:
+def keeps_polarity(sentence: Translated) -> bool:
+    source, translation, languages, was_kept = sentence
     if not knows_negation(*languages):
         return True
-    given = polarity_of(source.prose, languages[0])
-    return given.agrees_with(polarity_of(translation.prose, languages[1]))
+    given, found = map(polarity_of, (source.prose, translation.prose), languages)
+    if was_kept:  # Then only a negator that nothing at all could answer is in doubt.
+        return -given.negatives <= given.negators - found.negators <= found.negatives
+    return given.agrees_with(found)
 
 
-def _polarity(source: Segment, translation: Segment, languages: Languages) -> Iterator[str]:
-    if not keeps_polarity(source, translation, languages):
+def _polarity(sentence: Translated) -> Iterator[str]:
+    source, translation, languages, _ = sentence
+    if not keeps_polarity(sentence):
         yield "doubtful polarity: the source and the translation differ in their negations"
     elif not knows_negation(*languages):
         for segment, language in zip((source, translation), languages, strict=True):
@@ -32,7 +45,8 @@ def _polarity(source: Segment, translation: Segment, languages: Languages) -> It
                 yield f"doubtful polarity: negation is not checked from {' into '.join(languages)}"
 
 
-def _length(source: Segment, translation: Segment, languages: Languages) -> Iterator[str]:
+def _length(sentence: Translated) -> Iterator[str]:
+    source, translation, languages, _ = sentence
     given, found = (
         len(segment.prose) * (3 if language in _DENSE else 1)
         for segment, language in zip((source, translation), languages, strict=True)
@@ -42,7 +56,7 @@ def _length(source: Segment, translation: Segment, languages: Languages) -> Iter
 
 
 # For each sentence that a backend translated.
-CHECKS: tuple[Check, ...] = (_polarity, _length)
+CHECKS: tuple[Callable[[Translated], Iterator[str]], ...] = (_polarity, _length)
 
 
 def stored_warnings(source: str, stored: str) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from hybrid_mt.runtime.streaming import groups_of, ordered_map
 from hybrid_mt.text.codes.finder import Languages
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.translation.answer import Answer
-from hybrid_mt.translation.checks import CHECKS, keeps_polarity
+from hybrid_mt.translation.checks import CHECKS, Translated, keeps_polarity
 from hybrid_mt.translation.guarantees import keeps_codes
 from hybrid_mt.translation.planning import Piece, Planner, Task, has_words
 from hybrid_mt.translation.recall import Recall
@@ -100,14 +100,16 @@ class Pipeline:
             return result
         source, languages = task.request.sentence, self._languages
         kept = [own for own in result.candidates if keeps_codes(source, own.segment)]
+
+        def translated(own: Candidate) -> Translated:
+            return Translated(source, own.segment, languages, self.backend.keeps_polarity)
+
         if not self.backend.keeps_polarity:
-            kept.sort(key=lambda own: not keeps_polarity(source, own.segment, languages))
+            kept.sort(key=lambda own: not keeps_polarity(translated(own)))
         capitals_in = languages[1] if self.backend.keeps_case else None
         candidates = []
         for own in kept[: call.count or 1] or [self._in_pieces(task.request, call)]:
-            found = (
-                warning for check in CHECKS for warning in check(source, own.segment, languages)
-            )
+            found = (warning for check in CHECKS for warning in check(translated(own)))
             segment = with_layout(own.segment, task.sentence, capitals_in)
             candidates.append(replace(own, segment=segment, warnings=(*own.warnings, *found)))
         return replace(result, candidates=candidates)

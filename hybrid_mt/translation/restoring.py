@@ -74,7 +74,9 @@ def in_target_conventions(
         elif part.role is Role.NUMBER:
             text, is_ambiguous = in_target_style(part, source, target)
             parts.append(part if text == part.text else replace(part, text=text))
-            warnings += [f"ambiguous separator: {part.text} was written {text}"] * is_ambiguous
+            if is_ambiguous:
+                done = "was copied" if text == part.text else f"became {text}"
+                warnings.append(f"ambiguous separator: {part.text} {done}")
         else:
             parts.append(part)
             warnings += [f"unbalanced markup: {part.text}"] * (part.role is Role.STRAY)

@@ -248,7 +248,7 @@ def test_a_flag_says_which_directives_an_entry_has(rewriting, tmp_path, flag, ex
     [
         "‹The file that you\\nchose is now\\n  in the folder.›\\n‹Open it?›\\n",
         "‹Options:›\\n  -a   ‹show all›\\n  -b   ‹be brief›",
-        "‹Name›\\n‹size›",
+        "‹Name of it›\\n‹size of it›",
         "{n, plural,\\n  one {‹A file›}\\n  other {‹# files›}\\n}",
     ],
 )

@@ -95,6 +95,19 @@ def test_a_pair_moves_with_its_words(name):
     assert (text, found.warnings) == ("The cat has **seen** the <b>red clock</b>.", ())
 
 
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Die Katze hat %d.%02d gesehen.", "%d.%02d"),
+        ("die $ Katze", "$ cat"),
+        ("die rote Katze: %s", "cat: %s"),
+    ],
+)
+def test_signs_stay_with_their_neighbours(system, line, expected):
+    found = Translator(system).explain(line)
+    assert expected in found.translation and "cat" in found.translation
+
+
 def test_a_code_that_a_backend_drops_keeps_its_place(rewriting):
     found = rewriting("careless").explain("Open %s now")
     assert found.translation == "Open %s now"

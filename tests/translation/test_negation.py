@@ -43,8 +43,21 @@ def test_a_negative_word_may_carry_the_negation(french):
     assert (found.translation, found.warnings) == ("Le fichier est indisponible.", ())
 
 
-def test_a_typographic_contraction_negates(french):
-    assert Translator(french).translate("The disc isn’t ready.") == pair("disc", "ready", True)[1]
+@pytest.mark.parametrize("apostrophe", ["’", "´", "\\'"])
+def test_any_contraction_negates(french, apostrophe):
+    found = Translator(french).translate(f"The disc isn{apostrophe}t ready.")
+    assert found == pair("disc", "ready", True)[1]
+
+
+def test_a_negation_stays_in_its_clause(french, tmp_path):
+    with Memory.create(tmp_path / "memory", "en", "fr") as memory:
+        memory.add(
+            "The file is open, the folder is not full.",
+            "Le fichier est ouvert, le dossier n'est pas plein.",
+        )
+        line = "The file is not open, the folder is full."
+        found = Translator(french, memory=memory).n_best(line, 50)
+    assert all("pas" in own.text.partition(",")[0] for own in found)
 
 
 @pytest.mark.parametrize("negated", [False, True])

@@ -4,17 +4,22 @@ import re
 from collections.abc import Iterator
 
 from hybrid_mt.text.codes.finder import Found, Languages
-from hybrid_mt.text.segment import Code, Part, Role, Segment
+from hybrid_mt.text.segment import BREAKS, OPENS, Code, Part, Role, Segment
 
 # Inside a word only before a small letter, so AT&T has none.
-_ACCELERATOR = re.compile(r"(?<!\S)(?:|[A-Z][a-z]*(?=.[a-z]))([_&])([^\W\d_])(?!\w*[;_])")
+_ACCELERATOR = re.compile(
+    rf"(?<![^\s({OPENS}{BREAKS}-])(?:|[A-Z][a-z]*(?=.[a-z])|[a-z]+(?=&[a-z]))([_&])([^\W\d_])(?!\w*[;_])"
+)
 _LONGEST_LABEL = 80
 _LETTER = re.compile(r"[^\W\d_]")
 
 
 def find_accelerator(text: str, _: Languages) -> Iterator[Found]:
     if len(text) <= _LONGEST_LABEL and (found := _ACCELERATOR.search(text)):
-        is_label = text.count(found[1]) == 1 and text.lstrip("_& ")[:1].isupper()
+        is_label = (
+            text.replace("&&", "").count(found[1]) == 1
+            and text.lstrip(f"_& {OPENS}{BREAKS}")[:1].isupper()
+        )
         if is_label:
             yield Found(*found.span(1), Role.ACCELERATOR, found[2])
 

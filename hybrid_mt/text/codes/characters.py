@@ -8,11 +8,9 @@ from collections.abc import Iterator
 from hybrid_mt.text.codes.finder import Found, Languages
 from hybrid_mt.text.segment import Role
 
-ESCAPED_QUOTES = ("&quot;", "&#34;")  # They are paired with the other quotation marks.
+ESCAPED_QUOTES = ("&quot;", "&#34;", '\\"')  # They are paired with the other quotation marks.
 
-_REFERENCE = re.compile(
-    r"&lt;/?[A-Za-z][\w-]*/?&gt;|&(?:[A-Za-z]\w{1,31}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});"
-)
+_REFERENCE = re.compile(r"&(?:[A-Za-z]\w{1,31}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _DOUBLED = re.compile(r"(?<=\w)''(?=\w)")
 # Soft hyphen, word joiner, byte-order mark. A zero-width space parts words from Thai onwards.
 _IGNORED = r"[\xad\u2060\ufeff]|(?<![\u0e00-\u1fff])\u200b"

@@ -22,7 +22,7 @@ class Found(NamedTuple):
     role: Role | None  # None for prose that is to be read as `look`.
     look: str = ""
     pair: int | None = None  # Any number that the two halves share, such as the first one's start.
-    is_quantity: bool = False
+    is_quantity: bool | None = False
 
 
 # It gets masked text, in which earlier finds are single characters. Its own may not overlap.

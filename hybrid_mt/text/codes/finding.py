@@ -12,11 +12,16 @@ from hybrid_mt.text.codes.characters import (
 from hybrid_mt.text.codes.choices import find_choices
 from hybrid_mt.text.codes.finder import Finder, Languages, Marking
 from hybrid_mt.text.codes.layout import find_layout
-from hybrid_mt.text.codes.markdown import find_emphasis, find_links, find_literals
+from hybrid_mt.text.codes.markdown import find_definitions, find_emphasis, find_links, find_literals
 from hybrid_mt.text.codes.marks import MARKS, find_marks
 from hybrid_mt.text.codes.names import find_commands, find_names
 from hybrid_mt.text.codes.numbers import find_bare_units, find_numbers
-from hybrid_mt.text.codes.placeholders import find_placeholders, find_rare_placeholders
+from hybrid_mt.text.codes.placeholders import (
+    find_other_tags,
+    find_placeholders,
+    find_rare_placeholders,
+)
+from hybrid_mt.text.codes.signs import find_signs
 from hybrid_mt.text.codes.tags import find_kept_elements, find_tags
 from hybrid_mt.text.segment import PAIRED, Code, Role, Segment
 
@@ -26,7 +31,9 @@ Finders = Sequence[tuple[Finder, str]]
 # What an earlier finder takes is hidden from later ones.
 FOR_TEXT: Finders = (
     (find_choices, "{"),
+    (find_definitions, ":"),
     (find_literals, "`"),
+    (find_other_tags, "{&["),
     (find_kept_elements, "<"),
     (find_commands, "<["),
     (find_links, "]"),
@@ -41,6 +48,7 @@ FOR_TEXT: Finders = (
     (find_names, ""),
     (find_emphasis, "*_~`"),
     (find_numbers, ""),
+    (find_signs, ""),
     (find_bare_units, ""),
     (find_marks, MARKS),
 )
@@ -66,12 +74,17 @@ def with_codes(segment: Segment, languages: Languages, finders: Finders = FOR_TE
 
 def _nested(segment: Segment) -> Segment:
     """Pairs that cross, and halves with no partner, become strays."""
-    unclosed: dict[int | None, None] = {}
+    unclosed: dict[int | None, Code] = {}
     strays = set()
     for code in segment.codes:
         if code.role is Role.OPENING:
-            unclosed[code.pair] = None
+            unclosed[code.pair] = code
         elif code.role is Role.CLOSING:
+            # A tag wins over a bracket or a quote that crosses it.
+            while (
+                not code.look and code.pair in unclosed and next(reversed(unclosed.values())).look
+            ):
+                strays.add(unclosed.popitem()[0])
             if not unclosed or next(reversed(unclosed)) != code.pair:
                 strays.add(code.pair)
             unclosed.pop(code.pair, None)

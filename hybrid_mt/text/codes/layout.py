@@ -7,29 +7,40 @@ from itertools import accumulate
 from hybrid_mt.text.codes.finder import Found, Languages
 from hybrid_mt.text.segment import BREAKS, CLOSES, MASKS, Code, Role, Segment
 
+# "3. Mai" is a date, where a language writes ordinals so.
+_ORDINAL_AHEAD = r"[ ](?:[a-zäöü]|Januar|Februar|März|April|Mai|Ju[nl]i|August|\w+[mo]ber)"
+_DOTS_ORDINALS = frozenset(("cs", "da", "de", "et", "fi", "hu", "nb", "no", "pl", "sk", "sl", "tr"))
 _MARKER = (
-    r"(?:[-*+>•·◦▪■●‣–—]|>+|\#{1,6}|\[[ xX]\]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})\)|\d{1,3}\."
-    r"|(?:\d\d?(?:\.\d\d?){1,4}\.?|[a-z]\.)(?=[ \t]+[A-ZÀ-Þ][^\W\d_]{2})|\.\.[ ][\w:-]+::)"
+    r"[-*+>•·◦▪■●‣–—]|>+|\#{1,6}|\[[ xX]\]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})\)"
+    r"|(?:\d\d?(?:\.\d\d?){1,4}\.?|[a-zA-H]\.)(?=[ \t]+[A-ZÀ-Þ][^\W\d_]{2})"
+    r"|\.\.[ ][\w:-]+::|:(?:param|type|returns?|rtype|raises?)(?:[ ]\w+)?:"
 )
-_MARKERS = re.compile(rf"(?:{_MARKER}(?:[ \t]+|$))+")
+_MARKERS = re.compile(rf"(?:(?:{_MARKER}|\d{{1,3}}\.)(?:[ \t]+|$))+")
+_ORDINAL = re.compile(rf"\d\d?\.{_ORDINAL_AHEAD}")
 _GAP = re.compile(r"\s{2,}|[\t-\r\x1c-\x1e\x85\u2028\u2029]|(?<!\S)\|(?!\S)|::(?=\s*\Z|\n)")
 _ROW = re.compile(r"^[ \t]*\|.*\|[ \t]*$", re.M)
 _CELL_OR_GAP = re.compile(rf"{_GAP.pattern}|(?<!\\)\|")
 _ENDS_CLAUSE = re.compile(rf"(?:[.!?:;…。！？][\"'”’»){CLOSES}]*|{BREAKS})\Z")
-_FULL_LINE = 50  # Characters. A shorter line was ended on purpose, unless a small letter follows.
+_REST_OF_SENTENCE = re.compile(r"(?:[^\n]|\n(?= *[a-z])){0,300}?[.!?:](?!\S)")
+_FULL_LINE = 50  # Characters. A shorter line is a wrap only if a small letter follows.
 
 
-def find_layout(text: str, _: Languages) -> Iterator[Found]:
+def find_layout(text: str, languages: Languages) -> Iterator[Found]:
     """White space at the edges of the text, or beside a break, stays without being found here."""
     end = 0
-    if markers := _MARKERS.match(text, len(text) - len(text.lstrip())):
+    if markers := _markers(text, len(text) - len(text.lstrip()), languages[0]):
         yield Found(0, end := markers.end(), Role.BREAK)
     gaps = _CELL_OR_GAP if "|" in text and _ROW.search(text) else _GAP
     while gap := gaps.search(text, end):
-        markers = _MARKERS.match(text, gap.end()) if "\n" in gap[0] else None
+        markers = _markers(text, gap.end(), languages[0]) if "\n" in gap[0] else None
         is_wrap = not markers and gap.start() > end and _is_wrap(text, gap)
         end = (markers or gap).end()
         yield Found(gap.start(), end, Role.WRAP if is_wrap else Role.BREAK)
+
+
+def _markers(text: str, start: int, language: str) -> re.Match[str] | None:
+    is_ordinal = language in _DOTS_ORDINALS and _ORDINAL.match(text, start)
+    return None if is_ordinal else _MARKERS.match(text, start)
 
 
 def _is_wrap(text: str, gap: re.Match[str]) -> bool:
@@ -38,13 +49,14 @@ def _is_wrap(text: str, gap: re.Match[str]) -> bool:
     if not after or after[0] == BREAKS or _ENDS_CLAUSE.search(before[-6:]):
         return False
     if gap[0] == "  ":  # A slip between two words, and not the gap between two columns.
-        return after[0].isalpha() and before[-1:].isalpha() and not re.search(r"(^| )-\w", before)
+        return after[0].islower() and before[-1:].isalpha() and not re.search(r"(^| )-\w", before)
     is_listed = re.match(r"--?\w|.*(\t|\S  +\S)|[^\s:]+( \S+)?: ", after)
     if gap[0].strip(" ") not in ("\n", "\r\n") or is_listed:
         return False
     if len(before) >= _FULL_LINE:
         return after[0].isalnum() or after[0] in f"{MASKS}(\"'“«"
-    return after[0].islower() and " " in before.strip()
+    is_sentence = len(before) >= _FULL_LINE // 2 or _REST_OF_SENTENCE.match(text, gap.end())
+    return after[0].islower() and " " in before.strip() and bool(is_sentence)
 
 
 def with_wraps(translation: Segment, source: Segment) -> Segment:

@@ -18,7 +18,18 @@ _BRACKET = re.compile(
     r"(?<!\\)(?:[!^]?\[|\]"
     r"(?P<target>\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)|\[[\w .-]{0,80}\])?)"
 )
+# A link's definition, and a directive whose argument is no prose.
+_DEFINITION = re.compile(
+    r"^ *(?:\[[^\[\]^]+\]: +\S*[/.#]\S+(?: +\".*\")?|\.\. (?:_.+: \S+|(?:code(?:-block)?|highlight"
+    r"|image|figure|include|literalinclude|math|module|function|class|method|version\w+):: .*))$",
+    re.M,
+)
 _DELIMITER = re.compile(r"\\[*_`~]|\*+|_+|~~+|`+")
+
+
+def find_definitions(text: str, _: Languages) -> Iterator[Found]:
+    if "]: " in text or ".. " in text:
+        yield from (Found(*found.span(), Role.BREAK) for found in _DEFINITION.finditer(text))
 
 
 def find_literals(text: str, _: Languages) -> Iterator[Found]:
@@ -59,10 +70,10 @@ def find_emphasis(text: str, _: Languages) -> Iterator[Found]:
         elif after.strip() and (may_touch or not (before.isalnum() or before == STANDING)):
             same.append(found)
         else:
-            yield _lone(found, bool(before.strip()) and len(found[0]) > 1)
+            yield _lone(found, len(found[0]) > 1 and before not in " \"'(")
     for waiting in opened.values():
         for found in waiting:
-            yield _lone(found, len(found[0]) > 1 or text[found.end()].isalnum())
+            yield _lone(found, text[found.end()].isalnum() and found[0] != "_")
 
 
 def _lone(found: re.Match[str], is_stray: bool) -> Found:

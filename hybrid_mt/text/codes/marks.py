@@ -16,7 +16,12 @@ MARKS = "".join([*BRACKETS, *BRACKETS.values(), DOUBLE_QUOTES, SINGLE_QUOTES, "<
 _FAMILIES = {mark: opening for opening, closing in BRACKETS.items() for mark in (opening, closing)}
 _FAMILIES |= dict.fromkeys('"“”„', '"') | dict.fromkeys("'‘’‚`", "'")
 _FAMILIES |= {mark: marks[0] for marks in ("«»", "「」", "‹›", "<>") for mark in marks}
-_MARK = re.compile("|".join([*ESCAPED_QUOTES, f"[{re.escape(''.join(_FAMILIES))}]"]))
+_MARK = re.compile(
+    "|".join([*map(re.escape, ESCAPED_QUOTES), f"[{re.escape(''.join(_FAMILIES))}]"])
+)
+_NEEDS_NO_PARTNER = re.compile(
+    rf'(?:{STANDING}"|(?<!\w)(?:[a-z{STANDING}]|[:;]-?)\))\Z'
+)  # 15", b), :)
 
 
 def find_marks(text: str, _: Languages) -> Iterator[Found]:
@@ -33,8 +38,8 @@ def find_marks(text: str, _: Languages) -> Iterator[Found]:
         elif may_open:
             opened[family].append(Found(start, end, Role.OPENING, look, start))
         elif family not in "'<":  # Those are apostrophes and arrows.
-            is_inch = family == '"' and before == STANDING
-            yield Found(start, end, Role.FIXED if is_inch else Role.STRAY, look)
+            is_whole = _NEEDS_NO_PARTNER.search(text, max(start - 4, 0), end)
+            yield Found(start, end, Role.FIXED if is_whole else Role.STRAY, look)
     for family, waiting in opened.items():
         for opening in waiting:
             if family not in "'<" or text[opening.start] == "`":

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from hybrid_mt.text.capitals import is_all_capitals
+from hybrid_mt.text.codes.amounts import is_amount
 from hybrid_mt.text.codes.finder import Found, Languages
 from hybrid_mt.text.segment import CLOSES, STANDING, Role
 
@@ -18,6 +19,7 @@ UNITS = (
 # These spell units in their own letters, so there a unit is translated like a word.
 _OWN_UNITS = frozenset(("ar", "be", "bg", "fa", "he", "kk", "mk", "ru", "sr", "th", "uk"))
 
+_CURRENCIES = "$€£¥₹"
 RUN = r"\d{1,3}(?:[ \xa0\u202f\u2009]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,'’\u066b\u066c]\d+)*"
 _SYMBOL = "|".join(sorted(map(re.escape, UNITS), key=len, reverse=True))
 _UNIT = rf"(?:{_SYMBOL}|° [CF])[²³]?(?:(?<![^\W_])|(?![\w'’]))(?!-\w)"
@@ -26,27 +28,16 @@ _TELEPHONE = (
 )
 _NUMBER = (
     rf"(?P<telephone>{_TELEPHONE})|[¼-¾⅐-⅞]"
-    rf"|(?P<sign>(?:(?<![\w)\]%{STANDING}{CLOSES}-])[-−–+#]|(?<![-=<>])[<>≤≥±~≈] ?-?)?[$€£¥₹]?)"
-    rf"(?P<digits>(?P<first>{RUN})(?:[-–/:×](?:{RUN}))*)"
+    rf"|(?P<sign>(?:(?<![\w)\]%{STANDING}{CLOSES}-])[-−–+#]|(?<![-=<>])[<>≤≥±~≈] ?-?)?"
+    rf"[{_CURRENCIES}]?)"
+    rf"(?P<digits>(?P<first>{RUN})(?:[-–/:×x](?:{RUN}))*)"
 )
 _BARE = re.compile(_NUMBER)
-_WITH_UNIT = re.compile(rf"{_NUMBER}(?P<unit>(?!s)[ \xa0\u202f]?{_UNIT}(?:/{_UNIT})*)?")
+_WITH_UNIT = re.compile(rf"{_NUMBER}(?P<unit>(?!s)[ \xa0\u202f/]?{_UNIT}(?:/{_UNIT})*)?")
 _BARE_UNIT = re.compile(rf"(?<!\w)(?=[a-zµμ]\w){_UNIT}")
 _DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
 _LONGEST_LOOK = 24
 
-# After these, 2.5 names something and is no amount.
-_LABEL = re.compile(
-    r"(?:\b(?:v|ver|versions?|releases?|builds?|revisions?|sections?|chapters?|paragraphs?|points?"
-    r"|articles?|annex|appendix|figures?|fig|tables?|steps?|rules?|clauses?|items?|kernel)\.?|§)\s?$",
-    re.I,
-)
-_NAME = re.compile(r"\b(?=[a-z]*[A-Z])([A-Za-z][\w+]*)[ /]$")
-_NO_NAME = re.compile(
-    "a|about|add|after|almost|approximately|around|at|between|by|drink|each|every|for|from|give|"
-    "in|inject|just|mean|median|nearly|of|only|over|some|take|the|to|total|under|use|wait|with|within",
-    re.I,
-)
 _LIST_GOES_ON = re.compile(r",? (?:and |or |to )?")
 # 1,3-Butadien, but not 2,5-fach or 0,5-mg-Dosis.
 _PLACES_IN_MOLECULE = re.compile(
@@ -59,7 +50,7 @@ def find_numbers(text: str, languages: Languages) -> Iterator[Found]:
     """After this, no digit is left in the prose."""
     if not _DIGIT.search(text):
         return
-    label_end = None
+    last_end, last_kind = 0, None
     for found in (_BARE if languages[1] in _OWN_UNITS else _WITH_UNIT).finditer(text):
         start, end = found.span()
         if not found["digits"]:
@@ -68,12 +59,15 @@ def find_numbers(text: str, languages: Languages) -> Iterator[Found]:
         unit = found.groupdict().get("unit") or ""
         if unit and text[start - 1 : start].isalpha():  # The end of a name, as in "t1 % t2".
             unit, end = "", found.end("digits")
-        is_quantity = ":" not in found["digits"] and not _CLOCK.match(text, end)
-        is_quantity = is_quantity and not _PLACES_IN_MOLECULE.match(text, start)
-        if not unit and not found["sign"] and "." in found["digits"]:
-            goes_on = label_end is not None and _LIST_GOES_ON.fullmatch(text, label_end, start)
-            if goes_on or _is_label(text[max(start - 30, 0) : start], languages[0]):
-                is_quantity, label_end = False, end
+        digits, is_money = found["digits"], any(sign in found["sign"] for sign in _CURRENCIES)
+        is_quantity: bool | None = True
+        if ":" in digits or _CLOCK.match(text, end) or _PLACES_IN_MOLECULE.match(text, start):
+            is_quantity = False
+        elif "." in digits and not unit and not is_money:
+            # In "sections 4.4 and 4.8", the second is what the first is.
+            if not _LIST_GOES_ON.fullmatch(text, last_end, start) or last_kind is None:
+                last_kind = is_amount(text, *found.span("digits"), languages[0] == "en")
+            is_quantity, last_end = last_kind, end
         yield Found(start, end, Role.NUMBER, _look(found["first"], unit), None, is_quantity)
 
 
@@ -83,14 +77,6 @@ def find_bare_units(text: str, _: Languages) -> Iterator[Found]:
     if is_mostly_capitals and is_all_capitals(_BARE_UNIT.sub("", text)):
         for found in _BARE_UNIT.finditer(text):
             yield Found(*found.span(), Role.MOVABLE, found[0])
-
-
-def _is_label(before: str, language: str) -> bool:
-    if before[-1:].isalpha() or _LABEL.search(before):
-        return True
-    # Only English keeps its capitals for names, as in Python 3.11.
-    name = _NAME.search(before) if language == "en" else None
-    return name is not None and not _NO_NAME.fullmatch(name[1])
 
 
 def _look(number: str, unit: str) -> str:

@@ -17,7 +17,19 @@ _RARE = re.compile(
     r"|\{(?:\d+(?:,\s*-?\d+)?|\w*![rsa]):[^{}\s]* [^{}]*\}|\{\w*: [<>^=][^{}]*\}"  # C#, Python.
     r"|(?<![\w@])@\w[\w.-]*@[\w-]+(?:\.[\w-]+)+"  # A handle with its server.
 )
+# They enclose words, in syntaxes that are too many to pair: templates, escaped HTML, BBCode.
+_OTHER_TAG = re.compile(
+    r"\{%[ -][^{}]{0,200}%\}|\{\{ ?[#/^][^{}]{0,200}\}\}"
+    r"|&lt;/?[A-Za-z][\w-]*(?: [\w-]+=(?:(?!&[lg]t;)[^<>]){0,300})? ?/?&gt;"
+    r"|\[/?(?:[bius]|url|color|size|quote)(?:=[^\[\]]{1,300})?\](?!\()"
+)
 _IN_TURN = 1  # As `markup_ties` tells it.
+
+
+def find_other_tags(text: str, _: Languages) -> Iterator[Found]:
+    for found in _OTHER_TAG.finditer(text):
+        if found[0][0] != "[" or "[/" in text:
+            yield Found(*found.span(), Role.FIXED)
 
 
 def find_rare_placeholders(text: str, _: Languages) -> Iterator[Found]:
