@@ -10,7 +10,7 @@ import pytest
 from typer.main import get_command
 
 import hybrid_mt
-from hybrid_mt.cli.app import _as_option, app
+from hybrid_mt.cli.app import _as_option, make_app
 from hybrid_mt.errors import InputError, argument
 from hybrid_mt.moses.ini_syntax import Line
 from hybrid_mt.tables.recipe import Recipe
@@ -93,4 +93,4 @@ def test_every_argument_that_a_message_names_is_a_keyword_and_an_option():
                     keywords.add(name)
     assert "reuse_scores" in named
     assert named <= keywords
-    assert set(map(_as_option, named)) <= set(options_of(get_command(app)))
+    assert set(map(_as_option, named)) <= set(options_of(get_command(make_app())))

@@ -9,7 +9,7 @@ import pytest
 from typer.main import get_command
 
 import hybrid_mt
-from hybrid_mt.cli.app import app
+from hybrid_mt.cli.app import make_app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -19,7 +19,7 @@ REFERENCE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
 def test_the_reference_has_every_command():
     names = [
         f"{name} {inner}".strip()
-        for name, command in get_command(app).commands.items()
+        for name, command in get_command(make_app()).commands.items()
         for inner in getattr(command, "commands", [""])
     ]
     assert len(names) > 20

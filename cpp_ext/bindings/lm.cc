@@ -57,7 +57,8 @@ void bind_lm(nb::module_& module) {
       .def(
           "__init__",
           [](NgramModel* self, const path& file) { new (self) NgramModel(file.string()); },
-          "path"_a, nb::sig("def __init__(self, path: str | os.PathLike[str]) -> None"))
+          "path"_a, WithoutGil(),
+          nb::sig("def __init__(self, path: str | os.PathLike[str]) -> None"))
       .def_prop_ro("order", &NgramModel::order)
       .def("ngrams", &NgramModel::list, WithoutGil())
       .def(

@@ -60,6 +60,8 @@ std::vector<Translation> Decoder::decode(std::string_view text, size_t count,
     throw std::invalid_argument("constraints need a decoder that knows its languages");
   }
   constraints->check(words.size());
+  // Most sentences have no tie, and the search is quicker if it need not look.
+  if (std::ranges::none_of(constraints->ties, std::identity())) constraints->ties.clear();
   const Recall recall(words, matches, *table_, settings_.max_phrase_length);
   const Sentence sentence{words, table_->target_vocabulary(), recall};
   Scorers scorers(features_, weights_, sentence);

@@ -1,11 +1,13 @@
 """Translating with a folder that `train` made."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
 from hybrid_mt.backends.protocol import Call, Candidate, Lookup, Request, Result
 from hybrid_mt.backends.searching import SearchingBackend
+from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.config import EngineName
 from hybrid_mt.decoding.engine import Decoded, Engine, Matches
 from hybrid_mt.decoding.folder import MANIFEST, read_system
@@ -23,6 +25,7 @@ from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.moses.choice import open_engine
 from hybrid_mt.moses.engine import MosesEngine
 from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.negation import is_negative_word, knows_negation
 from hybrid_mt.text.segment import Segment
 
 _MOSES_CANDIDATES = 30  # Moses knows none of our constraints, so the pipeline picks from its list.
@@ -41,8 +44,10 @@ class PhraseBased(SearchingBackend):
         decoder: StrPath | None = None,
     ) -> None:
         self._stored = stored = read_system(system)
-        self._run_on(open_engine(stored.decoder, engine, decoder, threads, pop_limit))
-        source, target = map(TextProcessor.load, (stored.source_text, stored.target_text))
+        with ThreadPoolExecutor(1) as pool:  # The engine's time goes to checksums, outside the GIL.
+            texts = pool.map(TextProcessor.load, (stored.source_text, stored.target_text))
+            self._run_on(open_engine(stored.decoder, engine, decoder, threads, pop_limit))
+            source, target = texts
         self.languages, self.is_tokenised = (stored.source, stored.target), tokenised
         self.keeps_case, self.keeps_polarity = not target.settings.lowercase, engine != "moses"
         self._how = Tokenising(source, target, stored.number_classes, tokenised, engine == "moses")
@@ -83,6 +88,10 @@ class PhraseBased(SearchingBackend):
     def _readings(self, sentence: Segment) -> Iterable[str]:
         return Original(sentence, self._how).readings
 
+    def _is_negative(self, word: str) -> bool:
+        language = base_language(self._stored.source)
+        return knows_negation(language) and is_negative_word(word, language)
+
     def _result(self, request: Request, count: int | None) -> Result:
         sentence, matches = request
         original, engine = Original(sentence, self._how), self._engine
@@ -90,14 +99,14 @@ class PhraseBased(SearchingBackend):
         if matches:
             engine = self._following
             recalled = with_corrections(matches, sentence.prose, self._how, engine)
-        distinct: dict[Segment, Candidate] = {}
+        found = []
         for entry, origins, unknown in _search(engine, original, recalled, count):
             segment, quotes = original.rendered(entry.text, origins)
-            warnings = tuple(f"unknown word: {word}" for word in original.words_at(unknown))
-            distinct.setdefault(
-                segment, Candidate(segment, entry.score, entry.features, warnings, quotes)
-            )
-        return Result(list(distinct.values()), "adapted" if matches else "generic", matches)
+            words = original.words_at(unknown)
+            warnings = tuple(f"unknown word: {word}" for word in words)
+            is_sure = self.keeps_polarity and not any(map(self._is_negative, words))
+            found.append(Candidate(segment, entry.score, entry.features, warnings, quotes, is_sure))
+        return Result(found, "adapted" if matches else "generic", matches)
 
 
 def _search(

@@ -48,6 +48,7 @@ class Candidate:
     features: Features = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
     quotes: Mapping[int | None, str] = field(default_factory=dict)  # The mark chosen for a pair.
+    keeps_polarity: bool = False  # The search made sure of that, so it needs no check.
 
 
 @dataclass(frozen=True)

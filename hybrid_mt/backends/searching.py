@@ -14,6 +14,8 @@ from hybrid_mt.errors import InputError, argument, require_choice
 from hybrid_mt.moses.engine import SENTENCES_PER_THREAD, MosesEngine
 from hybrid_mt.text.segment import Segment
 
+_SENTENCES_TOGETHER = 8  # More would leave a thread idle at the end of a short text.
+
 
 class SearchingBackend(Backend):
     options = frozenset(("pop_limit", "tokenised", "engine", "decoder"))
@@ -22,6 +24,8 @@ class SearchingBackend(Backend):
         self._engine = engine
         if isinstance(engine, MosesEngine):
             self.prefers_lists, self.requests_per_thread = True, SENTENCES_PER_THREAD
+        else:
+            self.batch_size = _SENTENCES_TOGETHER
 
     @classmethod
     def check_remote(cls, options: Mapping[str, Any]) -> None:

@@ -3,51 +3,39 @@
 import logging
 import signal
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from hybrid_mt import __version__
-from hybrid_mt.cli import (
-    align,
-    corpus,
-    evaluate,
-    lm,
-    memory,
-    moses,
-    nmt,
-    nnjm,
-    select_data,
-    tables,
-    train,
-    translate,
-    tune,
-)
 from hybrid_mt.errors import InputError, Message
 from hybrid_mt.runtime.torch.startup import before_loading_torch, started_by_torchrun
 
-app = typer.Typer(
-    help="Adapt machine translation to a domain.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.command()(train.train)
-app.command()(translate.translate)
-app.command()(tune.tune)
-app.command()(evaluate.evaluate)
-app.command()(select_data.select_data)
-app.command()(align.align)
-app.add_typer(corpus.app, name="corpus")
-app.add_typer(tables.app, name="tables")
-app.add_typer(lm.app, name="lm")
-app.add_typer(nnjm.app, name="nnjm")
-app.add_typer(moses.app, name="moses")
-app.add_typer(memory.app, name="memory")
-app.add_typer(nmt.app, name="nmt")
-
+# Each is a module of this package, which holds a function of its name or a group named `app`.
+_COMMANDS = ("train", "translate", "tune", "evaluate", "select-data", "align")
+_GROUPS = ("corpus", "tables", "lm", "nnjm", "moses", "memory", "nmt")
 _SPREAD_BY_TORCHRUN = ("nnjm train", "nnjm adapt", "nmt train", "nmt fine-tune")
+
+
+def make_app(asked: str = "") -> typer.Typer:
+    """With only the command that was asked for, if there is one: loading all takes 0.1 s."""
+    app = typer.Typer(
+        help="Adapt machine translation to a domain.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(_global_options)
+    names = (*_COMMANDS, *_GROUPS)
+    for name in [asked] if asked in names else names:
+        module = import_module(f"hybrid_mt.cli.{name.replace('-', '_')}")
+        if name in _GROUPS:
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name.replace("-", "_")))
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -56,7 +44,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _global_options(
     version: Annotated[
         bool,
@@ -96,7 +83,7 @@ def main() -> None:
 def _run() -> None:
     """Returns on success."""
     try:
-        app(prog_name="hybrid-mt")
+        make_app("".join(sys.argv[1:2]))(prog_name="hybrid-mt")
     except SystemExit as ending:
         if ending.code:
             raise

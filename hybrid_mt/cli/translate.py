@@ -1,3 +1,4 @@
+import gc
 import json
 import logging
 from collections.abc import Iterable
@@ -104,6 +105,7 @@ def translate(
         exact_matches=exact_matches,
         scheduler=scheduler,
     ) as translator:
+        gc.freeze()  # What has been loaded stays, so the collector need not walk it again.
         if is_catalogue:
             translator.fill(input_file, output_file, encoding=encoding, overwrite=overwrite)
             return

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 
+@lru_cache(maxsize=256)  # It is asked several times for each sentence.
 def base_language(code: str) -> str:
     """`pt` for `pt`, `PT`, `pt-BR` and `pt_BR.UTF-8`."""
     return _subtags(code)[0]

@@ -1,6 +1,7 @@
 """The embedded decoder."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import asdict, replace
 from functools import partial
@@ -13,7 +14,7 @@ from hybrid_mt.decoding.config import (
     FeatureSpec,
     check_pop_limit,
 )
-from hybrid_mt.decoding.features import KINDS
+from hybrid_mt.decoding.features import KINDS, model_of
 from hybrid_mt.decoding.fidelity import fidelity
 from hybrid_mt.decoding.translation import Translation, n_best_in_pieces, pieces
 from hybrid_mt.errors import InputError
@@ -36,8 +37,10 @@ class Engine:
         check_pop_limit(pop_limit)
         self.config = config
         self.pop_limit = pop_limit
-        self._table = _native.PhraseTable(str(config.table))
-        self._features = [self._load(spec) for spec in config.features]
+        with ThreadPoolExecutor() as pool:  # Each file is read whole, for its checksum.
+            models = pool.map(model_of, config.features)
+            self._table = _native.PhraseTable(str(config.table))
+            self._features = list(map(self._load, config.features, models))
         self._settings = _native.SearchSettings(pop_limit, **asdict(config.limits))
         self._fidelity = config.languages and fidelity(self._table, config.languages)
         self._assemble()
@@ -46,7 +49,7 @@ class Engine:
         """Another engine, on the same mapped models."""
         other = copy(self)
         other.config = replace(self.config, features=(*self.config.features, spec))
-        other._features = [*self._features, self._load(spec)]
+        other._features = [*self._features, self._load(spec, model_of(spec))]
         other._assemble()
         return other
 
@@ -102,8 +105,8 @@ class Engine:
         named = self.by_feature(values)
         return Translation(found.text, found.score, {name: named[name] for name in self._listed})
 
-    def _load(self, spec: FeatureSpec) -> _native.Feature:
-        feature = KINDS[spec.kind].load(self._table, spec)
+    def _load(self, spec: FeatureSpec, model: object) -> _native.Feature:
+        feature = KINDS[spec.kind].load(self._table, model)
         if feature.value_count != len(spec.weights):
             cause = f"{spec.name} has {feature.value_count} scores and {len(spec.weights)} weights"
             raise InputError.at(self.config.origin, None, cause)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
@@ -10,7 +11,7 @@ from hybrid_mt.decoding.source_tokens import DIGITS, Anchor, SourceTokens, Token
 from hybrid_mt.text.codes.marks import DOUBLE_QUOTES
 from hybrid_mt.text.quotes import is_quote
 from hybrid_mt.text.segment import Code, Part, Role, Segment
-from hybrid_mt.text.spacing import SourceSpacing, placed
+from hybrid_mt.text.spacing import SourceSpacing, needs_no_spacing, placed
 
 Quotes = dict[int | None, str]  # The opening mark that was written for each pair.
 
@@ -22,7 +23,6 @@ class Original:
         self.source = source = SourceTokens(sentence, how)
         self._how = how
         self._casing = Casing(sentence, source.words, how.source)
-        self._spacing = SourceSpacing([] if how.is_tokenised else source.tokens)
         self.readings = self._casing.readings
         if how.is_tokenised:
             self.readings = [how.source.apply_casing(" ".join(source.words))]
@@ -37,6 +37,8 @@ class Original:
         elif not target.settings.lowercase:
             words = self._casing.applied(words, base_language(target.language))
         text = target.detokenise(" ".join(words))
+        if not self.source.has_codes and needs_no_spacing(self.source.text, text):
+            return Segment.of([text]), quotes
         found = placed(text, words)
         gaps = self._spacing.applied(text, found)
         self._space_walls(gaps, anchors)
@@ -61,6 +63,10 @@ class Original:
                     origins[at : at + end - begin] = range(begin, end)
                     break
         return origins
+
+    @cached_property
+    def _spacing(self) -> SourceSpacing:
+        return SourceSpacing([] if self._how.is_tokenised else self.source.tokens)
 
     def _space_walls(self, gaps: list[str], anchors: dict[int, Anchor]) -> None:
         """No word crosses these codes, so the source's own spaces around them hold."""

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from hybrid_mt import _native
@@ -12,7 +13,7 @@ from hybrid_mt.text.negation import negators_and_clause_edges, without_contracti
 from hybrid_mt.text.number_classes import NumberClasses
 from hybrid_mt.text.paired_tags import without_paired_tags
 from hybrid_mt.text.segment import PAIRED, Code, Role, Segment
-from hybrid_mt.text.spacing import placed
+from hybrid_mt.text.spacing import Token, placed
 
 DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 
@@ -68,17 +69,21 @@ class SourceTokens:
         if how.is_tokenised:
             spaced = " ".join(map(_native.escape_token, spaced.split()))
         self.words = how.source.tokenise(spaced, tokenised=how.is_tokenised).split()
-        self.tokens = placed(self.text, self.words)
         self.anchors: list[Anchor] = []
         self.zones: list[Zone] = []  # Inner ones first.
         # Numbers inside a token, as in "10-mg-Dosis", with the digits that they show.
         self.loose: list[tuple[str, Code]] = []
         self._ties = [0] * len(self.words)
-        if self._looks:
+        self.has_codes = bool(self._looks)
+        if self.has_codes:
             self._stand_in_for_numbers()
             self._place_codes()
         for at in negators_and_clause_edges(self.words, base_language(how.source.language)):
             self._ties[at] |= _CLAUSE_ORDER
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return placed(self.text, self.words)
 
     def constraints(self) -> _native.Constraints:
         zones = {(own.begin, own.end, bool(own.opening.look)) for own in self.zones}
@@ -127,8 +132,8 @@ class SourceTokens:
         if classes := self._how.number_classes:
             for number, word in enumerate(self.words):
                 if not word.isalpha() and (stand_in := classes.applied(word)) != word:
-                    self.words[number] = stand_in
                     self.tokens[number] = self.tokens[number]._replace(text=stand_in.lower())
+                    self.words[number] = stand_in
 
     def _place_codes(self) -> None:
         starts = [token.start for token in self.tokens]

@@ -7,7 +7,6 @@ from hybrid_mt.decoding.config import MOSES_INI_POP_LIMIT, DecoderConfig, Engine
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.errors import InputError, StrPath, argument, require_choice
 from hybrid_mt.moses.engine import MosesEngine, MosesSetup, find_decoder
-from hybrid_mt.moses.ini_config import MosesIni
 from hybrid_mt.moses.ini_file import IniFile
 
 
@@ -40,6 +39,8 @@ def open_engine(
 def embedded_engine(models: DecoderConfig | IniFile, pop_limit: int | None = None) -> Engine:
     if isinstance(models, DecoderConfig):
         return Engine(models, pop_limit)
+    from hybrid_mt.moses.ini_config import MosesIni  # A system folder starts sooner without it.
+
     pop_limit = MOSES_INI_POP_LIMIT if pop_limit is None else pop_limit
     # The compiled files stay mapped after their folder is gone.
     with tempfile.TemporaryDirectory(prefix="hybrid-mt-") as folder:

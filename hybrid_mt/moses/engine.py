@@ -17,7 +17,6 @@ from hybrid_mt import _native
 from hybrid_mt.decoding.config import MOSES_POP_LIMIT, DecoderConfig, check_pop_limit
 from hybrid_mt.decoding.translation import Translation, n_best_in_pieces
 from hybrid_mt.errors import InputError, StrPath, argument
-from hybrid_mt.moses.files import INI_NAME, MosesFiles
 from hybrid_mt.moses.ini_file import IniFile, Weights, is_tunable
 from hybrid_mt.moses.process import DISPLAY_SETTINGS, MosesProcess
 from hybrid_mt.moses.table_filter import filtered_tables
@@ -193,6 +192,8 @@ class MosesEngine:
 
     @cached_property
     def _ini(self) -> IniFile:
+        from hybrid_mt.moses.files import INI_NAME, MosesFiles  # Loads every model's exporter.
+
         setup = self._setup
         if isinstance(setup.models, IniFile):
             return setup.models

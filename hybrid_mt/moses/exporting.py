@@ -6,7 +6,6 @@ from pathlib import Path
 from hybrid_mt.decoding.folder import read_system
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.moses.choice import is_moses_ini
-from hybrid_mt.moses.files import INI_NAME, OWN_NAMES, MosesFiles
 from hybrid_mt.moses.ini_file import can_hold
 from hybrid_mt.runtime.output import new_folder, require_new_folder
 from hybrid_mt.runtime.resources import thread_count
@@ -23,6 +22,8 @@ def export_system(
     overwrite: bool = False,
 ) -> None:
     """Writes the folder `out`, with a moses.ini. With `stock`, it needs no HybridNNJM."""
+    from hybrid_mt.moses.files import INI_NAME, OWN_NAMES, MosesFiles  # `translate` needs none.
+
     if is_moses_ini(system):
         raise InputError.at(system, None, "is a file; give a system folder")
     stored = read_system(system)

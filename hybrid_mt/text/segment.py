@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import Self
 
 
@@ -72,18 +73,18 @@ class Segment:
             parts += next(codes), prose
         return cls(tuple(filter(None, parts)))
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "".join(part if isinstance(part, str) else part.text for part in self.parts)
 
-    @property
+    @cached_property
     def prose(self) -> str:
         """With a space between its stretches."""
         return " ".join(part for part in self.parts if isinstance(part, str))
 
-    @property
-    def codes(self) -> list[Code]:
-        return [part for part in self.parts if isinstance(part, Code)]
+    @cached_property
+    def codes(self) -> tuple[Code, ...]:
+        return tuple(part for part in self.parts if isinstance(part, Code))
 
     def masked(self) -> str:
         """The text with one character for each code, so that patterns can pass over codes."""

@@ -1,6 +1,6 @@
 """Tokens forget their spaces, so a translation takes them from its source: mg/kg, file_name."""
 
-import unicodedata
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
@@ -11,6 +11,8 @@ from hybrid_mt import _native
 _SYMBOLS = frozenset("/\\_|=+*#@~^<>&-–—…([:®™°")
 # Where these end a word, the target language decides, as French wants a space before them.
 _HIGH_PUNCTUATION = frozenset("?!:;%")
+_UNUSUAL = re.compile(r"[^ A-Za-zÀ-ÖØ-öø-ɏ.,?!:;-]|[,?!:;]\S|\.\.|\B-|-\B")
+_CURRENCY = re.compile("[$¢-¥₠-⃀]")
 _FURTHEST = 100  # How far to look for a token. Normalisation may have changed it beyond finding.
 
 
@@ -76,6 +78,11 @@ class SourceSpacing:
         return found
 
 
+def needs_no_spacing(source: str, translation: str) -> bool:
+    """True of most sentences, which hold only words and the usual punctuation."""
+    return not _UNUSUAL.search(source) and not _CURRENCY.search(translation)
+
+
 def placed(text: str, tokens: Sequence[str]) -> list[Token]:
     """Where each token stands in the text that it came from, or that was joined from it."""
     found, end = [], 0
@@ -93,6 +100,6 @@ def placed(text: str, tokens: Sequence[str]) -> list[Token]:
 def _are_parted(first: Token, second: Token) -> bool:
     """The detokenizer joins a currency's sign to any word, and Korean as if it were Chinese."""
     last, next_one = first.text[-1], second.text[0]
-    if unicodedata.category(last) == "Sc":
+    if _CURRENCY.match(last):
         return next_one.isalpha()
     return "가" <= last <= "힣" and "가" <= next_one <= "힣"

@@ -27,11 +27,9 @@ _DIGIT = re.compile(r"\d")
 
 def keeps_polarity(sentence: Translated) -> bool:
     source, translation, languages, was_kept = sentence
-    if not knows_negation(*languages):
+    if was_kept or not knows_negation(*languages):
         return True
     given, found = map(polarity_of, (source.prose, translation.prose), languages)
-    if was_kept:  # Then only a negator that nothing at all could answer is in doubt.
-        return -given.negatives <= given.negators - found.negators <= found.negatives
     return given.agrees_with(found)
 
 

@@ -20,11 +20,11 @@ def keeps_codes(source: Segment, translation: Segment) -> bool:
     )
 
 
-def _in_order(codes: list[Code]) -> list[Code]:
+def _in_order(codes: tuple[Code, ...]) -> list[Code]:
     return [code for code in codes if code.role in KEEP_ORDER]
 
 
-def _nesting(codes: list[Code]) -> Counter[tuple[Code, int | None]]:
+def _nesting(codes: tuple[Code, ...]) -> Counter[tuple[Code, int | None]]:
     """Each code, with the pair that is open when it comes."""
     opened: list[int | None] = [None]
     found = Counter[tuple[Code, int | None]]()

@@ -1,6 +1,7 @@
 """The one way from a segment to its translations, whatever the kind of system."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from hybrid_mt.backends.protocol import Backend, Call, Candidate, Request, Result
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.runtime.forking import no_fork
-from hybrid_mt.runtime.streaming import groups_of, ordered_map
+from hybrid_mt.runtime.streaming import Arrivals, groups_of, ordered_map
 from hybrid_mt.text.codes.finder import Languages
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.translation.answer import Answer
@@ -51,7 +52,7 @@ class Pipeline:
     def answers(self, segments: Iterable[Segment], call: Call) -> Iterator[Answer]:
         """In order, on all threads, each as soon as it is ready."""
         if not isinstance(segments, Sequence):
-            yield from self._in_threads(([segment] for segment in segments), call)
+            yield from self._as_they_come(segments, call)
             return
         plans = (self._plan(segment, call) for segment in segments)
         sentences = (task.request.sentence for task in _tasks(plans))
@@ -78,6 +79,14 @@ class Pipeline:
         source, target = map(base_language, self.backend.languages or ("", ""))
         return source, target
 
+    def _as_they_come(self, segments: Iterable[Segment], call: Call) -> Iterator[Answer]:
+        """Lines that are waiting already go to a thread together, which saves handing over each."""
+        if self.threads == 1 or self.backend.prefers_lists or call.memory is not None:
+            yield from self._in_threads(([segment] for segment in segments), call)
+            return
+        with closing(Arrivals(segments, self.backend.batch_size)) as arrivals:
+            yield from self._in_threads(arrivals, call)
+
     def _in_threads(self, groups: Iterable[Sequence[Segment]], call: Call) -> Iterator[Answer]:
         threads = self.threads * self.backend.requests_per_thread
         return chain.from_iterable(ordered_map(partial(self.together, call), groups, threads))
@@ -102,9 +111,9 @@ class Pipeline:
         kept = [own for own in result.candidates if keeps_codes(source, own.segment)]
 
         def translated(own: Candidate) -> Translated:
-            return Translated(source, own.segment, languages, self.backend.keeps_polarity)
+            return Translated(source, own.segment, languages, own.keeps_polarity)
 
-        if not self.backend.keeps_polarity:
+        if len(kept) > 1 and not self.backend.keeps_polarity:
             kept.sort(key=lambda own: not keeps_polarity(translated(own)))
         capitals_in = languages[1] if self.backend.keeps_case else None
         candidates = []
@@ -131,6 +140,8 @@ class Pipeline:
 
     def _finished(self, source: Segment, result: Result) -> Result:
         if not self.backend.languages:
+            return result
+        if len(result.candidates) == 1 and not result.candidates[0].segment.codes:
             return result
         distinct: dict[str, Candidate] = {}
         for candidate in result.candidates:

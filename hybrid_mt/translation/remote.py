@@ -36,7 +36,8 @@ class Remote:
         return self._workers.call(partial(_together, call), segments)
 
     def answers(self, segments: Iterable[Segment], call: Call) -> Iterator[Answer]:
-        if (size := self.description.batch_size) > 1 and isinstance(segments, Sequence):
+        size = self.description.batch_size
+        if self.description.prefers_lists and isinstance(segments, Sequence):
             # The same groups as at home, since a line's batch decides how its sums are rounded.
             groups = self._workers.map(partial(_together, call), groups_of(segments, size))
             yield from chain.from_iterable(groups)

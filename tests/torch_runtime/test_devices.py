@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from hybrid_mt import InputError
-from hybrid_mt.cli.app import app
+from hybrid_mt.cli.app import make_app
 from hybrid_mt.runtime.torch.hardware import choose_device
 from hybrid_mt.runtime.torch.team import Team, working_in
 
@@ -20,7 +20,7 @@ def test_a_missing_gpu_is_noticed_before_the_missing_data(command, tmp_path, mon
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match="no CUDA device"):
-        app(f"{command} -s de -t en --out out --device cuda".split(), standalone_mode=False)
+        make_app()(f"{command} -s de -t en --out out --device cuda".split(), standalone_mode=False)
     assert not list(tmp_path.iterdir())
 
 

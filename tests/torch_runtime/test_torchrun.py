@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hybrid_mt.cli.app import app
+from hybrid_mt.cli.app import make_app
 from hybrid_mt.nnjm import AlignedFiles, JointScorer
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -91,7 +91,7 @@ def alone(tmp_path_factory, text):
         patch.chdir(folder)
         patch.setattr("hybrid_mt.nnjm.loop.has_bfloat16", lambda device: False)  # As the workers.
         for name, command in COMPARED.items():
-            app([*command.split(), "--out", name], standalone_mode=False)
+            make_app()([*command.split(), "--out", name], standalone_mode=False)
     return folder
 
 

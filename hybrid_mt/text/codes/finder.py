@@ -58,12 +58,12 @@ class Marking:
     """A segment in which more and more is found to be codes."""
 
     def __init__(self, segment: Segment) -> None:
-        self._codes = segment.codes
+        self._codes = list(segment.codes)
         self.text = segment.masked()
         self._pairs = count(1 + max((code.pair or 0 for code in self._codes), default=0))
         if MASK.search(segment.prose):
             escaped = Segment.of(own for part in segment.parts for own in _without_masks(part))
-            self._codes, self.text = escaped.codes, escaped.masked()
+            self._codes, self.text = list(escaped.codes), escaped.masked()
 
     def add(self, finds: Iterable[Found]) -> None:
         if not (ordered := sorted(finds, key=lambda found: found.start)):

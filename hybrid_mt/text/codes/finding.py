@@ -39,7 +39,7 @@ FOR_TEXT: Finders = (
     (find_links, "]"),
     (find_rare_placeholders, "%{@"),
     (find_tags, "<"),
-    (find_placeholders, ""),
+    (find_placeholders, "%${<:@."),
     (find_references, "&"),
     (find_invisible, ""),
     (find_doubled_apostrophes, "'"),
@@ -55,7 +55,7 @@ FOR_TEXT: Finders = (
 # Tokenised text has lost the spacing that most markup is told by.
 FOR_TOKENS: Finders = (
     (find_tags, "<"),
-    (find_placeholders, ""),
+    (find_placeholders, "%${<:@."),
     (find_references, "&"),
     (find_invisible, ""),
     (find_numbers, ""),
@@ -67,8 +67,9 @@ def with_codes(segment: Segment, languages: Languages, finders: Finders = FOR_TE
     marking = Marking(segment)
     present = set(marking.text)
     for finder, characters in finders:
-        if not characters or not present.isdisjoint(characters):
-            marking.add(finder(marking.text, languages))
+        may_find = not characters or not present.isdisjoint(characters)
+        if may_find and (finds := list(finder(marking.text, languages))):
+            marking.add(finds)
     return _nested(marking.segment())
 
 

@@ -32,9 +32,8 @@ _NUMBER = (
     rf"[{_CURRENCIES}]?)"
     rf"(?P<digits>(?P<first>{RUN})(?:[-–/:×x](?:{RUN}))*)"
 )
-_BARE = re.compile(_NUMBER)
-_WITH_UNIT = re.compile(rf"{_NUMBER}(?P<unit>(?!s)[ \xa0\u202f/]?{_UNIT}(?:/{_UNIT})*)?")
-_BARE_UNIT = re.compile(rf"(?<!\w)(?=[a-zµμ]\w){_UNIT}")
+_WITH_UNIT = rf"{_NUMBER}(?P<unit>(?!s)[ \xa0\u202f/]?{_UNIT}(?:/{_UNIT})*)?"
+_BARE_UNIT = rf"(?<!\w)(?=[a-zµμ]\w){_UNIT}"
 _DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
 _LONGEST_LOOK = 24
 
@@ -51,7 +50,7 @@ def find_numbers(text: str, languages: Languages) -> Iterator[Found]:
     if not _DIGIT.search(text):
         return
     last_end, last_kind = 0, None
-    for found in (_BARE if languages[1] in _OWN_UNITS else _WITH_UNIT).finditer(text):
+    for found in re.finditer(_NUMBER if languages[1] in _OWN_UNITS else _WITH_UNIT, text):
         start, end = found.span()
         if not found["digits"]:
             yield Found(start, end, Role.NUMBER, "2")
@@ -74,8 +73,8 @@ def find_numbers(text: str, languages: Languages) -> Iterator[Found]:
 def find_bare_units(text: str, _: Languages) -> Iterator[Found]:
     """The mg of a heading in capitals keeps its case."""
     is_mostly_capitals = text[:2].isupper() and not text.isupper()
-    if is_mostly_capitals and is_all_capitals(_BARE_UNIT.sub("", text)):
-        for found in _BARE_UNIT.finditer(text):
+    if is_mostly_capitals and is_all_capitals(re.sub(_BARE_UNIT, "", text)):
+        for found in re.finditer(_BARE_UNIT, text):
             yield Found(*found.span(), Role.MOVABLE, found[0])
 
 
