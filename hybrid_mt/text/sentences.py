@@ -18,6 +18,7 @@ Span = tuple[int, int]
 _AT_BREAKS = re.compile(rf"(?<!\s)\s*+(?:{BREAKS}\s*+)++|\A\s++(?:{BREAKS}\s*+)*+|(?<!\s)\s++\Z")
 _MAY_HOLD_SEVERAL = re.compile(r"[.!?…؟।۔]\W{0,3}\s|[。！？]")
 _ORDINAL = re.compile(r"(?<![\w.,])\d\.$")  # As in German, or before an item of a list.
+_WIDE_SPACE = re.compile(r"[^\S\0-\x7f]")
 _LETTER = re.compile(r"[^\W\d_]")
 _ENDS_SENTENCE = re.compile(rf"[.!?…。！？]{CLOSES}*\Z")
 # Where to cut a sentence that is too long, best first.
@@ -104,7 +105,9 @@ def _without_pairs_around(segment: Segment, text: str, cuts: Iterable[float]) ->
 
 def _readable(passage: Segment) -> str:
     """As long as the masked text, with a character for each code that a splitter can read."""
-    return "".join(part if isinstance(part, str) else _character(part) for part in passage.parts)
+    text = "".join(part if isinstance(part, str) else _character(part) for part in passage.parts)
+    # sentencex panics on a wide space beside an initial.
+    return _WIDE_SPACE.sub(" ", text)
 
 
 def _character(code: Code) -> str:

@@ -88,6 +88,7 @@ def test_characters_are_read_as_a_reader_sees_them(shouting, line, expected):
         "‹text›;‹editor›;",
         "‹Name›  ‹Size›",
         "A. ‹Open it›",
+        "‹Plan A\xa0.› ‹Go.›",
         "‹For example›::",
         "00:00:01,000 --> 00:00:04,000",
         "‹A slip  of the thumb›",
