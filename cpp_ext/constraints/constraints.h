@@ -14,7 +14,7 @@ enum : Tie { kInTurn = 1, kWall = 2, kNumberOrder = 4, kClauseOrder = 8 };
 // Words whose translation stays in one piece, with no other word's inside it.
 struct Zone {
   Span span;
-  bool is_marked = false;  // Its first and last words are anchors, such as brackets, and stay so.
+  bool is_marked = false;  // Its first and last words, such as brackets, stay first and last.
 };
 
 struct Constraints {

@@ -68,7 +68,7 @@ class PhraseBased(SearchingBackend):
         text = sentence.masked()
         is_short = len(text) < 4 * MAX_SENTENCE_WORDS and text.count(" ") < MAX_SENTENCE_WORDS // 2
         if is_short and len(sentence.parts) < MAX_SENTENCE_WORDS // 10:
-            return True  # The search takes five times the limit, so a guess will do.
+            return True  # A rough count will do: the search accepts up to 1,000 tokens.
         if len(sentence.parts) > 2 * MAX_SENTENCE_WORDS:
             return False
         return len(SourceTokens(sentence, self._how).words) <= MAX_SENTENCE_WORDS

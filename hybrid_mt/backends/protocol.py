@@ -85,7 +85,7 @@ class Backend(ABC):
 
     @classmethod  # noqa: B027
     def check_remote(cls, options: Mapping[str, Any]) -> None:
-        """Refuses options here, whose fault would otherwise be laid at a cluster worker's door."""
+        """Refuses bad options on the client, so that the error does not blame a worker."""
 
     @abstractmethod
     def translate(self, requests: Sequence[Request], call: Call) -> list[Result]: ...

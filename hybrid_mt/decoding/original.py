@@ -9,11 +9,9 @@ from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.casing import Casing
 from hybrid_mt.decoding.source_tokens import DIGITS, Anchor, SourceTokens, Tokenising, bare_digits
 from hybrid_mt.text.codes.marks import DOUBLE_QUOTES
-from hybrid_mt.text.quotes import is_quote
+from hybrid_mt.text.quotes import Quotes, is_quote
 from hybrid_mt.text.segment import Code, Part, Role, Segment
 from hybrid_mt.text.spacing import SourceSpacing, needs_no_spacing, placed
-
-Quotes = dict[int | None, str]  # The opening mark that was written for each pair.
 
 _WALLS = (Role.FIXED, Role.STRAY)
 
@@ -101,8 +99,8 @@ class Original:
             inside = [at for at, origin in enumerate(origins) if begin <= origin < end]
             if inside and not opening.look:
                 # Words with no origin stay outside, unless nothing else is outside on their side.
-                first = 0 if max(origins[: inside[0]], default=-1) < 0 == begin else inside[0]
-                before[first].insert(0, opening)
+                is_first = begin == 0 and all(origin < 0 for origin in origins[: inside[0]])
+                before[0 if is_first else inside[0]].insert(0, opening)
                 is_whole = begin == 0 and end == len(self.source.words)
                 after[len(origins) - 1 if is_whole else inside[-1]].append(closing)
         return before, after

@@ -22,7 +22,8 @@ _IN_TURN, _WALL, _NUMBER_ORDER, _CLAUSE_ORDER = 1, 2, 4, 8
 _TIES = {Role.IN_TURN: _IN_TURN, Role.FIXED: _WALL, Role.STRAY: _WALL, Role.NUMBER: _NUMBER_ORDER}
 _LONGEST_ANCHOR = 16
 _SHOWN_PAIRS = {Role.OPENING: "<g>", Role.CLOSING: "</g>"}
-_MAY_BE_UNIT = re.compile(r"[A-Z]{1,3}|[KMGT]iB|kB|I\.E\.")  # Translated, as MB is by Mo.
+# Such as MB, kWp or rpm. It may be translated, but stays beside its number.
+_MAY_BE_UNIT = re.compile(r"(?=\w{1,4}$)(?:.+[A-Z].*|[A-Z]|[b-df-hj-np-tv-xz]{2,})|I\.E\.")
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ class SourceTokens:
             if is_bare and end < len(self.words) and _MAY_BE_UNIT.fullmatch(self.words[end]):
                 edges = (edge for own in (*self.zones, *self.anchors) for edge in own[:2])
                 if sum(edge == end for edge in edges) == 1 and len(codes) == 1:
-                    zones.add((end - 1, end + 1, False))
+                    zones.add((end - 1, end + 1, True))
         return _native.Constraints([own[:2] for own in self.anchors], sorted(zones), self._ties)
 
     @property

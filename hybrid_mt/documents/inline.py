@@ -12,7 +12,7 @@ _AROUND_WORDS = ("g", "pc", "mrk")
 _OPENINGS = {"bpt": "ept", "bx": "ex", "sc": "ec", "sm": "em"}
 _ANGULAR_HALF = re.compile(r"(START|CLOSE)_(.+?)(?:_\d+)?")
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-_WRAPPING = re.compile(r"[ \t]*\n\s*")
+_WRAPPING = re.compile(r"(?<![ \t])[ \t]*+\n\s*")
 
 
 def segment_of(document: XmlSource, element: Element) -> Segment:

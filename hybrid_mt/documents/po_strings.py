@@ -14,13 +14,13 @@ log = logging.getLogger(__name__)
 # Each pattern ends in a lone sign, which the program would not take for text either.
 _WIDTH = r"(?:\d+|\*(?:\d+\$)?)?"
 _PRINTF = (
-    r"%(?P<named>\([^()]*\)|<(?!PRI)\w+>|\d+[$:]|\[\d+\])?(?:'[^\w\s]|[-+ #0'I^_])*"
+    r"%(?P<named>\([^()]*\)|<(?!PRI)\w+>|\d+[$:]|\[\d+\])?(?:'[^\w\s]|[-+ #0'I^_])*+"
     rf"{_WIDTH}(?:\.{_WIDTH})?(?:<PRI\w+>|[hlLqjzZtw+#]*[a-zA-Z@])"
     r"(?:[a-z]{1,2}\b)?"  # The th of %dth stays with it.
     rf"|(?P<free>%%|%\{{\w+\}})|%"
 )
 _NUMBERED = r"(?P<named>%L?(?:\d+|n))"
-_BRACES = r"\{\{|\}\}|\{(?P<named>[\w.\[\]]+)?(?:[^{}]|\{[^{}]*\})*\}|[{}]"
+_BRACES = r"\{\{|\}\}|\{(?P<named>[\w.\[\]]++)?+(?:[^{}]|\{[^{}]*+\})*+\}|[{}]"
 _LISP = r"~(?:[-+\d,vV#:@]|'.)*\S"
 _SYNTAXES = {
     **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit", "smalltalk", "ycp"), _NUMBERED),

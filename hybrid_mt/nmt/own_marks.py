@@ -4,10 +4,8 @@ from collections.abc import Iterator
 
 from hybrid_mt.text.codes.finding import with_codes
 from hybrid_mt.text.codes.marks import find_marks
-from hybrid_mt.text.quotes import is_quote
+from hybrid_mt.text.quotes import Quotes, is_quote
 from hybrid_mt.text.segment import PAIRED, Code, Part, Role, Segment
-
-Quotes = dict[int | None, str]  # The opening mark that was written for each pair.
 
 
 def with_source_marks(translation: Segment, source: Segment) -> tuple[Segment, Quotes] | None:

@@ -15,15 +15,19 @@ from hybrid_mt.nmt.enclosing import Pair, Word, enclosed_words
 from hybrid_mt.nmt.masking import IN_TURN, MOVABLE, RESERVED, SYMBOL, SYMBOLS
 from hybrid_mt.nmt.model import Model
 from hybrid_mt.nmt.numbers import Number
-from hybrid_mt.nmt.own_marks import Quotes, with_source_marks, without_marks
+from hybrid_mt.nmt.own_marks import with_source_marks, without_marks
 from hybrid_mt.nmt.subwords import FIRST_SYMBOL
 from hybrid_mt.text.capitals import capitalised, is_all_capitals, lower
+from hybrid_mt.text.quotes import Quotes
 from hybrid_mt.text.segment import KEEP_ORDER, PAIRED, Code, Part, Role, Segment
 
 _MOST_DIGITS = 4  # More would tell the network nothing about the words around them.
 
 # A subword, or what is to be written in place of some. With it, where it starts in the hypothesis.
 _Item = tuple[int, int | Part]
+
+# For each occurrence of a code, the pairs around it.
+_Enclosing = dict[int | Part, list[frozenset[int | None]]]
 
 
 class Sentence:
@@ -134,10 +138,11 @@ class Sentence:
         pairs, enclosing = self._pairs({code.pair for code in openings})
         starts = [at for at in range(len(items)) if self._starts_word(items, at)]
         ends = [*(items[at][0] for at in starts[1:]), len(hypothesis.ids)]
-        words = [
-            Word(items[at][0], end, self._is_mark(own := items[at][1]), enclosing.get(own))
-            for at, end in zip(starts, ends, strict=False)
-        ]
+        words = []
+        for at, end in zip(starts, ends, strict=False):
+            start, own = items[at]
+            around = enclosing[own].pop(0) if enclosing.get(own) else None
+            words.append(Word(start, end, self._is_mark(own), around))
         attention = self._model.attention(self.ids, hypothesis.ids) if words else None
         if attention is None or not (ranges := enclosed_words(pairs, words, attention)):
             return None
@@ -151,15 +156,13 @@ class Sentence:
             )
         return pieces
 
-    def _pairs(
-        self, wanted: set[int | None]
-    ) -> tuple[list[Pair], dict[int | Part, frozenset[int | None]]]:
+    def _pairs(self, wanted: set[int | None]) -> tuple[list[Pair], _Enclosing]:
         """The wanted pairs, outer ones first, and those that enclose each other code."""
         opened: list[Code] = []
-        pairs, enclosing = [], dict[int | Part, frozenset[int | None]]()
+        pairs, enclosing = [], _Enclosing()
         for code in self._segment.codes:
             if code.role not in PAIRED:
-                enclosing[code] = frozenset(own.pair for own in opened)
+                enclosing.setdefault(code, []).append(frozenset(own.pair for own in opened))
             elif code.pair in wanted and code.role is Role.OPENING:
                 opened.append(code)
             elif code.pair in wanted:

@@ -7,6 +7,8 @@ from hybrid_mt.text.codes.characters import ESCAPED_QUOTES
 from hybrid_mt.text.codes.marks import DOUBLE_QUOTES, SINGLE_QUOTES
 from hybrid_mt.text.segment import Code, Part, Segment
 
+Quotes = dict[int | None, str]  # The opening mark that a system wrote for each pair.
+
 # Each language's pairs, the usual one first and then the one for a quotation inside it.
 _BY_LANGUAGES = {
     "de cs sk sl bg lt et is": ("„“", "‚‘", "»«"),
@@ -39,12 +41,11 @@ def in_quoting_style(
     segment: Segment, source: str, language: str, chosen: Mapping[int | None, str]
 ) -> Segment:
     """`chosen` has the opening mark that the system wrote for a pair, which knows the domain's."""
-    # A literal keeps its straight marks if the system kept them too.
-    kept = {
-        own.pair
-        for own in _untranslated(segment, source)
-        if chosen.get(own.pair) == own.text in "'\""
-    }
+    # Escaped marks are syntax. A literal keeps its straight marks if the system kept them too.
+    kept = {own.pair for own in segment.codes if own.text in ESCAPED_QUOTES}
+    for own in _untranslated(segment, source):
+        if own.text in "'\"" and chosen.get(own.pair) == own.text:
+            kept.add(own.pair)
     parts: list[Part] = []
     closings: dict[int | None, str] = {}
     by_look: dict[str, str] = {}  # So that one line quotes in one way.
@@ -57,13 +58,13 @@ def in_quoting_style(
         elif part.pair in closings:
             if isinstance(parts[-1], str):
                 parts[-1] = parts[-1].rstrip()
-            parts.append(_written(part, closings.pop(part.pair)))
+            parts.append(replace(part, text=closings.pop(part.pair)))
         else:
             style = _style(part.look, chosen.get(part.pair), language, bool(closings))
             style = style if closings else by_look.setdefault(part.look, style)
             opening, closing = style[0], style[1]
             space = " " if language == "fr" and opening == "«" else ""
-            parts.append(_written(part, opening + space))
+            parts.append(replace(part, text=opening + space))
             closings[part.pair] = space + closing
         after_opening = isinstance(part, Code) and is_quote(part) and part.pair in closings
     return Segment.of(parts)
@@ -88,7 +89,3 @@ def _style(look: str, chosen: str | None, language: str, is_inner: bool) -> str:
     # A straight mark that was only copied says nothing about the domain's style.
     allowed = styles if chosen in (look, None) else (*styles, *_STRAIGHT)
     return next((own for own in allowed if own[0] == (chosen or look)), styles[is_inner])
-
-
-def _written(code: Code, mark: str) -> Code:
-    return code if code.text in ESCAPED_QUOTES and mark == '"' else replace(code, text=mark)

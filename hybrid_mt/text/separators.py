@@ -9,7 +9,7 @@ from hybrid_mt.text.codes.numbers import RUN
 from hybrid_mt.text.segment import Code
 
 _RUN = re.compile(RUN)
-_NEEDS_CARE = re.compile(r"\d\D\d|%|[^\0-\x7f]")
+_NEEDS_CARE = re.compile(r"\d\D\d|[.,]\d|%|[^\0-\x7f]")
 _SPACES = " \xa0\u202f\u2009"
 _ADDRESS = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)")
 _HAS_UNIT = re.compile(r"[^\d.,\s]\Z|[$€£¥₹]")
@@ -48,6 +48,9 @@ def in_target_style(number: Code, source: str, target: str) -> Written:
         return written.text
 
     result = _RUN.sub(converted, text)
+    result = re.sub(
+        rf"\A(\D*){re.escape(given.decimal)}(?=\d)", rf"\1{wanted.decimal}", result
+    )  # .25
     if (percent := _PERCENT.search(result)) and (percent[0] != "%") != wanted.spaces_percent:
         result = result[: percent.start()] + (" %" if wanted.spaces_percent else "%")
     return Written(result, any(doubts))

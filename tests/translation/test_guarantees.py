@@ -17,7 +17,7 @@ STORED = Path(__file__).parents[1] / "stored"
 WORDS = ["die", "Katze", "hat", "rote", "Uhr", "gesehen", "nicht", "Wolke"]
 IN_TURN = ["%s", "%d", "<file>"]
 CODES = [*IN_TURN, "{user}", "%1$s", "`a b`", "https://a.example/b", "/etc/hosts", "@jo", "H5N1"]
-NUMBERS = ["7", "89 mg", "-20 °C", "2004", "1/2", "10:30", "+49 30 1234567"]
+NUMBERS = ["7", "89 mg", "-20 °C", "2004", "1/2", "10:30", "+49 30 1234567", "10⁶", "CO₂"]
 PAIRS = [("<b>", "</b>"), ('<a href="x">', "</a>"), ("(", ")"), ("**", "**"), ("[", "](u)")]
 
 TEXTS = st.recursive(
@@ -100,12 +100,14 @@ def test_a_pair_moves_with_its_words(name):
     [
         ("Die Katze hat %d.%02d gesehen.", "%d.%02d"),
         ("die $ Katze", "$ cat"),
+        ("die rote Katze 5%s", "5%s"),
         ("die rote Katze: %s", "cat: %s"),
     ],
 )
 def test_signs_stay_with_their_neighbours(system, line, expected):
     found = Translator(system).explain(line)
     assert expected in found.translation and "cat" in found.translation
+    assert not found.warnings
 
 
 def test_a_code_that_a_backend_drops_keeps_its_place(rewriting):

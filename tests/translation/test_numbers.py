@@ -39,7 +39,9 @@ def test_separators_are_those_of_cldr(between, source, target, hundredths):
         ("de", "en", "je 2 100 mg oder 10 000", "JE 2 100 mg ODER 10,000", False),
         ("de", "en", "am 12.05.2004 um 10:30, s. 4.4", "AM 12.05.2004 UM 10:30, S. 4.4", False),
         ("de", "en", "an 192.168.100.200", "AN 192.168.100.200", False),
-        ("de", "en", "2,5-fach 1,3-Butadien", "2.5-FACH 1,3-BUTADIEN", False),
+        ("de", "en", "2,5-fach 1,3-Butadien", "2.5-FACH 1,3-BUTADIEN", True),
+        ("de", "en", "um +1.500.000 oder ,5 mg", "UM +1,500,000 ODER .5 mg", False),
+        ("en", "de", "wait .25 or -.5", "WAIT ,25 OR -,5", False),
         ("en", "de", "Take 2.5 tablets", "TAKE 2,5 TABLETS", False),
         ("en", "de", "use Python 3.11 or v2.0", "USE PYTHON 3.11 OR v2.0", False),
         ("en", "de", "Download 2.5 GB or EUR 1,500.50", "DOWNLOAD 2,5 GB OR EUR 1.500,50", False),
@@ -94,7 +96,7 @@ def test_moses_would_never_write_a_stand_in(dosing, tmp_path):
 def test_a_match_lends_its_words_and_not_its_number(dosing, tmp_path):
     with Memory.create(tmp_path / "memory", "de", "en") as memory:
         memory.add("Die Uhr hat die Katze 12 mal gesehen.", "The watch saw the cat 12 times.")
-        memory.add("Die Uhr hat 3 Katzen.", "The clock has four cats.")
+        memory.add("Die Uhr hat 3 Katzen.", "The clock has 3.3 cats.")
         translator = Translator(dosing, memory=memory)
         text = translator.translate("Die Uhr hat die Katze 47 mal gesehen.")
         assert "47 times" in text and re.findall(r"\d+", text) == ["47"]

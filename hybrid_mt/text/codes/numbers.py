@@ -10,11 +10,28 @@ from hybrid_mt.text.codes.finder import Found, Languages
 from hybrid_mt.text.segment import CLOSES, STANDING, Role
 
 UNITS = (
-    *("%", "‰", "€", "$", "£", "¥", "°C", "°F", "°", "bar", "dB", "dpi", "ppm", "pt", "px"),
+    *("%", "‰", "€", "$", "£", "¥", "°C", "°F", "°", "bar", "dB", "dBm", "dpi", "ppm", "pt", "px"),
     *("g", "kg", "mg", "µg", "μg", "mcg", "ng", "l", "L", "dl", "dL", "cl", "ml", "mL", "µl", "μl"),
-    *("m", "km", "cm", "mm", "µm", "μm", "nm", "s", "ms", "ns", "min", "h", "mmHg", "kPa", "Pa"),
+    *(
+        "m",
+        "km",
+        "cm",
+        "mm",
+        "µm",
+        "μm",
+        "nm",
+        "s",
+        "ms",
+        "µs",
+        "ns",
+        "min",
+        "h",
+        "mmHg",
+        "kPa",
+        "Pa",
+    ),
     *("mol", "mmol", "µmol", "μmol", "mM", "mEq", "Hz", "kHz", "MHz", "GHz", "kcal", "kJ", "Gy"),
-    *("V", "mV", "kV", "mA", "mAh", "W", "kW", "MW", "kWh", "MBq"),
+    *("V", "mV", "kV", "mA", "mAh", "W", "kW", "MW", "kWh", "MBq", "kN"),
 )
 # These spell units in their own letters, so there a unit is translated like a word.
 _OWN_UNITS = frozenset(("ar", "be", "bg", "fa", "he", "kk", "mk", "ru", "sr", "th", "uk"))
@@ -22,14 +39,15 @@ _OWN_UNITS = frozenset(("ar", "be", "bg", "fa", "he", "kk", "mk", "ru", "sr", "t
 _CURRENCIES = "$€£¥₹"
 RUN = r"\d{1,3}(?:[ \xa0\u202f\u2009]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,'’\u066b\u066c]\d+)*"
 _SYMBOL = "|".join(sorted(map(re.escape, UNITS), key=len, reverse=True))
-_UNIT = rf"(?:{_SYMBOL}|° [CF])[²³]?(?:(?<![^\W_])|(?![\w'’]))(?!-\w)"
+_UNIT = rf"(?:{_SYMBOL}|° [CF])[²³]?(?:(?<![^\W_])|(?![\w'’]))(?!-\w)(?!(?<=%)[sd]\b)"
 _TELEPHONE = (
-    r"(?<![\w+])(?:\+ ?|(?=\(\d+\) ?\d+[ -]\d))\(?\d+(?:(?:[ .-]?\(|\)[ .-]?|[ ./-])\d+){2,}"
+    r"(?<![\w+])(?!\+\d{1,3}(?:[. ]\d{3}){2}(?![ ./-]?\d))"  # +1.500.000 is an amount.
+    r"(?:\+ ?|(?=\(\d+\) ?\d+[ -]\d))\(?\d+(?:(?:[ .-]?\(|\)[ .-]?|[ ./-])\d+){2,}"
 )
 _NUMBER = (
     rf"(?P<telephone>{_TELEPHONE})|[¼-¾⅐-⅞]"
     rf"|(?P<sign>(?:(?<![\w)\]%{STANDING}{CLOSES}-])[-−–+#]|(?<![-=<>])[<>≤≥±~≈] ?-?)?"
-    rf"[{_CURRENCIES}]?)"
+    rf"[{_CURRENCIES}]?(?:(?<![^\s(=$+-])[.,])?)"
     rf"(?P<digits>(?P<first>{RUN})(?:[-–/:×x](?:{RUN}))*)"
 )
 _WITH_UNIT = rf"{_NUMBER}(?P<unit>(?!s)[ \xa0\u202f/]?{_UNIT}(?:/{_UNIT})*)?"
@@ -40,7 +58,8 @@ _LONGEST_LOOK = 24
 _LIST_GOES_ON = re.compile(r",? (?:and |or |to )?")
 # 1,3-Butadien, but not 2,5-fach or 0,5-mg-Dosis.
 _PLACES_IN_MOLECULE = re.compile(
-    rf"[1-9]\d?,\d\d?-(?!fach|mal|Zoll|Liter|Meter|Grad|Prozent|[a-zäöü]+ig|(?:{_SYMBOL})-)[^\W\d]"
+    rf"[1-9]\d?,\d\d?-(?!fach|mal|Zoll|Liter|Meter|Grad|Prozent|Mi[lkn]|Kilo|Stunde|Tage|Jahr|"
+    rf"[a-zäöü]+ig|(?:{_SYMBOL})-)[^\W\d]"
 )
 _CLOCK = re.compile(r" ?(?:[ap]\.?m\b|Uhr\b)", re.I)
 
@@ -60,8 +79,10 @@ def find_numbers(text: str, languages: Languages) -> Iterator[Found]:
             unit, end = "", found.end("digits")
         digits, is_money = found["digits"], any(sign in found["sign"] for sign in _CURRENCIES)
         is_quantity: bool | None = True
-        if ":" in digits or _CLOCK.match(text, end) or _PLACES_IN_MOLECULE.match(text, start):
+        if ":" in digits or _CLOCK.match(text, end):
             is_quantity = False
+        elif _PLACES_IN_MOLECULE.match(text, start):
+            is_quantity = None
         elif "." in digits and not unit and not is_money:
             # In "sections 4.4 and 4.8", the second is what the first is.
             if not _LIST_GOES_ON.fullmatch(text, last_end, start) or last_kind is None:
