@@ -22,7 +22,7 @@ _BY_LANGUAGES = {
     "en": ('""', "''", "“”", "‘’"),
 }
 _STYLES = {code: styles for codes, styles in _BY_LANGUAGES.items() for code in codes.split()}
-_OTHERWISE = ("“”", "‘’")
+_OTHERWISE = ("“”", "‘’", '""', "''")  # Where we do not know the style, straight marks stay.
 _MOST_LITERAL_PARTS = 4
 _STRAIGHT = ('""', "''")
 

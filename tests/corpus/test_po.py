@@ -117,7 +117,7 @@ def test_plural_forms_are_chosen_by_the_header(read):
         (CATALOGUE.encode("latin-1"), "line 13: byte 0xe9.*correct the charset"),
         (CATALOGUE.replace("UTF-8", "klingon"), "line 6: unknown charset"),
         (CATALOGUE.replace("\n", "\r"), "line 1: .*carriage return"),
-        (CATALOGUE.encode("utf-16"), "line 1: .*--encoding"),
+        (CATALOGUE.encode("utf-16"), "line 1: .*`encoding`"),
     ],
     ids=lambda value: "",
 )
