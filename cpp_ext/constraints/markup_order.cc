@@ -16,6 +16,12 @@ bool takes_next_argument(std::string_view placeholder) {
   return placeholder.starts_with('%') && converts && !names_argument;
 }
 
+bool is_mark(std::string_view word) {
+  constexpr std::string_view kMarks[] = {"(",      ")", "&#91;", "&#93;", "{", "}",
+                                         "&quot;", "“", "”",     "„",     "«", "»"};
+  return std::ranges::find(kMarks, word) != std::end(kMarks);
+}
+
 }  // namespace
 
 std::vector<Tie> markup_ties(const std::vector<std::string_view>& escaped_words) {
@@ -36,7 +42,7 @@ std::vector<uint32_t> markup_walls(const std::vector<std::string_view>& escaped_
   for (uint32_t position = 0; position < ties.size(); ++position) {
     const std::string_view word = escaped_words[position];
     const bool is_number = word[0] >= '0' && word[0] <= '9';
-    const Tie tie = is_number ? Tie{kInTurn} : ties[position];
+    const Tie tie = is_mark(word) ? Tie{kWall} : is_number ? Tie{kInTurn} : ties[position];
     if (position > 0 && since_wall + tie > kInTurn) {
       positions.push_back(position);
       since_wall = 0;

@@ -11,7 +11,7 @@ namespace hybrid_mt {
 std::vector<Tie> markup_ties(const std::vector<std::string_view>& escaped_words);
 
 // For a decoder that knows only walls: the words before which they keep that order, and that of
-// the numbers.
+// the numbers, and keep other words out of brackets and quotes.
 std::vector<uint32_t> markup_walls(const std::vector<std::string_view>& escaped_words);
 
 }  // namespace hybrid_mt

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.nmt.settings import NmtSettings
-from hybrid_mt.runtime.manifest import checksummed_json, format_of, read_manifest
+from hybrid_mt.runtime.manifest import checksummed_json, read_manifest
 from hybrid_mt.runtime.output import require_new_folder
 
 MANIFEST, SUBWORDS, WEIGHTS = "system.json", "subwords.model", "model.safetensors"
@@ -56,10 +56,6 @@ def require_undamaged(folder: StrPath) -> None:
         if _crc32(path) != checksum:
             cause = f"the file is damaged: it does not match its checksum in {MANIFEST}"
             raise InputError.at(path, None, cause)
-
-
-def is_neural(system: StrPath) -> bool:
-    return format_of(Path(system, MANIFEST)) == FORMAT
 
 
 def require_free(out: StrPath, overwrite: bool, inputs: Iterable[StrPath]) -> None:

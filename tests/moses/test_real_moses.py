@@ -176,9 +176,10 @@ def test_markup_and_display_settings_change_nothing(decoder, toy, random_model, 
 
 def test_a_system_runs_exported_and_as_an_engine(decoder, system, tmp_path, toy_pairs):
     lines = [*(german for german, _ in toy_pairs(30, 5)), "", "a|b <s> [x]", "w " * 250]
-    lines += ["Die <b>rote</b> Katze hat 2,5 mg.", "Die %s hat die Uhr (%d) gesehen."]
+    lines += ["Die <b>rote</b> Katze hat 2,5 mg.", "Die (rote) Katze hat %d gesehen."]
     with Translator(system, engine="moses", decoder=decoder) as moses:
         assert list(moses.translate_lines(lines)) == list(Translator(system).translate_lines(lines))
+        assert "(%d)" in moses.translate("Die %s hat die Uhr (%d) gesehen.")
     export_system(system, tmp_path / "out")
     runs = [(decoder, tmp_path / "out")]
     stock = Path(os.environ["MOSES_ROOT"], "bin/moses")
