@@ -25,7 +25,7 @@ from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.moses.choice import open_engine
 from hybrid_mt.moses.engine import MosesEngine
 from hybrid_mt.text import TextProcessor
-from hybrid_mt.text.negation import is_negative_word, knows_negation
+from hybrid_mt.text.negation import is_negative_word
 from hybrid_mt.text.segment import Segment
 
 _MOSES_CANDIDATES = 30  # Moses knows none of our constraints, so the pipeline picks from its list.
@@ -88,10 +88,6 @@ class PhraseBased(SearchingBackend):
     def _readings(self, sentence: Segment) -> Iterable[str]:
         return Original(sentence, self._how).readings
 
-    def _is_negative(self, word: str) -> bool:
-        language = base_language(self._stored.source)
-        return knows_negation(language) and is_negative_word(word, language)
-
     def _result(self, request: Request, count: int | None) -> Result:
         sentence, matches = request
         original, engine = Original(sentence, self._how), self._engine
@@ -99,12 +95,12 @@ class PhraseBased(SearchingBackend):
         if matches:
             engine = self._following
             recalled = with_corrections(matches, sentence.prose, self._how, engine)
-        found = []
+        found, language = [], base_language(self._stored.source)
         for entry, origins, unknown in _search(engine, original, recalled, count):
             segment, quotes = original.rendered(entry.text, origins)
             words = original.words_at(unknown)
             warnings = tuple(f"unknown word: {word}" for word in words)
-            is_sure = self.keeps_polarity and not any(map(self._is_negative, words))
+            is_sure = self.keeps_polarity and not any(is_negative_word(w, language) for w in words)
             found.append(Candidate(segment, entry.score, entry.features, warnings, quotes, is_sure))
         return Result(found, "adapted" if matches else "generic", matches)
 
@@ -120,9 +116,8 @@ def _search(
         found = (engine.n_best(tokens, max(count or 1, _MOSES_CANDIDATES)) for tokens in readings)
         lists = [[Decoded(e, original.guessed_origins(e.text)) for e in own] for own in found]
     else:
-        count, constraints = (
-            count or (1 if len(readings) > 1 else None),
-            original.source.constraints(),
-        )
+        if count is None and len(readings) > 1:
+            count = 1  # Readings are compared by their scores.
+        constraints = original.source.constraints()
         lists = [engine.constrained(tokens, count, matches, constraints) for tokens in readings]
     return max(lists, key=lambda own: own[0].entry.score)

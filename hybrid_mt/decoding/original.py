@@ -20,10 +20,11 @@ class Original:
     def __init__(self, sentence: Segment, how: Tokenising) -> None:
         self.source = source = SourceTokens(sentence, how)
         self._how = how
-        self._casing = Casing(sentence, source.words, how.source)
-        self.readings = self._casing.readings
         if how.is_tokenised:
             self.readings = [how.source.apply_casing(" ".join(source.words))]
+        else:
+            self._casing = Casing(sentence, source.words, how.source)
+            self.readings = self._casing.readings
 
     def rendered(self, tokens: str, origins: Sequence[int]) -> tuple[Segment, Quotes]:
         words, target = tokens.split(), self._how.target
@@ -39,7 +40,8 @@ class Original:
             return Segment.of([text]), quotes
         found = placed(text, words)
         gaps = self._spacing.applied(text, found)
-        self._space_walls(gaps, anchors)
+        if not self._how.is_tokenised:
+            self._space_walls(gaps, anchors)
         written = [text[token.start : token.end] for token in found]
         return Segment.of(self._parts(written, gaps, anchors, origins)), quotes
 
@@ -70,7 +72,7 @@ class Original:
         """No word crosses these codes, so the source's own spaces around them hold."""
         tokens, text = self.source.tokens, self.source.text
         for at, (begin, end, codes) in anchors.items():
-            if not self._how.is_tokenised and any(code.role in _WALLS for code in codes):
+            if any(code.role in _WALLS for code in codes):
                 for gap, token in (at, begin), (at + end - begin, end):
                     if 0 < gap < len(gaps) - 1 and 0 < token < len(tokens):
                         gaps[gap] = text[tokens[token - 1].end : tokens[token].start]

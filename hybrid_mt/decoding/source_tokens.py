@@ -113,10 +113,8 @@ class SourceTokens:
                 prose = source.normalise(without_contractions(part) if is_english else part)
                 text, spaced = text + prose, spaced + prose
                 continue
-            look, after = (
-                self._look(part, number),
-                "".join(map(_start, parts[number + 1 : number + 2])),
-            )
+            look = self._look(part, number)
+            after = _start(parts[number + 1]) if number + 1 < len(parts) else ""
             self._looks.append(_Look(part, len(text), len(text) + len(look)))
             left, right = _spaces(part, look, spaced[-2:], after, number + 2 >= len(parts))
             text, spaced = text + look, spaced + left + look + right
@@ -145,11 +143,10 @@ class SourceTokens:
             begin, end = bisect_left(starts, start), bisect_left(starts, stop)
             if code.role is Role.OPENING:
                 opened.append((begin, code))
-            elif code.role is Role.CLOSING and (code.look or not self._how.shows_pairs):
-                first, opening = opened.pop()
-                self.zones.append(Zone(first, end, opening, code))
             elif code.role is Role.CLOSING:
-                opened.pop()
+                first, opening = opened.pop()
+                if code.look or not self._how.shows_pairs:
+                    self.zones.append(Zone(first, end, opening, code))
             is_whole = begin < end and starts[begin] == start and self.tokens[end - 1].end == stop
             if code.role is Role.NUMBER and not is_whole:
                 loose.append(code)

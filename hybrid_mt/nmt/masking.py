@@ -26,11 +26,10 @@ class Masked:
     @classmethod
     def of(cls, line: str) -> Self:
         parts, hidden = [], dict[str, list[str]]()
-        movable: dict[str, str] = {}
+        movable: dict[object, str] = {}
         for plain, token, symbol in _tokens(line):
             if token:
-                unused = MOVABLE[min(len(movable), len(MOVABLE) - 1)]
-                symbol = symbol or movable.setdefault(token, unused)
+                symbol = symbol or movable_symbol(movable, token)
                 hidden.setdefault(symbol, []).append(token)
             parts += [plain, symbol]
         return cls("".join(parts).strip(), hidden)
@@ -50,6 +49,11 @@ class Masked:
             return next(waiting[symbol], "") if symbol in waiting else ""
 
         return SYMBOL.sub(lambda found: token(found[0]), translation)
+
+
+def movable_symbol(given: dict[object, str], token: object) -> str:
+    """Each token gets a symbol of its own while they last, and `given` records it."""
+    return given.setdefault(token, MOVABLE[min(len(given), len(MOVABLE) - 1)])
 
 
 def _tokens(line: str) -> Iterator[tuple[str, str, str]]:

@@ -12,7 +12,7 @@ from itertools import pairwise
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.nmt.beam import Hypothesis
 from hybrid_mt.nmt.enclosing import Pair, Word, enclosed_words
-from hybrid_mt.nmt.masking import IN_TURN, MOVABLE, RESERVED, SYMBOL, SYMBOLS
+from hybrid_mt.nmt.masking import IN_TURN, RESERVED, SYMBOL, SYMBOLS, movable_symbol
 from hybrid_mt.nmt.model import Model
 from hybrid_mt.nmt.numbers import Number
 from hybrid_mt.nmt.own_marks import with_source_marks, without_marks
@@ -34,7 +34,7 @@ class Sentence:
     def __init__(self, segment: Segment, model: Model) -> None:
         self._segment, self._model = segment, model
         self._hidden: dict[str, list[Part]] = {}  # What each symbol stands for, in order.
-        self._movable: dict[Part, str] = {}
+        self._movable: dict[object, str] = {}
         self._offsets: dict[Code, int] = {}  # Of the halves of pairs, in the text.
         self._numbered: list[tuple[Code, str, int]] = []
         self._text = ""
@@ -89,8 +89,7 @@ class Sentence:
         if isinstance(part, Code) and part.role in KEEP_ORDER:
             symbol = IN_TURN
         else:
-            unused = MOVABLE[min(len(self._movable), len(MOVABLE) - 1)]
-            symbol = self._movable.setdefault(part, unused)
+            symbol = movable_symbol(self._movable, part)
         self._hidden.setdefault(symbol, []).append(part)
         return symbol
 

@@ -129,6 +129,8 @@ def negators_and_clause_edges(tokens: Sequence[str], language: str) -> list[int]
 
 
 def is_negative_word(token: str, language: str) -> bool:
+    if not knows_negation(language):
+        return False
     found = _classes(language).polarity([token])
     return found.negators + found.negatives > 0
 

@@ -22,9 +22,9 @@ _BY_LANGUAGES = {
     "en": ('""', "''", "“”", "‘’"),
 }
 _STYLES = {code: styles for codes, styles in _BY_LANGUAGES.items() for code in codes.split()}
-_OTHERWISE = ("“”", "‘’", '""', "''")  # Where we do not know the style, straight marks stay.
-_MOST_LITERAL_PARTS = 4
 _STRAIGHT = ('""', "''")
+_OTHERWISE = ("“”", "‘’", *_STRAIGHT)  # Where we do not know the style, straight marks stay.
+_MOST_LITERAL_PARTS = 4
 
 
 def closing_marks(language: str) -> list[str]:

@@ -67,9 +67,8 @@ def with_codes(segment: Segment, languages: Languages, finders: Finders = FOR_TE
     marking = Marking(segment)
     present = set(marking.text)
     for finder, characters in finders:
-        may_find = not characters or not present.isdisjoint(characters)
-        if may_find and (finds := list(finder(marking.text, languages))):
-            marking.add(finds)
+        if not characters or not present.isdisjoint(characters):
+            marking.add(finder(marking.text, languages))
     return _nested(marking.segment())
 
 
