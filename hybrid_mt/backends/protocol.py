@@ -49,6 +49,7 @@ class Candidate:
     warnings: tuple[str, ...] = ()
     quotes: Mapping[int | None, str] = field(default_factory=dict)  # The mark chosen for a pair.
     keeps_polarity: bool = False  # The search made sure of that, so it needs no check.
+    confidence: float = 1.0  # From 0 to 1.
 
 
 @dataclass(frozen=True)

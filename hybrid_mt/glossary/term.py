@@ -1,0 +1,16 @@
+"""One row of a glossary."""
+
+from typing import Literal, NamedTuple
+
+# "keep" is "do not translate", and "forbidden" is "never use".
+Status = Literal["preferred", "admitted", "forbidden", "keep"]
+
+
+class Term(NamedTuple):
+    source: str  # Empty for a target that is forbidden in every sentence.
+    target: str  # The source again, if that is to be kept.
+    status: Status = "preferred"
+    part_of_speech: str = ""  # "noun", "verb", "adjective", any other label, or none.
+    note: str = ""
+    file: str = ""  # With the row, where it was read.
+    row: int = 0
