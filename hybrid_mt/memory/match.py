@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 MAX_MATCHES = 1000
 
@@ -13,6 +14,12 @@ class Match:
     similarity: float  # From 0 to 1.
     exact: bool  # The source is the query, but for white space and the coding of accents.
     correction: bool = field(default=False, compare=False)  # It was added on its own.
+
+
+class Correction(NamedTuple):
+    id: int  # It grows with each write, and is never used again.
+    source: str
+    target: str
 
 
 def spelling(text: str) -> str:

@@ -18,7 +18,7 @@ from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choic
 from hybrid_mt.memory.editing import Editor
 from hybrid_mt.memory.folder import MemoryFolder
 from hybrid_mt.memory.index import Index
-from hybrid_mt.memory.match import MAX_MATCHES, Match, spelling
+from hybrid_mt.memory.match import MAX_MATCHES, Correction, Match, spelling
 from hybrid_mt.runtime.forking import before_fork, no_fork
 from hybrid_mt.runtime.output import new_folder, require_new
 from hybrid_mt.runtime.progress import progress
@@ -78,6 +78,22 @@ class Memory:
     @property
     def target(self) -> str:
         return self._folder.target
+
+    @property
+    def path(self) -> Path:
+        return self._folder.path
+
+    @property
+    def state(self) -> str:
+        """It changes with every write, by any process."""
+        with no_fork, self._reading:
+            return self._store.mark()
+
+    @no_fork
+    def corrections(self, after: int = 0) -> list[Correction]:
+        """Those with a larger id than `after`, newest last, each side as one line of plain text."""
+        with self._reading, self._store.snapshot():
+            return self._store.corrections(after)
 
     @no_fork
     def __len__(self) -> int:

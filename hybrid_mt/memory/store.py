@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from hybrid_mt.errors import InputError
-from hybrid_mt.memory.match import spelling
+from hybrid_mt.memory.match import Correction, spelling
 from hybrid_mt.runtime.forking import before_fork, no_fork
 
 # `sources` has one row for all pairs whose sources have the same lower-cased words. A larger pair
@@ -143,6 +143,12 @@ class Store:
             return False
         query = "SELECT 1 FROM corrections WHERE digest = ?"
         return bool(self._db.execute(query, [_key(source, target)]).fetchall())
+
+    def corrections(self, after: int) -> list[Correction]:
+        if not self._has_corrections():
+            return []
+        query = "SELECT id, source, target FROM corrections CROSS JOIN pairs USING (digest)"
+        return sorted(map(Correction._make, self._db.execute(f"{query} WHERE id > ?", [after])))
 
     def remove_pair(self, pair_id: int) -> int | None:
         """Returns the id of its source, if that went with it."""

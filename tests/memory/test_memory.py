@@ -177,3 +177,14 @@ def test_a_pair_is_a_correction_from_its_own_adding_to_its_removal(memory, write
 def test_a_second_pair_in_one_command_is_refused(tmp_path, cli_error):
     pairs = ["--pair", "a", "b", "--pair", "c", "d"]
     assert "once for each" in cli_error("memory", "add", tmp_path / "m", "-sde", "-ten", *pairs)
+
+
+def test_corrections_are_listed_and_every_write_changes_the_state(memory, write_corpus, tmp_path):
+    states = [memory.state]
+    for pair in ("Haus", "home"), ("Tür", "door"), ("Haus", "home"):
+        memory.add(*pair)
+        states.append(memory.state)
+    memory.add_corpora(write_corpus(tmp_path / "c", [("Dach", "roof")]))
+    door, home = memory.corrections()
+    assert (door.target, home.target, memory.corrections(door.id)) == ("door", "home", [home])
+    assert len({*states, memory.state}) == 5 and memory.path == tmp_path / "m"
