@@ -12,7 +12,7 @@ Row = Sequence[str]
 
 NUMBER = re.compile(r"\s*[-+]?\d[\d.,]*(?:e-?\d+)?\s*")
 
-_HEADER_ROWS = 20
+HEADER_ROWS = 20
 
 
 class Columns(NamedTuple):
@@ -24,7 +24,7 @@ class Columns(NamedTuple):
 
 def named_columns(rows: Sequence[Row], source: str, target: str) -> Columns | None:
     """By a header that names both languages, or a source and a target, below any titles."""
-    for number, row in enumerate(rows[:_HEADER_ROWS]):
+    for number, row in enumerate(rows[:HEADER_ROWS]):
         below = rows[number + 1] if number + 1 < len(rows) else ()
         if not _is_label(row) and (places := _named(row, below, source, target)):
             above = rows[number - 1] if number else ()
@@ -37,11 +37,9 @@ def named_columns(rows: Sequence[Row], source: str, target: str) -> Columns | No
 def unnamed_columns(rows: Sequence[Row], source: str, target: str) -> Columns | None:
     """The only two that hold text. Numbers, such as ids and scores, may stand beside them."""
     full = [row for row in rows if sum(bool(cell.strip()) for cell in row) > 1]
-    if not full or any(_named(row, (), source, target) for row in full[1:_HEADER_ROWS]):
+    if not full or any(_named(row, (), source, target) for row in full[1:HEADER_ROWS]):
         return None
-    # "Hi", "No" and "ja" are codes too, so one code alone is no sign of a header.
-    titles = [cell for cell in full[0] if read_title(cell, source, target) != Title()]
-    if sum(map(str.islower, titles)) > 1 or any(len(cell) > 3 for cell in titles):
+    if is_header(full[0], source, target):
         return None  # A header that does not fit.
     width = len(full[0])
     cells = [[row[n] for row in full if n < len(row) and row[n].strip()] for n in range(width)]
@@ -49,6 +47,15 @@ def unnamed_columns(rows: Sequence[Row], source: str, target: str) -> Columns | 
     if len(used) > 2:
         used = [number for number in used if not all(map(NUMBER.fullmatch, cells[number]))]
     return Columns(used[0], used[1], width) if len(used) == 2 else None
+
+
+def is_header(row: Row, source: str, target: str) -> bool:
+    """Whether a first row gives titles, if only those of other languages."""
+    # "Hi", "No" and "ja" are codes too, so one code alone is no sign of a header.
+    titles = [cell.strip() for cell in row if read_title(cell, source, target) != Title()]
+    codes = {cell for cell in titles if cell.islower() or cell.isupper()}
+    has_own = any(closeness(cell, own) for cell in titles for own in (source, target))
+    return len(codes) > 1 or (has_own and len(set(titles)) > 1) or any(len(c) > 3 for c in titles)
 
 
 def _is_label(row: Row) -> bool:

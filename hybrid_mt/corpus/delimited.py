@@ -3,16 +3,19 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from hybrid_mt.corpus.columns import NUMBER, Columns, Row, named_columns, unnamed_columns
 from hybrid_mt.corpus.frame import Frame
 from hybrid_mt.corpus.lines import one_line, read_lines
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import InputError, StrPath
 
-_SAMPLE_ROWS = 200
+SAMPLE_ROWS = 200
+
+_SHOWN_CELLS = 20
 _DELIMITERS = ",;\t"
 # A spreadsheet would take such a cell for a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -21,9 +24,30 @@ _MOST_QUOTED_LINES = 1000
 _LONE_RETURN = "a carriage return outside quotes; save the file with LF or CRLF"
 
 
+Finder = Callable[[Sequence[Row]], Columns | None]  # Takes the first rows.
+
+
+class Table(NamedTuple):
+    rows: Iterator[tuple[int, Row]]  # Each with the line that it starts on.
+    columns: Columns | None
+
+
 def read_csv(
     path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
 ) -> Iterator[tuple[str, str]]:
+    table = open_csv(path, encoding, *_finders(source, target))
+    return _pairs(path, table, source, target, skipped)
+
+
+def read_tsv(
+    path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
+) -> Iterator[tuple[str, str]]:
+    table = open_tsv(path, encoding, *_finders(source, target))
+    return _pairs(path, table, source, target, skipped)
+
+
+def open_csv(path: Path, encoding: str, named: Finder, unnamed: Finder) -> Table:
+    """The delimiter is the one with which the columns are found."""
     _require_file(path)
     samples, first_error = {}, None
     for delimiter in _DELIMITERS:
@@ -31,24 +55,21 @@ def read_csv(
             samples[delimiter] = _sample(_quoted_rows(path, encoding, delimiter))
         except _QuotingError as error:
             first_error = first_error or error
-    for choose in named_columns, unnamed_columns:
-        found = {own: choose(sample, source, target) for own, sample in samples.items()}
-        fitting = {own: columns for own, columns in found.items() if columns}
-        if choose is unnamed_columns and len(fitting) > 1:
+    for find in named, unnamed:
+        fitting = {own: columns for own, sample in samples.items() if (columns := find(sample))}
+        if find is unnamed and len(fitting) > 1:
             full = {own: _full_rows(samples[own], fitting[own]) for own in fitting}
             fitting = {own: fitting[own] for own in fitting if full[own] == max(full.values())}
-        if len(fitting) == 1 or (fitting and choose is named_columns):
+        if len(fitting) == 1 or (fitting and find is named):
             delimiter, columns = next(iter(fitting.items()))
-            return _pairs(path, _quoted_rows(path, encoding, delimiter), columns, skipped)
+            return Table(_quoted_rows(path, encoding, delimiter), columns)
     if first_error:
         raise first_error
-    widest = max(samples.values(), key=lambda sample: sum(map(len, sample)))
-    return _without_columns(path, widest, source, target)
+    widest = max(samples, key=lambda own: sum(map(len, samples[own])))
+    return Table(_quoted_rows(path, encoding, widest), None)
 
 
-def read_tsv(
-    path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
-) -> Iterator[tuple[str, str]]:
+def open_tsv(path: Path, encoding: str, named: Finder, unnamed: Finder) -> Table:
     _require_file(path)
     is_quoted = _is_quoted(path, encoding)
 
@@ -58,10 +79,27 @@ def read_tsv(
         return enumerate((line.split("\t") for line in read_lines(path, encoding)), 1)
 
     sample = _sample(rows())
-    columns = named_columns(sample, source, target) or unnamed_columns(sample, source, target)
-    if not columns:
-        return _without_columns(path, sample, source, target)
-    return _pairs(path, rows(), columns, skipped)
+    return Table(rows(), named(sample) or unnamed(sample))
+
+
+def require_empty(path: StrPath, table: Table, source: str, target: str) -> None:
+    """For a table whose columns were not found. The error shows what it starts with."""
+    sample = islice(table.rows, SAMPLE_ROWS)
+    filled = [(line, row) for line, row in sample if any(map(str.strip, row))]
+    if not filled:
+        return
+    if len(filled) == 1 and "\r" in "".join(filled[0][1]):
+        raise InputError.at(path, 1, _LONE_RETURN)
+    line, row = next((own for own in filled if sum(map(bool, own[1])) > 1), filled[0])
+    shown = ", ".join(f"{cell[:30]!r}" for cell in row[:_SHOWN_CELLS])
+    cause = f"cannot tell which columns hold {source} and {target}: they start with {shown}"
+    raise InputError.at(path, line, f"{cause}; name them {source} and {target} in the first row")
+
+
+def require_width(path: StrPath, line: int, row: Row, width: int) -> None:
+    if any(cell.strip() for cell in row[width:]):
+        cause = f"this row has {len(row)} cells, not {width}"
+        raise InputError.at(path, line, f"{cause}; quote a cell that holds the delimiter")
 
 
 def csv_frame(source: str, target: str) -> Frame:
@@ -125,34 +163,29 @@ def _is_quoted(path: Path, encoding: str) -> bool:
     return needed or not (needless and bare_text)
 
 
+def _finders(source: str, target: str) -> tuple[Finder, Finder]:
+    return (
+        lambda rows: named_columns(rows, source, target),
+        lambda rows: unnamed_columns(rows, source, target),
+    )
+
+
 def _pairs(
-    path: Path, rows: Iterator[tuple[int, Row]], columns: Columns, skipped: Counter[str]
+    path: Path, table: Table, source: str, target: str, skipped: Counter[str]
 ) -> Iterator[tuple[str, str]]:
+    rows, columns = table
+    if not columns:
+        require_empty(path, table, source, target)
+        return
     if columns.header is not None:
         skipped["header"] += len(list(islice(rows, columns.header + 1)))
     for line, row in rows:
-        if any(cell.strip() for cell in row[columns.width :]):
-            cause = f"this row has {len(row)} cells, not {columns.width}"
-            raise InputError.at(path, line, f"{cause}; quote a cell that holds the delimiter")
+        require_width(path, line, row, columns.width)
         yield _text(row, columns.source), _text(row, columns.target)
 
 
-def _without_columns(
-    path: Path, sample: Sequence[Row], source: str, target: str
-) -> Iterator[tuple[str, str]]:
-    filled = [row for row in sample if any(map(str.strip, row))]
-    if not filled:
-        return iter(())
-    if len(filled) == 1 and "\r" in "".join(filled[0]):
-        raise InputError.at(path, 1, _LONE_RETURN)
-    row = next((row for row in filled if len(row) > 1), filled[0])
-    shown = ", ".join(f"{cell[:30]!r}" for cell in row[:10])
-    cause = f"cannot tell which columns hold {source} and {target}: they start with {shown}"
-    raise InputError.at(path, None, f"{cause}; name them {source} and {target} in the first row")
-
-
 def _sample(rows: Iterator[tuple[int, Row]]) -> list[Row]:
-    return [row for _, row in islice(rows, _SAMPLE_ROWS)]
+    return [row for _, row in islice(rows, SAMPLE_ROWS)]
 
 
 def _full_rows(rows: Sequence[Row], columns: Columns) -> int:

@@ -14,3 +14,4 @@ class Term(NamedTuple):
     note: str = ""
     file: str = ""  # With the row, where it was read.
     row: int = 0
+    concept: int = 0  # The number of its entry in a termbase, from 1. A plain row has none.

@@ -1,0 +1,130 @@
+"""Which columns of a glossary hold its terms, and what the other columns say about them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hybrid_mt.corpus.columns import HEADER_ROWS, Columns, Row, named_columns, unnamed_columns
+from hybrid_mt.corpus.titles import Title, read_title
+from hybrid_mt.glossary.labels import bare
+
+# Each field's titles. What is left of a title may name a language, as in "Status [fr]".
+_FIELD_TITLES = {
+    "status": "(?:term |usage |administrative |admin )?status|normative authori[sz]ation|statut",
+    "forbidden": "(?:is )?(?:forbidden|deprecated|prohibited|banned)|never use|do not use",
+    "keep": "do not translate|don t translate|dnt|(?:non ?|not |un)translatable|read only|keep",
+    "translatable": "(?:is )?translatable|translate",
+    "preferred": "(?:is )?preferred",
+    "flags": "(?:weblate )?flags|term info",
+    "part": "part of speech|pos|word class|wortart",
+    "note": "(?:(?:concept|entry|term|usage|translator|developer) )?(?:notes?|comments?|d[eé]f"
+    "|d[eé]finition|description|subject(?: field)?|(?:sub)?domain|context|explanation)"
+    "|remarks?|remarque|commentaire|kommentar|meaning|sense",
+    "concept": "cid|(?:concept|entry) id",
+}
+_FIELD = re.compile(
+    r"\b(?:" + "|".join(f"(?P<{name}>{own})" for name, own in _FIELD_TITLES.items()) + r")\b"
+)
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
+_TERM_TITLES = ("term", "terms", "glossaryterm")
+
+Fields = list[tuple[str, int]]  # Each field's name and its column.
+
+
+class TermColumn(NamedTuple):
+    place: int
+    fields: Fields  # Those that speak of this term alone.
+
+
+class Layout(NamedTuple):
+    sources: list[TermColumn]  # A language has several columns if its terms have synonyms.
+    targets: list[TermColumn]
+    fields: Fields  # Those that speak of the whole row.
+    languages: tuple[int, int] | None = None  # The columns in which each row names its own.
+
+
+class Headers(NamedTuple):
+    source: str
+    target: str
+
+    def named(self, rows: Sequence[Row]) -> Columns | None:
+        """A column called "Term" is the source, unless another one is."""
+        titles = [self._term_titles(row) for row in rows[:HEADER_ROWS]]
+        return named_columns(titles, *self) or named_columns(_with_source(titles), *self)
+
+    def unnamed(self, rows: Sequence[Row]) -> Columns | None:
+        filled = [row for row in rows if any(map(str.strip, row))]
+        if filled and self._names_languages(filled[0]):
+            return Columns(0, 1, 4)
+        return unnamed_columns([*_with_source(filled[:1]), *filled[1:]], *self)
+
+    def unnamed_layout(self, columns: Columns, first: Row) -> Layout:
+        sides = [TermColumn(columns.source, [])], [TermColumn(columns.target, [])]
+        return Layout(*sides, [], (2, 3) if self._names_languages(first) else None)
+
+    def layout(self, columns: Columns, header: Row) -> Layout:
+        fields = {place: own for place, cell in enumerate(header) if (own := self._field(cell))}
+        titles = {n: read_title(cell, *self) for n, cell in enumerate(header) if n not in fields}
+        names = [cell.strip() for cell in header]
+        sources, targets = (
+            [TermColumn(place, []) for place, name in enumerate(names) if name == names[first]]
+            for first in (columns.source, columns.target)
+        )
+        own_fields = {column.place: column.fields for column in sources + targets}
+        starts = sorted({*own_fields, *(n for n, title in titles.items() if title.language)})
+        repeats = Counter(names)
+        shared: Fields = []
+        for place, (field, of) in fields.items():
+            before = [start for start in starts if start < place]
+            if of != Title():
+                for role, side in enumerate((sources, targets)):
+                    if _is_about(of, titles[side[0].place], role):
+                        earlier = [column for column in side if column.place < place]
+                        (earlier or side[:1])[-1].fields.append((field, place))
+            elif repeats[names[place]] > 1 and before:
+                # A title that is repeated speaks of the term to its left.
+                own_fields.get(before[-1], []).append((field, place))
+            else:
+                shared.append((field, place))
+        codes = {title.names_language_of: place for place, title in titles.items()}
+        has_codes = 0 in codes and 1 in codes and not titles[columns.source].language
+        return Layout(sources, targets, shared, (codes[0], codes[1]) if has_codes else None)
+
+    def _field(self, cell: str) -> tuple[str, Title] | None:
+        """The field that a title names, and the language or side that it is for."""
+        words = _WORD_BREAK.sub(" ", cell[:100]).casefold()
+        if not (found := _FIELD.search(words)):
+            return None
+        rest = f"{words[: found.start()]} {words[found.end() :]}".strip()
+        of = read_title(rest, *self)
+        is_plain = bare(rest) in ("", *_TERM_TITLES)
+        return (str(found.lastgroup), of) if is_plain or of != Title() else None
+
+    def _term_titles(self, row: Row) -> Row:
+        """The row, with a dash for each title that could only mislead the search for terms."""
+        return [
+            "-" if cell.strip() and (cell in row[:place] or self._is_other(cell)) else cell
+            for place, cell in enumerate(row)
+        ]
+
+    def _is_other(self, cell: str) -> bool:
+        return bool(self._field(cell)) or read_title(cell, *self).names_language_of is not None
+
+    def _names_languages(self, row: Row) -> bool:
+        """DeepL writes no header, and may end each row with its two language codes."""
+        return (
+            len(row) == 4
+            and all(len(cell) < 8 and read_title(cell, *self).language for cell in row[2:])
+            and not all(read_title(cell, *self).language for cell in row[:2])
+        )
+
+
+def _with_source(rows: Sequence[Row]) -> list[Row]:
+    return [["source" if bare(cell) in _TERM_TITLES else cell for cell in row] for row in rows]
+
+
+def _is_about(field: Title, term: Title, role: int) -> bool:
+    if not field.language:
+        return field.role == (role if term.role is None else term.role)
+    return term.language == field.language or term.language.startswith(f"{field.language}-")

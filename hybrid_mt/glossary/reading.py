@@ -1,0 +1,55 @@
+"""The terms of a glossary file. A new format is one module and one entry in the table."""
+
+import gc
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+
+from hybrid_mt.corpus.formats import skipped_summary
+from hybrid_mt.corpus.lines import uncompressed_name
+from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.glossary.term import Term
+
+log = logging.getLogger(__name__)
+
+# Each suffix's module, which is imported on first use, and its reader there.
+_READERS = {
+    ".csv": ("tables", "read_csv"),
+    ".tsv": ("tables", "read_tsv"),
+    ".txt": ("tables", "read_omegat"),
+    ".tab": ("tables", "read_omegat"),
+    ".utf8": ("tables", "read_omegat"),
+}
+
+
+def read_terms(path: StrPath, source: str, target: str, *, encoding: str = "utf-8") -> list[Term]:
+    """The terms from `source` into `target`, in the file's order. There is at least one."""
+    path = Path(path)
+    if not (found := _READERS.get(uncompressed_name(path).suffix.lower())):
+        cause = f"a glossary must be a {', '.join(_READERS)} file; save it as one of those"
+        raise InputError.at(path, None, "is a folder" if path.is_dir() else cause)
+    reader = getattr(import_module(f"hybrid_mt.glossary.{found[0]}"), found[1])
+    skipped: Counter[str] = Counter()
+    with _no_collection():
+        terms: list[Term] = reader(path, source, target, encoding, skipped)
+    if not terms:
+        cause = f"this glossary has no terms from {source} into {target}"
+        raise InputError.at(path, None, cause + skipped_summary(skipped))
+    level = logging.WARNING if skipped else logging.INFO
+    log.log(level, "%s: %s terms%s", path, f"{len(terms):,}", skipped_summary(skipped))
+    return terms
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Rows hold no cycles, and searching them for some would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,187 @@
+"""Glossaries in rows and columns: CSV, TSV and OmegaT's text."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import compress, zip_longest
+from pathlib import Path
+
+from hybrid_mt.corpus.columns import Columns, Row, is_header
+from hybrid_mt.corpus.delimited import Table, open_csv, open_tsv, require_empty, require_width
+from hybrid_mt.corpus.languages import closest, direction
+from hybrid_mt.errors import InputError
+from hybrid_mt.glossary import labels
+from hybrid_mt.glossary.entries import Concept, Entries, Wording, entries_of, terms_of
+from hybrid_mt.glossary.headers import Fields, Headers, Layout, TermColumn
+from hybrid_mt.glossary.term import Term
+
+
+def read_csv(
+    path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
+) -> list[Term]:
+    headers = Headers(source, target)
+    table = open_csv(path, encoding, headers.named, headers.unnamed)
+    return table_terms(str(path), table, headers, skipped)
+
+
+def read_tsv(
+    path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
+) -> list[Term]:
+    headers = Headers(source, target)
+    table = open_tsv(path, encoding, headers.named, headers.unnamed)
+    return table_terms(str(path), table, headers, skipped)
+
+
+def read_omegat(
+    path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
+) -> list[Term]:
+    """Source, target and comment. Excel's "Unicode text" has the same suffix, and a header."""
+    headers = Headers(source, target)
+
+    def unnamed(rows: Sequence[Row]) -> Columns | None:
+        first = next((row for row in rows if len(row) > 1 and not row[0].startswith("#")), None)
+        return Columns(0, 1, 3) if first and not is_header(first[:2], source, target) else None
+
+    table = open_tsv(path, encoding, headers.named, unnamed)
+    if table.columns and table.columns.header is not None:
+        return table_terms(str(path), table, headers, skipped)
+    rows = ((line, row) for line, row in table.rows if not (row and row[0].startswith("#")))
+    if not table.columns:
+        require_empty(path, Table(rows, None), source, target)
+    cells = _Cells(str(path), [(line, row[:3]) for line, row in rows], 3)
+    layout = Layout([TermColumn(0, [])], [TermColumn(1, [])], [("note", 2), ("comment", 2)])
+    return terms_of(cells.plain_entries(layout), str(path), skipped)
+
+
+def table_terms(file: str, table: Table, headers: Headers, skipped: Counter[str]) -> list[Term]:
+    columns = table.columns
+    if not columns:
+        require_empty(file, table, *headers)
+        return []
+    rows = list(table.rows)
+    if columns.header is None:
+        layout = headers.unnamed_layout(columns, next(row for _, row in rows if any(row)))
+    else:
+        layout = headers.layout(columns, rows[columns.header][1])
+        del rows[: columns.header + 1]
+    if layout.languages:
+        rows = _in_languages(file, rows, layout, headers, skipped)
+    cells = _Cells(file, rows, columns.width)
+    has_synonyms = len(layout.sources + layout.targets) > 2
+    if has_synonyms or "concept" in dict(layout.fields):
+        return terms_of(entries_of(cells.concepts(layout)), file, skipped)
+    return terms_of(cells.plain_entries(layout), file, skipped)
+
+
+def _in_languages(
+    file: str, rows: list[tuple[int, Row]], layout: Layout, headers: Headers, skipped: Counter[str]
+) -> list[tuple[int, Row]]:
+    """The rows that name our two languages, or none. Those in the other direction are turned."""
+    assert layout.languages
+    first, second = layout.languages
+    source, target = layout.sources[0].place, layout.targets[0].place
+    width = max(first, second, source, target) + 1
+    orders: dict[tuple[str, str], tuple[int, int] | None] = {("", ""): (0, 1)}
+    kept: list[tuple[int, Row]] = []
+    others: dict[tuple[str, str], int] = {}
+    for line, row in rows:
+        if len(row) < width:
+            row = [*row, *[""] * (width - len(row))]
+        if (codes := (row[first], row[second])) not in orders:
+            orders[codes] = closest(codes, *headers)
+        if orders[codes] == (1, 0):
+            row = list(row)
+            row[source], row[target] = row[target], row[source]
+        if not orders[codes]:
+            others.setdefault(codes, line)
+            skipped["other languages"] += 1
+        elif row[source] or row[target]:
+            kept.append((line, row))
+    if others and not kept:
+        found = ", ".join(map(direction, list(others)[:10]))
+        cause = f"no terms in {headers.source} and {headers.target}; its rows translate {found}"
+        raise InputError.at(file, min(others.values()), cause)
+    return kept
+
+
+class _Cells:
+    """The rows below the header, as columns."""
+
+    def __init__(self, file: str, rows: Sequence[tuple[int, Row]], width: int) -> None:
+        self._file = file
+        self._lines = [line for line, _ in rows]
+        self._empty = [""] * len(rows)
+        cells = [row for _, row in rows]
+        if max(map(len, cells), default=0) > width:
+            for line, row in rows:
+                require_width(file, line, row, width)
+            cells = [row[:width] for row in cells]
+        self._columns: list[Sequence[str]] = list(zip_longest(*cells, fillvalue=""))
+        self._columns += [self._empty] * (width - len(self._columns))
+
+    def plain_entries(self, layout: Layout) -> Entries:
+        """One for each row."""
+        (source,), (target,) = layout.sources, layout.targets
+        fields = layout.fields + source.fields + target.fields
+        statuses = self._statuses(layout.fields + target.fields)
+        if "keep" in (of_sources := self._statuses(source.fields)):
+            both = zip(of_sources, statuses, strict=True)
+            statuses = [
+                own if own == "keep" and other != "forbidden" else other for own, other in both
+            ]
+        sides = self._columns[source.place], self._columns[target.place]
+        about = self._parts(fields), self._notes(fields)
+        return Entries(*sides, statuses, *about, self._lines, [0] * len(self._lines))
+
+    def concepts(self, layout: Layout) -> Iterator[Concept]:
+        """One for each row, or for all the rows that share a concept's id."""
+        terms = layout.sources + layout.targets
+        notes = self._notes(layout.fields + [field for own in terms for field in own.fields])
+        ids = next(iter(self._of(layout.fields, "concept")), self._empty)
+        keys = [own or line for own, line in zip(ids, self._lines, strict=True)]
+        concepts: dict[str | int, tuple[list[Wording], list[Wording], str]] = {}
+        for key, note in zip(keys, notes, strict=True):
+            concepts.setdefault(key, ([], [], note))
+        for side in 0, 1:
+            for place, own in (layout.sources, layout.targets)[side]:
+                texts, fields = self._columns[place], own + layout.fields
+                wordings = map(
+                    Wording, texts, self._statuses(fields), self._parts(fields), self._lines
+                )
+                for key, wording in compress(
+                    zip(keys, wordings, strict=True), map(str.strip, texts)
+                ):
+                    (concepts[key][1] if side else concepts[key][0]).append(wording)
+        return map(Concept._make, concepts.values())
+
+    def _of(self, fields: Fields, wanted: str) -> list[Sequence[str]]:
+        columns = (self._columns[place] for field, place in fields if field == wanted)
+        return list(filter(any, columns))
+
+    def _statuses(self, fields: Fields) -> Sequence[str]:
+        columns = []
+        for field in labels.STATUS_FIELDS:
+            for cells in self._of(fields, field):
+                meanings = {cell: labels.status_in(field, cell) for cell in dict.fromkeys(cells)}
+                for cell, status in meanings.items():
+                    if status is None:
+                        line = self._lines[cells.index(cell)]
+                        raise labels.unknown_status(self._file, line, field, cell)
+                columns.append([meanings[cell] or "" for cell in cells])
+        if len(columns) < 2:
+            return columns[0] if columns else self._empty
+        rows = list(zip(*columns, strict=True))
+        strongest = {row: labels.strongest(row) for row in set(rows)}
+        return [strongest[row] for row in rows]
+
+    def _parts(self, fields: Fields) -> Sequence[str]:
+        parts = self._empty
+        for cells in self._of(fields, "part"):
+            own = map(labels.part_of_speech, cells)
+            parts = [earlier or part for earlier, part in zip(parts, own, strict=True)]
+        return parts
+
+    def _notes(self, fields: Fields) -> Sequence[str]:
+        columns = [list(map(str.strip, cells)) for cells in self._of(fields, "note")]
+        if len(columns) < 2:
+            return columns[0] if columns else self._empty
+        return ["; ".join(filter(None, row)) for row in zip(*columns, strict=True)]
