@@ -1,4 +1,4 @@
-"""What TMX and XLIFF share as XML. No DTD or external entity is ever loaded."""
+"""What TMX, XLIFF and TBX share as XML. No DTD or external entity is ever loaded."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -43,7 +43,7 @@ def xml_language(code: str) -> str:
 
 
 def read_units(
-    path: Path, chunks: Iterable[bytes], root: str, names: Collection[str]
+    path: Path, chunks: Iterable[bytes], root: str | tuple[str, ...], names: Collection[str]
 ) -> Iterator[Element]:
     """The elements with these names, each whole and with its ancestors, until the next is asked."""
     parser = etree.XMLPullParser(("end",), tag=[f"{{*}}{name}" for name in names], **SAFE_PARSING)
@@ -64,9 +64,11 @@ def read_units(
         raise syntax_error(path, error) from None
 
 
-def require_root(path: Path, element: Element, root: str) -> None:
-    if name_of(element) != root:
-        raise InputError.at(path, line_of(element), f"expected <{root}>, not <{name_of(element)}>")
+def require_root(path: Path, element: Element, root: str | tuple[str, ...]) -> None:
+    roots = (root,) if isinstance(root, str) else root
+    if name_of(element) not in roots:
+        cause = f"expected <{'> or <'.join(roots)}>, not <{name_of(element)}>"
+        raise InputError.at(path, line_of(element), cause)
 
 
 def syntax_error(path: Path, error: etree.XMLSyntaxError) -> InputError:
