@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 _READERS = {
     ".csv": ("tables", "read_csv"),
     ".tsv": ("tables", "read_tsv"),
+    ".xlsx": ("xlsx", "read_xlsx"),
+    ".tbx": ("tbx", "read_tbx"),
     ".txt": ("tables", "read_omegat"),
     ".tab": ("tables", "read_omegat"),
     ".utf8": ("tables", "read_omegat"),
