@@ -2,22 +2,28 @@
 
 import codecs
 import logging
-from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from hybrid_mt import _native
 from hybrid_mt.corpus.languages import fit, other_direction
 from hybrid_mt.corpus.po import read_catalogue
-from hybrid_mt.documents.filler import Filler
-from hybrid_mt.documents.po_strings import PoString
+from hybrid_mt.documents.filler import Draft, Filler
+from hybrid_mt.documents.po_plurals import Form, PluralForms
+from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, weakest
 from hybrid_mt.errors import InputError
 from hybrid_mt.formats.po import Entry
-from hybrid_mt.formats.po_editing import filled_text, in_utf8
-from hybrid_mt.formats.po_header import PLURAL_COUNTS, Header, declaring_utf8
+from hybrid_mt.formats.po_editing import Filled, filled_text, in_utf8
+from hybrid_mt.formats.po_header import (
+    Header,
+    declaring_plural_forms,
+    declaring_utf8,
+    usual_plural_forms,
+)
 
 log = logging.getLogger(__name__)
 
-_FEW_COUNTS = 5  # msgfmt lets a form that serves no more than these leave out a placeholder.
+_SAME_FORMS = "same plural forms: the system may not know how these words change with the count"
 
 
 def fill_po(path: Path, content: bytes, filler: Filler, encoding: str) -> tuple[bytes, int]:
@@ -25,20 +31,26 @@ def fill_po(path: Path, content: bytes, filler: Filler, encoding: str) -> tuple[
     if not fit(header.languages, *filler.languages):
         raise InputError.at(path, None, other_direction(header.languages, filler.languages))
     gaps = list(filter(_is_untranslated, entries))
-    strings = [[PoString(text, gap.flags) for text in _sources(gap, header)] for gap in gaps]
-    results = iter(filler.translated([string.segment for forms in strings for string in forms]))
-    translations = [[string.restored(next(results)) for string in forms] for forms in strings]
+    if rule := _missing_rule(header, entries, filler.languages[1]):
+        header = Header(header.fields | {"Plural-Forms": rule})
+    sources = list(map(PluralForms(header, filler.languages[1]).of, gaps))
+    drafts = iter(filler.translated([form.segment for forms in sources for form in forms]))
+    filled = [_filled(gap, forms, drafts) for gap, forms in zip(gaps, sources, strict=True)]
     charset = _with_byte_order(declared or encoding, content)
     original = content.decode(charset)
-    filled = list(zip(gaps, translations, strict=True))
-    text = filled_text(original, filled)
+
+    def edited(text: str) -> str:
+        text = filled_text(text, filled, AUTHOR)
+        return declaring_plural_forms(text, rule) if rule else text
+
+    text = edited(original)
     if gaps and not declared and charset == "utf-8":
         text = declaring_utf8(text)  # A template says CHARSET.
     try:
         return text.encode(charset), len(gaps)
     except UnicodeEncodeError:
         log.warning("%s: %s cannot hold the translations, so the output is UTF-8", path, charset)
-        return filled_text(in_utf8(original, entries), filled).encode(), len(gaps)
+        return edited(in_utf8(original, entries)).encode(), len(gaps)
 
 
 def _is_untranslated(entry: Entry) -> bool:
@@ -53,20 +65,25 @@ def _with_byte_order(charset: str, content: bytes) -> str:
     return name
 
 
-def _sources(entry: Entry, header: Header) -> list[str]:
-    """What each msgstr translates."""
-    singular, plural = entry.source, entry.plural_source
-    if plural is None:
-        return [singular]
-    size, rule = header.form_count or len(entry.translations), header.plural_rule()
-    serves_few = sum(rule(count) == rule(1) for count in PLURAL_COUNTS) <= _FEW_COUNTS
-    fits = size > 1 and (
-        serves_few or _placeholders(singular, entry) == _placeholders(plural, entry)
-    )
-    return [singular if fits and form == rule(1) else plural for form in range(size)]
+def _filled(entry: Entry, forms: list[Form], drafts: Iterator[Draft]) -> Filled:
+    texts, reviews = zip(*(form.string.restored(next(drafts)) for form in forms), strict=True)
+    review = weakest(reviews)
+    guessed = [
+        text
+        for form, text, own in zip(forms, texts, reviews, strict=True)
+        if form.count_at is not None and own.origin in BY_MACHINE
+    ]
+    if len(set(guessed)) < len(guessed):
+        review = replace(review, warnings=(*review.warnings, _SAME_FORMS))
+    comments = [review.note()]
+    if (match := review.shown_match) and review.origin in BY_MACHINE:
+        comments.append(f'closest in the memory: "{match.source}" = "{match.target}"')
+    return Filled(entry, texts, comments)
 
 
-def _placeholders(text: str, entry: Entry) -> Counter[str]:
-    return PoString(text, entry.flags).arguments() or Counter(
-        _native.split_protected(text, False)[1::2]
-    )
+def _missing_rule(header: Header, entries: list[Entry], language: str) -> str | None:
+    """The language's Plural-Forms, for a template. gettext refuses plural forms without one."""
+    plurals = [own for own in entries if own.plural_source is not None and not own.obsolete]
+    if header.form_count or not header.fields or not plurals:
+        return None
+    return usual_plural_forms(language) if all(map(_is_untranslated, plurals)) else None

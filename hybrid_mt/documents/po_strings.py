@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 
+from hybrid_mt.documents.filler import Draft
+from hybrid_mt.documents.review import Origin, Review
 from hybrid_mt.text.codes.choices import HEAD
 from hybrid_mt.text.codes.finder import Found, Marking, copied
 from hybrid_mt.text.segment import Code, Role, Segment
@@ -34,6 +36,7 @@ _SYNTAXES = {
 }
 _POSITION = re.compile(r"(?<=%)\d+\$")
 _ENDING = re.compile(r"(\A%[^a-zA-Z(<{]*[hlLqjzZtw]*[a-zA-Z])[a-z]*\Z")  # A stored one may differ.
+_NO_FORMAT = "not translated: the translation did not have the source's directives"
 _CREDITS = ("translator-credits", "translator_credits")  # Asks for names, and no translation.
 
 
@@ -45,15 +48,29 @@ class PoString:
         if text in _CREDITS:
             self.segment = Segment((Code(text, Role.FIXED),))
 
-    def restored(self, translation: Segment) -> str:
-        text, source = translation.text, self.segment.text
+    def restored(self, draft: Draft) -> tuple[str, Review]:
+        text, source = draft.segment.text, self.segment.text
         if self._directives(text) != self._directives(source):
             # A stored translation may have others, and a system may write % for "per cent".
             log.warning("the translation of %.60r is no valid format; copying it", source)
-            return source
+            return source, Review(Origin.COPY, 0.0, (_NO_FORMAT,))
         if "java" in self._formats and text != source:
-            return re.sub("''?", "''", text)
-        return text
+            text = re.sub("''?", "''", text)
+        return text, draft.review
+
+    def may_stand_for(self, plural: "PoString") -> bool:
+        """Whether a translation of this singular would take the plural's arguments rightly."""
+        own, others = (
+            [
+                _ENDING.sub(r"\1", code.text)
+                for code in string.segment.codes
+                if code.role is Role.IN_TURN
+            ]
+            for string in (self, plural)
+        )
+        if "python" in self._formats and own != others:
+            return False  # Python refuses a tuple with an item to spare.
+        return own == others[: len(own)] and self.arguments() <= plural.arguments()
 
     def arguments(self) -> Counter[str]:
         return self._directives(self.segment.text)

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid_mt.corpus.languages import fit, other_direction
-from hybrid_mt.documents.filler import Filler
+from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.inline import as_xml, segment_of
+from hybrid_mt.documents.review import weakest
+from hybrid_mt.documents.xliff_notes import annotate_version_1, annotate_version_2
 from hybrid_mt.errors import InputError
 from hybrid_mt.formats.xliff import (
     DONE_STATES,
@@ -19,6 +21,7 @@ from hybrid_mt.formats.xliff import (
     is_translatable,
     languages_of,
     source_of,
+    trados_segment,
     words_of,
 )
 from hybrid_mt.formats.xml import Element, name_of, require_root
@@ -40,9 +43,15 @@ def fill_xliff(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
     if units and not ours:
         raise InputError.at(path, None, other_direction(languages_of(units[0]), languages))
     gaps = [gap for unit in ours if _is_open(unit) for gap in _gaps(path, unit)]
-    results = filler.translated([segment_of(document, gap.original) for gap in gaps])
-    for gap, result in zip(gaps, results, strict=True):
-        _fill(document, gap, as_xml(result))
+    drafts = filler.translated([segment_of(document, gap.original) for gap in gaps])
+    by_unit: dict[Element, list[tuple[_Gap, Draft]]] = {}
+    for gap, draft in zip(gaps, drafts, strict=True):
+        unit = gap.unit.getparent() if name_of(gap.unit) == "segment" else gap.unit
+        by_unit.setdefault(gap.unit if unit is None else unit, []).append((gap, draft))
+    for unit, filled in by_unit.items():
+        (_fill_version_1 if name_of(unit) == "trans-unit" else _fill_version_2)(
+            document, unit, filled
+        )
     if gaps and document.root.get("srcLang") and not document.root.get("trgLang"):
         # Version 2 requires it of a file with targets.
         document.set_attributes(document.root, {"trgLang": re.sub(r"\W|_", "-", languages[1])})
@@ -52,12 +61,7 @@ def fill_xliff(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
 def _is_open(unit: Element) -> bool:
     target = unit.find("{*}target")
     state = unit.get("state") or (None if target is None else target.get("state"))
-    return (
-        is_translatable(unit)
-        and unit.get("approved") != "yes"
-        and state not in DONE_STATES
-        and unit.get("subState") != SUB_STATE
-    )
+    return is_translatable(unit) and unit.get("approved") != "yes" and state not in DONE_STATES
 
 
 def _gaps(path: Path, unit: Element) -> Iterator[_Gap]:
@@ -68,26 +72,46 @@ def _gaps(path: Path, unit: Element) -> Iterator[_Gap]:
         marks = [] if target is None else target.findall(f".//{SEGMENT_MARK}")
         places = [(sources[own.get("mid")], own) for own in marks if own.get("mid") in sources]
         places = places or [(segmented, target)]
+    is_ours = unit.get("subState") == SUB_STATE
     for source, own in places:
         is_empty = own is None or not (words_of(own) or len(own))
-        if words_of(source) and (is_empty or (own is not None and is_copy(unit, source, own))):
+        # A translation of ours may be the same as its source.
+        is_copied = own is not None and is_copy(unit, source, own) and not is_ours
+        trados = trados_segment(unit, source.get("mid"))
+        is_locked = trados is not None and trados.get("locked") == "true"
+        if words_of(source) and (is_empty or is_copied) and not is_locked:
             yield _Gap(unit, source, own)
 
 
-def _fill(document: XmlSource, gap: _Gap, text: str) -> None:
-    state = {"state": NEEDS_REVIEW}
-    if name_of(gap.unit) == "segment":
-        document.set_attributes(gap.unit, {"state": "initial", "subState": SUB_STATE})
-        state = {}
+def _fill_version_1(document: XmlSource, unit: Element, filled: list[tuple[_Gap, Draft]]) -> None:
+    reviews = {gap.original.get("mid"): draft.review for gap, draft in filled}
+    origin = weakest(list(reviews.values())).origin
+    state = {"state": NEEDS_REVIEW, "state-qualifier": origin.value.state_qualifier}
+    for gap, draft in filled:
+        if gap.translation is not None and name_of(gap.translation) == "mrk":
+            document.set_attributes(next(gap.translation.iterancestors("{*}target")), state)
+            _write_target(document, gap, draft, {})
+        else:
+            _write_target(document, gap, draft, state)
+    annotate_version_1(document, unit, reviews)
+
+
+def _fill_version_2(document: XmlSource, unit: Element, filled: list[tuple[_Gap, Draft]]) -> None:
+    names = annotate_version_2(document, unit, {gap.unit: draft.review for gap, draft in filled})
+    for gap, draft in filled:
+        name = {"id": names[gap.unit]} if gap.unit in names else {}
+        document.set_attributes(gap.unit, name | {"state": "initial", "subState": SUB_STATE})
+        _write_target(document, gap, draft, {})
+
+
+def _write_target(document: XmlSource, gap: _Gap, draft: Draft, state: dict[str, str]) -> None:
+    text = as_xml(draft.segment)
     if gap.translation is None:
         opening, closing = document.tags(gap.original)
         name = re.sub("(seg-)?source$", "target", closing[2:-1].strip())
         space = "".join(re.findall(r"""\sxml:space\s*=\s*["']\w+["']""", opening))
-        target = f"{with_attributes(f'<{name}{space}>', state)}{text}</{name}>"
-        document.insert_after(gap.original, document.space_before(gap.original) + target)
-        return
-    opening, closing = document.tags(gap.translation)
-    if name_of(gap.translation) == "mrk":
-        document.set_attributes(next(gap.translation.iterancestors("{*}target")), state)
-        state = {}
-    document.replace(gap.translation, with_attributes(opening, state) + text + closing)
+        opening = with_attributes(f"<{name}{space}>", state)
+        document.insert_after(gap.original, f"{opening}{text}</{name}>")
+    else:
+        opening, closing = document.tags(gap.translation)
+        document.replace(gap.translation, with_attributes(opening, state) + text + closing)

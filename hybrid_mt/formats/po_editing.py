@@ -2,20 +2,31 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from hybrid_mt.formats.po import STATEMENT, Entry, statement
 from hybrid_mt.formats.po_escapes import escape
 from hybrid_mt.formats.po_header import declaring_utf8
 
 _BYTE_ORDER_MARK = "\ufeff"
+_COMMENT_OR_BLANK = re.compile(r"\s*(?:#(?!~)|$)")
+_TOOLS_COMMENT = re.compile(r"\s*#[.:,|]")
+# A backslash at its end would join the next line to a comment.
+_NOT_IN_COMMENT = re.compile(r"[\0-\x1f\x7f\x85\u2028\u2029]|(?<=\\)\Z")
 _BYTE_ABOVE_ASCII = re.compile(r"\\(?:[2367][0-7]{2}|x[0-9a-fA-F]*[89a-fA-F][0-9a-fA-F])")
 
 
-def filled_text(text: str, filled: Iterable[tuple[Entry, Sequence[str]]]) -> str:
-    """Gives each of these entries its translations, one for each form, and marks it fuzzy."""
+class Filled(NamedTuple):
+    entry: Entry
+    translations: Sequence[str]  # One for each form.
+    comments: Sequence[str]
+
+
+def filled_text(text: str, filled: Iterable[Filled], author: str) -> str:
+    """Marks each entry fuzzy. Its comments take the place of the author's earlier ones."""
     mark, lines = _split(text)
     # From the end, so that the lines of the entries still to be filled keep their numbers.
-    for entry, translations in sorted(filled, key=lambda pair: -pair[0].lines.start):
+    for entry, translations, comments in sorted(filled, key=lambda own: -own.entry.lines.start):
         ending = _ending(lines[entry.lines.start])
         place = entry.translation_lines
         statements = f"{ending}\n".join(_translation_statements(entry, translations))
@@ -25,6 +36,7 @@ def filled_text(text: str, filled: Iterable[tuple[Entry, Sequence[str]]]) -> str
             lines[first] = f"#, fuzzy{ending}\n{lines[first]}"
         elif not entry.is_fuzzy:
             lines[entry.flags_line] = lines[entry.flags_line].replace("#,", "#, fuzzy,", 1)
+        _comment(lines, entry.lines.start, f"# {author}: ", comments, ending)
     return mark + "\n".join(lines)
 
 
@@ -38,6 +50,17 @@ def in_utf8(text: str, entries: Iterable[Entry]) -> str:
         if any(_BYTE_ABOVE_ASCII.search(lines[number]) for number in entry.lines):
             _spell_out(lines, entry)
     return mark + declaring_utf8("\n".join(lines))
+
+
+def _comment(lines: list[str], start: int, prefix: str, comments: Sequence[str], end: str) -> None:
+    """gettext keeps translators' comments above the others, so these follow the last of them."""
+    first = start
+    while first and _COMMENT_OR_BLANK.match(lines[first - 1]):
+        first -= 1
+    kept = [line for line in lines[first:start] if not line.startswith(prefix)]
+    at = next((at for at, line in enumerate(kept) if _TOOLS_COMMENT.match(line)), len(kept))
+    kept[at:at] = (prefix + _NOT_IN_COMMENT.sub(" ", comment) + end for comment in comments)
+    lines[first:start] = kept
 
 
 def _split(text: str) -> tuple[str, list[str]]:

@@ -15,6 +15,8 @@ from hybrid_mt.formats.po import MOST_FORMS, Entry
 PLURAL_COUNTS = range(1001)  # Those that msgfmt tries.
 
 _CHARSET = re.compile(r'(?m)^([ \t]*(?:msgstr\s*)?"(?:.*\\n)?Content-Type:.*\bcharset=)([\w.:-]+)')
+_PLURAL_FORMS = re.compile(r'(?m)^([ \t]*")Plural-Forms:[^"\\]*(?=\\n)')
+_CONTENT_TYPE = re.compile(r'(?m)^[ \t]*(?:msgstr\s*)?".*Content-Type:.*\\n"(\r?\n)')
 _HEADER_LINES = 2000
 
 
@@ -69,3 +71,23 @@ def declared_charset(path: Path, latin1_lines: Iterable[str]) -> str | None:
 def declaring_utf8(text: str) -> str:
     """The file's text, with UTF-8 for the charset if its header names one."""
     return _CHARSET.sub(r"\1UTF-8", text, count=1)
+
+
+def usual_plural_forms(language: str) -> str | None:
+    """The value of Plural-Forms that gettext's users give this language, if it is known."""
+    from babel import UnknownLocaleError
+    from babel.messages.plurals import get_plural
+
+    try:
+        return get_plural(language.replace("-", "_")).plural_forms
+    except (UnknownLocaleError, ValueError):
+        return None
+
+
+def declaring_plural_forms(text: str, value: str) -> str:
+    """The file's text, with this in place of a template's Plural-Forms, or else as a new field."""
+    field = f"Plural-Forms: {value}"
+    text, count = _PLURAL_FORMS.subn(lambda found: found[1] + field, text, count=1)
+    if count:
+        return text
+    return _CONTENT_TYPE.sub(lambda found: f'{found[0]}"{field}\\n"{found[1]}', text, count=1)

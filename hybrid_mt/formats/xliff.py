@@ -11,6 +11,7 @@ WAITING_STATES = ("new", "needs-translation")
 DONE_STATES = ("translated", "reviewed", "final", "signed-off")
 # Version 2 has no state for this, only a prefixed sub-state.
 NEEDS_REVIEW, SUB_STATE = "needs-review-translation", "hybrid-mt:needs-review"
+_TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 
 
 def source_of(path: Path, unit: Element) -> Element:
@@ -49,3 +50,9 @@ def needs_review(unit: Element, translation: Element) -> bool:
     if unit.get("subState") == SUB_STATE:
         return unit.get("state", "initial") == "initial"
     return translation.get("state", "").startswith("needs-")
+
+
+def trados_segment(unit: Element, mid: str | None) -> Element | None:
+    """Where Trados keeps the state of one of a unit's segments."""
+    found = unit.iterfind(f"{_TRADOS}seg-defs/{_TRADOS}seg")
+    return next((own for own in found if own.get("id") == mid), None)

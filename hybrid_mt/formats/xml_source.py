@@ -64,14 +64,22 @@ class XmlSource:
         place = self._places[element]
         self._edits[place.start, place.end] = text
 
+    def remove(self, element: Element) -> None:
+        """With the white space before it."""
+        place = self._places[element]
+        self._edits[place.start - len(self.space_before(element).encode()), place.end] = ""
+
     def insert_after(self, element: Element, text: str) -> None:
-        end = self._places[element].end
-        self._edits[end, end] = text
+        """Indented as the element is, and after what was inserted there earlier."""
+        self._insert(self._places[element].end, self.space_before(element) + text)
+
+    def insert_before(self, element: Element, text: str) -> None:
+        self._insert(self._places[element].start, text + self.space_before(element))
 
     def set_attributes(self, element: Element, values: dict[str, str]) -> None:
-        """For an element with content."""
         place = self._places[element]
-        self._edits[place.start, place.inside] = with_attributes(self.tags(element)[0], values)
+        tag = self._text[place.start : place.inside].decode()
+        self._edits[place.start, place.inside] = with_attributes(tag, values)
 
     def edited(self) -> bytes:
         parts, position = [], 0
@@ -80,6 +88,9 @@ class XmlSource:
             position = end
         parts.append(self._text[position:].decode())
         return "".join(parts).encode(self._encoding, "xmlcharrefreplace")
+
+    def _insert(self, at: int, text: str) -> None:
+        self._edits[at, at] = self._edits.get((at, at), "") + text
 
 
 def with_attributes(tag: str, values: dict[str, str]) -> str:
@@ -90,7 +101,8 @@ def with_attributes(tag: str, values: dict[str, str]) -> str:
         return f'{found[1]}="{others.pop(found[1])}"' if found[1] in others else found[0]
 
     tag = re.sub(r"""([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""", changed, tag)
-    return tag[:-1] + "".join(f' {name}="{value}"' for name, value in others.items()) + ">"
+    end = -2 if tag.endswith("/>") else -1
+    return tag[:end] + "".join(f' {name}="{value}"' for name, value in others.items()) + tag[end:]
 
 
 def _places(text: bytes) -> list[Place]:

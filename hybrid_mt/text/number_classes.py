@@ -4,9 +4,12 @@ Stored systems were trained on these tokens. A change here needs a new version o
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import TypeVar
 
 from hybrid_mt.corpus.languages import base_language
+
+Form = TypeVar("Form")
 
 # They are digits, so the search keeps them as it keeps any number.
 _OTHER, _YEAR, _FRACTION, _LIKE_ONE, _FEW = "88888", "81888", "82888", "83881", "83882"
@@ -60,3 +63,21 @@ class NumberClasses:
         if self._by_last_digit and number[-2:-1] != "1" and number[-1] in "1234":
             return _LIKE_ONE if number[-1] == "1" else _FEW
         return _OTHER
+
+
+def sample_numbers(rule: Callable[[int], Form], language: str) -> dict[Form, str]:
+    """For each plural form, what a model reads in place of the count.
+
+    It is a number, so that ordinary text teaches the form too. But Arabic's 3 and 11, say, share
+    a stand-in, so each becomes a placeholder of its own, which only plural entries teach. There
+    are no samples for two forms, since a singular and a plural source tell those apart already.
+    """
+    counts: dict[Form, int] = {}
+    for count in (*range(2, 200), 1, 0):  # 21 suits a plural source, and 1 does not.
+        counts.setdefault(rule(count), count)
+    classes = [NumberClasses([language]).applied(str(count)) for count in counts.values()]
+    return {
+        form: str(count) if classes.count(own) == 1 else f"{{count{count}}}"
+        for (form, count), own in zip(counts.items(), classes, strict=True)
+        if len(counts) > 2
+    }

@@ -3,8 +3,9 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 
-from hybrid_mt.documents.filler import Filler
+from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.filling import fill_catalogue
+from hybrid_mt.documents.review import Origin, Review
 from hybrid_mt.errors import StrPath
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.translation.answer import Answer
@@ -13,6 +14,7 @@ from hybrid_mt.translation.tally import WarningTally
 log = logging.getLogger(__name__)
 
 _MOST_SHOWN = 50
+_ORIGINS = {"exact": Origin.EXACT, "adapted": Origin.ADAPTED}
 
 
 def fill(
@@ -25,14 +27,28 @@ def fill(
 ) -> int:
     tally = WarningTally()
 
-    def translate(segments: Sequence[Segment]) -> Iterator[Segment]:
+    def translate(segments: Sequence[Segment]) -> Iterator[Draft]:
         for answer in answers(segments):
             tally.add(warnings := answer.best.warnings)
             if warnings and tally.warned <= _MOST_SHOWN:
                 log.info("%s, %.60r: %s", catalogue, answer.source.text, "; ".join(warnings))
-            yield answer.best.segment
+            yield Draft(answer.best.segment, _review(answer))
 
     count = fill_catalogue(catalogue, out, Filler(languages, translate), encoding, overwrite)
     shown = f"; the first {_MOST_SHOWN} are shown" if tally.warned > _MOST_SHOWN else ""
     log.info("%s%s", tally.summary("texts"), shown)
     return count
+
+
+def _review(answer: Answer) -> Review:
+    best, result = answer.best, answer.result
+    origin = _ORIGINS.get(result.action, Origin.MACHINE)
+    if not result.matches:
+        return Review(origin, best.confidence, best.warnings)
+    match = result.matches[0]
+    # The match of one sentence covers only its own share of a paragraph.
+    share = len(match.source) / max(len(answer.source.prose.strip()), 1)
+    percent = min(round(100 * min(match.similarity, share)), 99)
+    return Review(
+        origin, best.confidence, best.warnings, match, 100 if origin is Origin.EXACT else percent
+    )

@@ -9,10 +9,13 @@ from lxml import etree
 
 from hybrid_mt import InputError, Memory, Translator
 from hybrid_mt.corpus.formats import read_corpus
-from hybrid_mt.documents.filler import Filler
+from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.filling import fill_catalogue
+from hybrid_mt.documents.review import Origin, Review
 from hybrid_mt.text.segment import Segment
 
+NOTE = "confidence 1.00; machine translation; no warnings"
+MARKS = f"# hybrid-mt: {NOTE}\n#, fuzzy\n"
 HEADER = r"""msgid ""
 msgstr ""
 "Language: fr\n"
@@ -22,6 +25,7 @@ msgstr ""
 # Each line is in the file before filling (-), after it (+), or both.
 PO = r"""
  # A translator's note
++# hybrid-mt: NOTE
  #: a.c:1
 +#, fuzzy
  #| msgid "old"
@@ -41,6 +45,7 @@ PO = r"""
  msgstr "incertain"
 
 -#, c-format
++# hybrid-mt: NOTE
 +#, fuzzy, c-format
  msgid "one file"
  msgid_plural "%d files at 100%s"
@@ -59,12 +64,15 @@ XLIFF_1 = """
  <file source-language="en-US" target-language="fr"><body>
  <trans-unit id="1">
    <source>caf&#233; <g id='a>'>&amp; {}</g><x id="b" /> <ph>&lt;br></ph></source>
-+  <target state="needs-review-translation">‹café <g id='a>'>&amp; {}</g><x id="b" /> \
++  <target state="needs-review-translation" state-qualifier="mt-suggestion">\
+‹café <g id='a>'>&amp; {}</g><x id="b" /> \
 <ph>&lt;br></ph>›</target>
++  <note from="hybrid-mt" annotates="target">NOTE</note>
  </trans-unit>
  <trans-unit id="2"><source>copy</source>
 -<target state='new'>copy</target></trans-unit>
-+<target state="needs-review-translation">‹copy›</target></trans-unit>
++<target state="needs-review-translation" state-qualifier="mt-suggestion">‹copy›</target>
++<note from="hybrid-mt" annotates="target">NOTE</note></trans-unit>
  <trans-unit id="3"><source>draft</source><target state="new">brouillon</target></trans-unit>
  <group translate="no"><trans-unit id="4"><source>name</source></trans-unit></group>
  <trans-unit id="5"><source>a b</source>
@@ -72,8 +80,11 @@ XLIFF_1 = """
  <mrk mtype="seg" mid="3">c</mrk></seg-source>
 -<target state="new"><mrk mtype="seg" mid="1">à</mrk>
 -<mrk mtype="seg" mid="2"/><mrk mtype="seg" mid="3">c</mrk></target></trans-unit>
-+<target state="needs-review-translation"><mrk mtype="seg" mid="1">à</mrk>
-+<mrk mtype="seg" mid="2">‹b›</mrk><mrk mtype="seg" mid="3">‹c›</mrk></target></trans-unit>
++<target state="needs-review-translation" state-qualifier="mt-suggestion">\
+<mrk mtype="seg" mid="1">à</mrk>
++<mrk mtype="seg" mid="2">‹b›</mrk><mrk mtype="seg" mid="3">‹c›</mrk></target>
++<note from="hybrid-mt" annotates="target">segment 2: NOTE</note>
++<note from="hybrid-mt" annotates="target">segment 3: NOTE</note></trans-unit>
  </body></file></xliff>
 """
 XLIFF_2 = """
@@ -81,6 +92,7 @@ XLIFF_2 = """
 +<x:xliff xmlns:x="urn:oasis:names:tc:xliff:document:2.0" srcLang="en" trgLang="fr">
  <x:file id="f"><x:unit id="1">
 -<x:segment>
++<x:notes><x:note category="hybrid-mt" appliesTo="target">segment 1: NOTE</x:note></x:notes>
 +<x:segment state="initial" subState="hybrid-mt:needs-review">
  <x:source xml:space="preserve"> <x:pc id="1">bold</x:pc></x:source>
 +<x:target xml:space="preserve"> ‹<x:pc id="1">bold</x:pc>›</x:target>
@@ -90,6 +102,7 @@ XLIFF_2 = """
 
 
 def version(text, signs):
+    text = text.replace("NOTE", NOTE)
     return "".join(f"{line[1:]}\n" for line in text.splitlines()[1:] if line[:1] in signs)
 
 
@@ -128,27 +141,27 @@ def test_filled_entries_are_not_learnt_from(tmp_path):
 @pytest.mark.parametrize("charset", ["CHARSET", "ISO-8859-1"])
 def test_a_charset_that_cannot_hold_the_translations_becomes_utf8(filled, charset):
     content = HEADER.replace("UTF-8", charset) + 'msgid "a"\nmsgstr ""'
-    expected = HEADER + '#, fuzzy\nmsgid "a"\nmsgstr "‹a›"'
+    expected = HEADER + MARKS + 'msgid "a"\nmsgstr "‹a›"'
     assert filled("a.pot", content.encode()).decode() == expected
 
 
 def test_a_charset_on_the_msgstr_line_is_obeyed(filled):
     header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=ISO-8859-1\\n"\n'
     content = f'{header}msgid "caf\\351"\nmsgstr ""\n'.encode()
-    expected = f'{header}#, fuzzy\nmsgid "caf\\351"\nmsgstr "CAFÉ"\n'.encode("latin-1")
+    expected = f'{header}{MARKS}msgid "caf\\351"\nmsgstr "CAFÉ"\n'.encode("latin-1")
     assert filled("a.po", content, way="shouting") == expected
 
 
 def test_escaped_bytes_keep_their_meaning_when_the_charset_changes(filled):
     entries = 'msgid "tea"\nmsgstr ""\n"th\\351"\n\nmsgid  "caf\\351"\nmsgstr ""\n'
     content = HEADER.replace("UTF-8", "ISO-8859-1") + entries
-    expected = 'msgid "tea"\nmsgstr "thé"\n""\n\n#, fuzzy\nmsgid  "café"\nmsgstr "‹café›"\n'
+    expected = f'msgid "tea"\nmsgstr "thé"\n""\n\n{MARKS}msgid  "café"\nmsgstr "‹café›"\n'
     assert filled("a.po", content.encode()).decode() == HEADER + expected
 
 
 def test_a_byte_order_mark_stays_first(filled):
     content = filled("a.po", codecs.BOM_UTF8 + b'msgid "a"\nmsgstr ""\n')
-    assert content.startswith(codecs.BOM_UTF8 + b"#, fuzzy\nmsgid")
+    assert content.startswith(codecs.BOM_UTF8 + MARKS.encode())
 
 
 def test_a_form_for_many_counts_keeps_the_number(filled):
@@ -185,9 +198,11 @@ def test_the_memory_answers_an_entry_of_several_lines(system, tmp_path):
 def test_a_translation_that_would_break_the_format_is_not_used(tmp_path):
     content = f'{HEADER}#, c-format\nmsgid "%d percent"\nmsgstr ""\n'.encode()
     (tmp_path / "a.po").write_bytes(content)
-    filler = Filler(("en", "fr"), lambda _: [Segment(("%d %",))])
+    filler = Filler(("en", "fr"), lambda _: [Draft(Segment(("%d %",)), Review(Origin.EXACT, 1))])
     fill_catalogue(tmp_path / "a.po", tmp_path / "b.po", filler, "utf-8", False)
-    assert 'msgstr "%d percent"' in (tmp_path / "b.po").read_text()
+    (entry,) = polib.pofile(tmp_path / "b.po")
+    assert entry.msgstr == "%d percent"
+    assert "confidence 0.00; copy of the source; warning: not translated" in entry.tcomment
 
 
 @pytest.mark.parametrize(
