@@ -8,8 +8,9 @@ from itertools import chain, islice
 from pathlib import Path
 
 from hybrid_mt.corpus.cleaning import rejection
-from hybrid_mt.corpus.formats import corpus_files, read_corpus, skipped_summary
+from hybrid_mt.corpus.formats import corpus_files, format_name, read_corpus, skipped_summary
 from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
+from hybrid_mt.documents.po_plurals import plural_examples
 from hybrid_mt.errors import InputError, Message, StrPath, argument
 from hybrid_mt.text import TextProcessor
 from hybrid_mt.text.sniffing import looks_tokenised
@@ -55,6 +56,8 @@ class Reading:
         pairs = read_corpus(
             corpus, self.source, self.target, encoding=self.encoding, skipped=skipped
         )
+        if not for_tuning and format_name(path := self.files(corpus)[0]) == "po":
+            pairs = chain(pairs, plural_examples(path, self.target, self.encoding))
         sample = list(islice(pairs, _SAMPLE_PAIRS))
         tokenised = self.is_tokenised(corpus)
         if processors and not tokenised and any(map(looks_tokenised, zip(*sample, strict=True))):
