@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hybrid_mt.backends.protocol import Backend, Candidate, Request, Result
+from hybrid_mt.text.codes.choices import with_target_cases
 from hybrid_mt.text.codes.finder import Languages
 from hybrid_mt.text.codes.finding import FOR_TEXT, FOR_TOKENS, with_codes
 from hybrid_mt.text.segment import Code, Role, Segment
@@ -32,6 +33,7 @@ class Planner:
         if stored := self._stored(segment):
             return stored
         finders = FOR_TOKENS if self.backend.is_tokenised else FOR_TEXT
+        segment = with_target_cases(segment, self.languages[1])
         parts = split_at_breaks(with_codes(segment, self.languages, finders))
         if not self.backend.is_tokenised:
             parts = split_further(parts, self._sentences)
