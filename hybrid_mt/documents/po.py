@@ -36,6 +36,8 @@ def fill_po(path: Path, content: bytes, filler: Filler, encoding: str) -> tuple[
     sources = list(map(PluralForms(header, filler.languages[1]).of, gaps))
     drafts = iter(filler.translated([form.segment for forms in sources for form in forms]))
     filled = [_filled(gap, forms, drafts) for gap, forms in zip(gaps, sources, strict=True)]
+    if doubtful := sum(_SAME_FORMS in own.comments[0] for own in filled):
+        log.info("%s: %s entries have the warning %s", path, f"{doubtful:,}", _SAME_FORMS)
     charset = _with_byte_order(declared or encoding, content)
     original = content.decode(charset)
 
@@ -71,7 +73,9 @@ def _filled(entry: Entry, forms: list[Form], drafts: Iterator[Draft]) -> Filled:
     guessed = [
         text
         for form, text, own in zip(forms, texts, reviews, strict=True)
-        if form.count_at is not None and own.origin in BY_MACHINE
+        if form.count_at is not None
+        and form.segment.text == entry.plural_source
+        and own.origin in BY_MACHINE
     ]
     if len(set(guessed)) < len(guessed):
         review = replace(review, warnings=(*review.warnings, _SAME_FORMS))

@@ -41,17 +41,20 @@ class PluralForms:
             return [Form(singular, singular.segment)]
         plural = PoString(entry.plural_source, entry.flags)
         size = self._size or len(entry.translations)
-        marked = with_placeholders(plural.segment)
-        at = count_place(marked, entry.source)
-        forms = [
-            Form(plural, with_look(marked, at, self._samples[form]), at)
-            if at is not None and form in self._samples
-            else Form(plural, plural.segment)
+        has_singular = size > 1 and self._may_serve(singular, plural)
+        return [
+            self._sampled(form, singular, plural)
+            if has_singular and form == self._singular
+            else self._sampled(form, plural, singular)
             for form in range(size)
         ]
-        if size > 1 and self._singular in range(size) and self._may_serve(singular, plural):
-            forms[self._singular] = Form(singular, singular.segment)
-        return forms
+
+    def _sampled(self, form: int, string: PoString, other: PoString) -> Form:
+        if form in self._samples:
+            marked = with_placeholders(string.segment)
+            if (at := count_place(marked, other.segment.text)) is not None:
+                return Form(string, with_look(marked, at, self._samples[form]), at)
+        return Form(string, string.segment)
 
     def _may_serve(self, singular: PoString, plural: PoString) -> bool:
         """Russian's first form also serves 21, so it cannot translate "One file"."""

@@ -42,7 +42,7 @@ def _marked(translation: Segment) -> Segment:
 
 
 def _is_lone(code: Code) -> bool:
-    return code.role not in PAIRED and code.role is not Role.NUMBER and not code.look.isdigit()
+    return code.role not in PAIRED and code.role is not Role.NUMBER and not code.is_sample
 
 
 def _kind(code: Code) -> tuple[Role, str]:

@@ -75,12 +75,11 @@ class Sentence:
 
     def _add_code(self, code: Code) -> None:
         is_name = code.role is Role.MOVABLE and code.look[:1].isalnum() and code.look.isupper()
-        is_count = code.look.isdigit() and code.look != code.text  # A plural's sample number.
         if code.role in PAIRED:
             self._offsets[code] = len(self._text)
             self._text += code.look
         elif (digits := re.sub(r"\D", "", code.look)) and (
-            code.role is Role.NUMBER or is_name or is_count
+            code.role is Role.NUMBER or is_name or code.is_sample
         ):
             look = " ".join([digits[:_MOST_DIGITS], *code.look.split()[1:]])
             self._numbered.append((code, look, len(self._text)))

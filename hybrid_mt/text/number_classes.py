@@ -69,15 +69,16 @@ def sample_numbers(rule: Callable[[int], Form], language: str) -> dict[Form, str
     """For each plural form, what a model reads in place of the count.
 
     It is a number, so that ordinary text teaches the form too. But Arabic's 3 and 11, say, share
-    a stand-in, so each becomes a placeholder of its own, which only plural entries teach. There
-    are no samples for two forms, since a singular and a plural source tell those apart already.
+    a stand-in, so each becomes a placeholder of its own, which only plural entries teach. A
+    singular and a plural source already tell two forms apart, or a form that serves only 1, so
+    those get no sample.
     """
     counts: dict[Form, int] = {}
-    for count in (*range(2, 200), 1, 0):  # 21 suits a plural source, and 1 does not.
+    for count in (*range(2, 200), 1, 0):
         counts.setdefault(rule(count), count)
     classes = [NumberClasses([language]).applied(str(count)) for count in counts.values()]
     return {
         form: str(count) if classes.count(own) == 1 else f"{{count{count}}}"
         for (form, count), own in zip(counts.items(), classes, strict=True)
-        if len(counts) > 2
+        if len(counts) > 2 and count != 1
     }

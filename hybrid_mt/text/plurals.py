@@ -10,7 +10,7 @@ from hybrid_mt.text.segment import Code, Segment
 _PLACEHOLDERS = ((find_rare_placeholders, "%{"), (find_placeholders, "%${"))
 _INTEGER = re.compile(r"%[^a-zA-Z(]*(?:\(\w+\))?(?:[hlLqjzt]*[diun]|<PRI\w+>)")
 _WORD = re.compile(r"[^\W\d_]+")
-_COUNTED_WORDS = re.compile(r"(?:[\s~]+[^\W\d_][\w-]*){1,4}")
+_COUNTED_WORDS = re.compile(r"(?:\s+[^\W\d_][\w-]*){1,4}")
 
 
 def with_placeholders(segment: Segment) -> Segment:

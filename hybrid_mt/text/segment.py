@@ -36,6 +36,11 @@ class Code:
     is_native: bool = False  # It is the file's own markup, as in XLIFF, and no part of the text.
     is_quantity: bool | None = False  # Its separators follow the language. None if in doubt.
 
+    @property
+    def is_sample(self) -> bool:
+        """Whether it is a plural's count, which models read as a sample number."""
+        return self.role is not Role.NUMBER and self.look.isdigit() and self.look != self.text
+
 
 Part = str | Code
 

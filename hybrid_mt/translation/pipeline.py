@@ -12,6 +12,7 @@ from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.runtime.forking import no_fork
 from hybrid_mt.runtime.streaming import Arrivals, groups_of, ordered_map
 from hybrid_mt.text.codes.finder import Languages
+from hybrid_mt.text.russian_counts import agreeing
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.translation.answer import Answer
 from hybrid_mt.translation.checks import CHECKS, Translated, keeps_polarity
@@ -119,7 +120,7 @@ class Pipeline:
         candidates = []
         for own in kept[: call.count or 1] or [self._in_pieces(task.request, call)]:
             found = (warning for check in CHECKS for warning in check(translated(own)))
-            segment = with_layout(own.segment, task.sentence, capitals_in)
+            segment = with_layout(agreeing(own.segment, languages[1]), task.sentence, capitals_in)
             candidates.append(replace(own, segment=segment, warnings=(*own.warnings, *found)))
         return replace(result, candidates=candidates)
 

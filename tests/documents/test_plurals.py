@@ -10,6 +10,7 @@ from babel.messages.plurals import get_plural
 
 from hybrid_mt import Translator, train
 from hybrid_mt.documents.po_plurals import plural_examples
+from hybrid_mt.text import russian_counts
 from hybrid_mt.text.plurals import count_place, with_placeholders
 from hybrid_mt.text.segment import Segment
 
@@ -19,7 +20,7 @@ NOUNS = {
     "minute": ("минута", "минуты", "минут"),
     "error": ("ошибка", "ошибки", "ошибок"),
 }
-LABELS = {"Found": "Найдено", "Left": "Осталось", "Total": "Всего", "About": "Около"}
+LABELS = {"Found": "Найдено", "Left": "Осталось", "Total": "Всего", "Chosen": "Выбрано"}
 
 
 def catalogue(path, language, entries, rule=None):
@@ -57,6 +58,12 @@ def russian(tmp_path_factory):
         yield translator
 
 
+@pytest.fixture(autouse=True)
+def _without_dictionary(monkeypatch):
+    """These tests are of what a system learns, in any language."""
+    monkeypatch.setattr(russian_counts, "_analyser", lambda: None)
+
+
 @pytest.mark.parametrize(("count", "flags"), [("%d", ["c-format"]), ("%lu", []), ("{n}", [])])
 def test_a_new_entry_gets_each_of_its_forms(russian, tmp_path, count, flags):
     unseen = list(zip(LABELS, NOUNS, strict=True))
@@ -64,8 +71,7 @@ def test_a_new_entry_gets_each_of_its_forms(russian, tmp_path, count, flags):
     russian.fill(catalogue(tmp_path / "a.po", "ru", entries), tmp_path / "b.po")
     for (label, noun), entry in zip(unseen, polib.pofile(tmp_path / "b.po"), strict=True):
         expected = [f"{LABELS[label]} {count} {form}" for form in NOUNS[noun]]
-        assert list(entry.msgstr_plural.values())[1:] == expected[1:]
-        assert count != "%d" or entry.msgstr_plural[0] == expected[0]
+        assert list(entry.msgstr_plural.values()) == expected
         assert "no warnings" in entry.tcomment
 
 
@@ -129,7 +135,11 @@ def test_examples_follow_arguments_that_change_places(tmp_path):
     path = catalogue(
         tmp_path / "a.po", "ru", [("%d of %d file", "%d of %d files", forms, "c-format")]
     )
-    expected = [("%d of 2 files", "2 файла: %1$d"), ("%d of 5 files", "5 файлов: %1$d")]
+    expected = [
+        ("%d of 21 file", "21 файл: %1$d"),
+        ("%d of 2 files", "2 файла: %1$d"),
+        ("%d of 5 files", "5 файлов: %1$d"),
+    ]
     assert list(plural_examples(path, "ru", "utf-8")) == expected
     assert not list(plural_examples(path, "en", "utf-8"))
 

@@ -29,7 +29,6 @@ def find_choices(text: str, languages: Languages) -> Iterator[Found]:
         return
     opened: list[_Brace] = []
     pending: list[Found] = []
-    has_own_one = "=1" in text
     start = 0  # Of the syntax between two cases.
     for found in _SYNTAX.finditer(text):
         within = opened[-1] if opened else _Brace("", "")
@@ -45,10 +44,8 @@ def find_choices(text: str, languages: Languages) -> Iterator[Found]:
             continue
         elif found[0][0] == "{":
             look = within.look
-            name = _category(text[start : found.start()]) if between_cases else ""
-            # A singular source says its form already, but after =1 the `one` is a plural.
-            if within.kind == "plural" and (name != "one" or has_own_one):
-                look = _samples(languages[1]).get(name, look)
+            if within.kind == "plural":
+                look = _samples(languages[1]).get(_category(text[start : found.start()]), look)
             opened.append(_Brace("case", look) if between_cases else _Brace("", ""))
             if between_cases:
                 pending.append(Found(start, found.end(), Role.BREAK))
@@ -93,17 +90,12 @@ def _completed(text: str, start: int, samples: dict[str, str]) -> str:
     before, case = text[cases["other"]].split("other", 1)
     one = text[cases.get("one", slice(0))]
     # Russian's `one` also serves 21, so "A file" may only stand for exactly 1.
-    if (
-        one
-        and samples.get("one", "1") != "1"
-        and "#" in case
-        and "#" not in one
-        and "=1" not in cases
-    ):
+    if one and "one" in samples and "#" in case and "#" not in one and "=1" not in cases:
         text = text[: cases["one"].start] + one.replace("one", "=1", 1) + text[cases["one"].stop :]
         return _completed(text, start, samples)
     space, at = before[len(before.rstrip()) :] or " ", cases["other"].start + len(before)
-    added = (name + case + space for name in _CATEGORIES if name in samples and name not in cases)
+    needed = {*samples, "one"} if samples else set()
+    added = (name + case + space for name in _CATEGORIES if name in needed and name not in cases)
     return text[:at] + "".join(added) + text[at:]
 
 

@@ -1,0 +1,102 @@
+"""Making the Russian words after a plural's count agree with it.
+
+A system learns this only for the nouns that it has seen counted, and catalogues count few.
+"""
+
+import logging
+import re
+from functools import cache
+from typing import Any
+
+from hybrid_mt.text.segment import Code, Segment
+
+log = logging.getLogger(__name__)
+
+_WORD = re.compile(r"\s+([а-яёА-ЯЁ][а-яё]+(?:-[а-яё]+)?)(?![\w-])")
+_LAST_WORD = re.compile(r"(\w+)\s*\Z")
+_MOST_ADJECTIVES = 3
+_AFTER_FIVE = {"год": "лет", "человек": "человек"}  # These differ from the usual plural.
+# The case of a count after each of these words. After any other, it is taken as a nominative.
+_CASES = {
+    word: case
+    for case, words in {
+        "gent": "без больше более вместо для до из менее меньше около от после свыше течение у",
+        "datv": "к",
+        "ablt": "между над перед с со",
+        "loct": "о об при",
+        "accs": "в за на через",
+    }.items()
+    for word in words.split()
+}
+
+
+def agreeing(translation: Segment, language: str) -> Segment:
+    if language != "ru":
+        return translation
+    parts = list(translation.parts)
+    for at, count in enumerate(parts[:-1]):
+        if isinstance(count, Code) and count.is_sample and isinstance(after := parts[at + 1], str):
+            before = parts[at - 1] if at else ""
+            last = _LAST_WORD.search(before[-20:].lower()) if isinstance(before, str) else None
+            case = _CASES.get(last[1], "nomn") if last else "nomn"
+            parts[at + 1] = _counted(after, int(count.look), case)
+    return Segment(tuple(parts))
+
+
+def _counted(prose: str, count: int, case: str) -> str:
+    """Inflects the adjectives and the noun that the prose starts with, if it does."""
+    words: list[tuple[re.Match[str], Any]] = []
+    while len(words) <= _MOST_ADJECTIVES and (analyser := _analyser()):
+        found = _WORD.match(prose, words[-1][0].end() if words else 0)
+        if not found or not (reading := analyser.parse(found[1])[0]).is_known:
+            break
+        words.append((found, reading))
+        if reading.tag.POS == "NOUN":
+            for word, own in reversed(words):
+                form = _inflected(word[1], own, _wanted(own.tag, reading.tag, count, case))
+                prose = prose[: word.start(1)] + form + prose[word.end(1) :]
+        if reading.tag.POS not in ("ADJF", "PRTF"):
+            break
+    return prose
+
+
+def _wanted(word: Any, noun: Any, count: int, case: str) -> set[str]:
+    """The grammatical features of a word that is the noun, or an adjective before it."""
+    is_noun = word.POS == "NOUN"
+    last_digit = 0 if count % 100 in range(11, 15) else count % 10
+    if last_digit == 1:
+        if case == "accs" and noun.gender != "femn":
+            case = "nomn"
+        return {"sing", case} if is_noun or not noun.gender else {"sing", case, noun.gender}
+    if case not in ("nomn", "accs"):
+        return {"plur", case}
+    if last_digit not in (2, 3, 4):
+        return {"plur", "gent"}
+    if is_noun:
+        return {"sing", "gent"}
+    return {"plur", "nomn" if noun.gender == "femn" else "gent"}
+
+
+def _inflected(word: str, reading: Any, wanted: set[str]) -> str:
+    """A form that fits stays, as the system chose it: both байт and байтов are right after 5."""
+    if wanted == {"plur", "gent"} and reading.normal_form in _AFTER_FIVE:
+        return _AFTER_FIVE[reading.normal_form]
+    ways = [wanted]
+    if {"sing", "nomn"} <= wanted:  # The word before the count may be a verb.
+        ways.append(wanted - {"nomn"} | {"accs"})
+    for own in _analyser().parse(word):
+        if own.normal_form == reading.normal_form and any(way in own.tag for way in ways):
+            return word
+    if not (found := reading.inflect(wanted)):
+        return word
+    return str(found.word.capitalize() if word[0].isupper() else found.word)
+
+
+@cache
+def _analyser() -> Any:
+    try:
+        from pymorphy3 import MorphAnalyzer
+    except ImportError:
+        log.warning("Russian plural forms are better after: pip install 'hybrid-mt[russian]'")
+        return None
+    return MorphAnalyzer()
