@@ -4,13 +4,14 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from io import StringIO
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from hybrid_mt.corpus.columns import NUMBER, Columns, Row, named_columns, unnamed_columns
 from hybrid_mt.corpus.frame import Frame
-from hybrid_mt.corpus.lines import one_line, read_lines
+from hybrid_mt.corpus.lines import one_line, read_blocks, read_lines
 from hybrid_mt.errors import InputError, StrPath
 
 SAMPLE_ROWS = 200
@@ -19,6 +20,11 @@ _SHOWN_CELLS = 20
 _DELIMITERS = ",;\t"
 # A spreadsheet would take such a cell for a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+# In "'-' is not allowed" the apostrophe opens a quotation. So one that guards such a cell is
+# followed by a space.
+_QUOTED_SIGN = r"[=+\-@]+[\w-]*'(?!\w)"
+_QUOTATION = re.compile(f"'{_QUOTED_SIGN}")
+_LIKE_QUOTATION = re.compile(f"(?:' )*{_QUOTED_SIGN}")
 _CELL = re.compile(r'"((?:[^"]|"")*+)"(?=\t|\Z)|[^\t"]*+(?=\t|\Z)')
 _MOST_QUOTED_LINES = 1000
 _LONE_RETURN = "a carriage return outside quotes; save the file with LF or CRLF"
@@ -123,7 +129,8 @@ class _QuotingError(InputError):
 
 
 def _quoted_rows(path: Path, encoding: str, delimiter: str) -> Iterator[tuple[int, Row]]:
-    lines = (f"{line}\n" for line in read_lines(path, encoding))
+    blocks = (block.replace("\r\n", "\n") for block in read_blocks(path, encoding))
+    lines = chain.from_iterable(StringIO(block, newline="\n") for block in blocks)
     reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
     start = 1
     try:
@@ -140,6 +147,8 @@ def _quoted_rows(path: Path, encoding: str, delimiter: str) -> Iterator[tuple[in
 
 def _is_quoted(path: Path, encoding: str) -> bool:
     """Whether a spreadsheet quoted its cells. In what scripts write, quotes are text."""
+    if not any('"' in block for block in read_blocks(path, encoding)):
+        return True
     needed = needless = bare_text = False
     lines = read_lines(path, encoding)
     for record in lines:
@@ -194,10 +203,14 @@ def _full_rows(rows: Sequence[Row], columns: Columns) -> int:
 
 def _text(row: Row, column: int) -> str:
     cell = row[column] if column < len(row) else ""
-    return one_line(cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell)
+    if cell.startswith("'") and not _QUOTATION.match(cell):
+        cell = cell[2 if _LIKE_QUOTATION.match(cell) else 1 if _FORMULA.match(cell) else 0 :]
+    return one_line(cell)
 
 
 def _as_text(cell: str) -> str:
+    if _LIKE_QUOTATION.match(cell):
+        return f"' {cell}"
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 

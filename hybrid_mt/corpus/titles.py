@@ -11,7 +11,18 @@ from hybrid_mt.corpus.languages import base_language
 
 _ROLES = dict.fromkeys(("source", "src", "original", "msgid"), 0)
 _ROLES |= dict.fromkeys(("target", "tgt", "trg", "translation", "translated", "msgstr"), 1)
-_FILLERS = ("text", "texte", "texto", "testo", "tekst", "string", "sentence", "segment", "term")
+_FILLERS: tuple[str, ...] = (
+    "text",
+    "texte",
+    "texto",
+    "testo",
+    "tekst",
+    "string",
+    "sentence",
+    "segment",
+    "term",
+)
+_FILLERS += ("terms", "terme", "preferred", "approved")
 _OF_CODES = (["lang"], ["language"], ["locale"])
 _WORD = re.compile(r"[A-Z]?[a-z]+(?=[A-Z])|[^\W_]+")
 _REGION = re.compile("[a-z]{2}|[0-9]{3}|latn|cyrl|hans|hant")
@@ -42,13 +53,15 @@ def read_title(cell: str, source: str, target: str) -> Title:
         return Title(names_language_of=role)
     if rest[0] in names and len(rest) < 4 and all(map(_REGION.fullmatch, rest[1:])):
         return Title("-".join([names[rest[0]], *rest[1:]]), role, rest[0] in ("id", "no"))
+    if rest[0] in names and len(rest[0]) > 3 and (region := _regions().get(" ".join(rest[1:]))):
+        return Title(f"{names[rest[0]]}-{region}", role)
     return Title()
 
 
 @cache
 def _regions() -> dict[str, str]:
     known = Locale("en").territories.items()
-    return {own.casefold(): code for code, name in known for own in (code, name)}
+    return {own.casefold(): code for code, name in known for own in (code, name)} | {"prc": "CN"}
 
 
 @cache

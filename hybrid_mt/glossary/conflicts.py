@@ -1,11 +1,14 @@
 """Entries that contradict each other, so that no translation could obey them all."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from hybrid_mt.errors import InputError
 from hybrid_mt.glossary.term import Term
+
+# A termbase's file, or None for all plain rows. Then a concept, a note, or None for any note.
+_Sense = tuple[str | None, int | str | None]
 
 _SHOWN = 5
 _FIRST_CHOICES = ("preferred", "keep")
@@ -20,48 +23,77 @@ def require_no_conflicts(terms: Sequence[Term]) -> None:
     first = f", of which the first {_SHOWN} are" if len(conflicts) > _SHOWN else ""
     shown = "; ".join(_described(*pair) for pair in conflicts[:_SHOWN])
     raise InputError(
-        f"the glossary has {count}{first}: {shown}. Remove one row of each, give a second"
-        " translation the status 'admitted', or give both rows a part of speech or a note that"
-        " tells them apart"
+        f"the glossary has {count}{first}: {shown}. Remove one of the two rows, or mark a second"
+        " translation as 'admitted' in a status column, or give both rows a part of speech or"
+        " a note that tells them apart"
     )
 
 
 def _conflicts(terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
-    counts = Counter(map(attrgetter("source"), terms))
-    if len(counts) < len(terms):
-        senses: defaultdict[tuple[str, str], list[Term]] = defaultdict(list)
+    sources = set(map(attrgetter("source"), terms))
+    if len(sources) < len(terms) and (suspects := _suspects(terms)):
+        groups: defaultdict[tuple[str, str], list[Term]] = defaultdict(list)
         for term in terms:
-            if counts[term.source] > 1:
-                senses[term.source, term.part_of_speech].append(term)
-        for rivals in senses.values():
-            if len(rivals) > 1 and (pair := _first_conflict(rivals)):
-                yield pair
-    if "" in counts:
-        banned = {term.target: term for term in terms if not term.source}
+            if term.source in suspects:
+                groups[term.source, term.part_of_speech].append(term)
+        yield from filter(None, map(_first_conflict, groups.values()))
+    if "" in sources:
+        bans = {term.target: term for term in terms if not term.source}
         for term in terms:
-            ban = banned.get(term.target)
-            if ban and term.status != "forbidden" and not (ban.concept and term.concept):
-                yield term, ban
+            if term.status != "forbidden" and (ban := bans.get(term.target)):
+                is_homonym = ban.concept and term.concept and ban.file == term.file
+                if not is_homonym:
+                    yield term, ban
+
+
+def _suspects(terms: Sequence[Term]) -> set[str]:
+    """The sources that would be in conflict if nothing told their entries apart."""
+    chosen: dict[str, str] = {}
+    suspects = {
+        term.source
+        for term in terms
+        if term.status in _FIRST_CHOICES
+        and chosen.setdefault(term.source, term.target) != term.target
+    }
+    if forbidden := {term[:2] for term in terms if term.status == "forbidden"}:
+        wanted = (term[:2] for term in terms if term.status != "forbidden")
+        suspects.update(source for source, _ in forbidden.intersection(wanted))
+    return suspects
 
 
 def _first_conflict(rivals: Sequence[Term]) -> tuple[Term, Term] | None:
-    for n, term in enumerate(rivals):
-        for other in rivals[:n]:
-            if _contradict(other, term) and not _are_told_apart(other, term):
+    """Terms are filed by sense, since comparing all pairs could take hours."""
+    termbases = dict.fromkeys(map(_termbase, rivals))
+    choices: defaultdict[_Sense, dict[str, Term]] = defaultdict(dict)
+    demands: dict[tuple[_Sense, str, bool], Term] = {}
+    for term in rivals:
+        is_choice, is_ban = term.status in _FIRST_CHOICES, term.status == "forbidden"
+        for sense in _senses_like(term, termbases):
+            others = (own for own in choices[sense].values() if own.target != term.target)
+            opposite = demands.get((sense, term.target, not is_ban))
+            if other := opposite or (next(others, None) if is_choice else None):
                 return other, term
+        for label in term.concept, term.note, None:
+            sense = _termbase(term), label
+            demands.setdefault((sense, term.target, is_ban), term)
+            if is_choice:
+                choices[sense].setdefault(term.target, term)
     return None
 
 
-def _contradict(first: Term, second: Term) -> bool:
-    if first.target == second.target:
-        return (first.status == "forbidden") != (second.status == "forbidden")
-    return first.status in _FIRST_CHOICES and second.status in _FIRST_CHOICES
+def _senses_like(term: Term, termbases: Iterable[str | None]) -> Iterator[_Sense]:
+    """Within a termbase its concepts tell terms apart. Elsewhere it takes two different notes."""
+    for termbase in termbases:
+        if term.concept and termbase == term.file:
+            yield termbase, term.concept
+        elif term.note:
+            yield from ((termbase, term.note), (termbase, ""))
+        else:
+            yield termbase, None
 
 
-def _are_told_apart(first: Term, second: Term) -> bool:
-    if first.concept and second.concept:
-        return (first.file, first.concept) != (second.file, second.concept)
-    return bool(first.note and second.note) and first.note != second.note
+def _termbase(term: Term) -> str | None:
+    return term.file if term.concept else None
 
 
 def _described(first: Term, second: Term) -> str:

@@ -1,26 +1,27 @@
 """Which columns of a glossary hold its terms, and what the other columns say about them."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from hybrid_mt.corpus.columns import HEADER_ROWS, Columns, Row, named_columns, unnamed_columns
+from hybrid_mt.corpus.languages import closeness
 from hybrid_mt.corpus.titles import Title, read_title
-from hybrid_mt.glossary.labels import bare
+from hybrid_mt.glossary.labels import bare, status_in
 
+_OWNER = "(?:(?:concept|entry|term|usage|translator|developer) )?"
 # Each field's titles. What is left of a title may name a language, as in "Status [fr]".
 _FIELD_TITLES = {
     "status": "(?:term |usage |administrative |admin )?status|normative authori[sz]ation|statut",
     "forbidden": "(?:is )?(?:forbidden|deprecated|prohibited|banned)|never use|do not use",
     "keep": "do not translate|don t translate|dnt|(?:non ?|not |un)translatable|read only|keep",
     "translatable": "(?:is )?translatable|translate",
-    "preferred": "(?:is )?preferred",
+    "preferred": "(?:is )?preferred(?!.* (?:term|translation))",
     "flags": "(?:weblate )?flags|term info",
     "part": "part of speech|pos|word class|wortart",
-    "note": "(?:(?:concept|entry|term|usage|translator|developer) )?(?:notes?|comments?|d[eé]f"
-    "|d[eé]finition|description|subject(?: field)?|(?:sub)?domain|context|explanation)"
-    "|remarks?|remarque|commentaire|kommentar|meaning|sense",
+    "comment": f"{_OWNER}(?:notes?|comments?)|remarks?|remarque|commentaire|kommentar",
+    "note": f"{_OWNER}(?:d[eé]f|d[eé]finition|description|subject(?: field)?|(?:sub)?domain)"
+    "|context|explanation|meaning|sense",
     "concept": "cid|(?:concept|entry) id",
 }
 _FIELD = re.compile(
@@ -59,11 +60,16 @@ class Headers(NamedTuple):
             return Columns(0, 1, 4)
         return unnamed_columns([*_with_source(filled[:1]), *filled[1:]], *self)
 
-    def unnamed_layout(self, columns: Columns, first: Row) -> Layout:
-        sides = [TermColumn(columns.source, [])], [TermColumn(columns.target, [])]
-        return Layout(*sides, [], (2, 3) if self._names_languages(first) else None)
+    def are_titles(self, first: str, second: str) -> bool:
+        titles = {read_title(cell, *self) for cell in _with_source([[first, second]])[0]}
+        return len(titles - {Title()}) == 2
 
-    def layout(self, columns: Columns, header: Row) -> Layout:
+    def layout(self, columns: Columns, header: Row | None, sample: Sequence[Row]) -> Layout:
+        """The sample is of the rows below the header."""
+        if header is None:
+            first = next(row for row in sample if any(map(str.strip, row)))
+            sides = [TermColumn(columns.source, [])], [TermColumn(columns.target, [])]
+            return Layout(*sides, [], (2, 3) if self._names_languages(first) else None)
         fields = {place: own for place, cell in enumerate(header) if (own := self._field(cell))}
         titles = {n: read_title(cell, *self) for n, cell in enumerate(header) if n not in fields}
         names = [cell.strip() for cell in header]
@@ -72,17 +78,19 @@ class Headers(NamedTuple):
             for first in (columns.source, columns.target)
         )
         own_fields = {column.place: column.fields for column in sources + targets}
+        for place, title in titles.items():
+            if title == Title() and place not in own_fields and _holds_statuses(sample, place):
+                fields[place] = "status", title
         starts = sorted({*own_fields, *(n for n, title in titles.items() if title.language)})
-        repeats = Counter(names)
         shared: Fields = []
         for place, (field, of) in fields.items():
             before = [start for start in starts if start < place]
             if of != Title():
                 for role, side in enumerate((sources, targets)):
-                    if _is_about(of, titles[side[0].place], role):
+                    if self._is_about(of, role, titles[side[0].place], titles.values()):
                         earlier = [column for column in side if column.place < place]
                         (earlier or side[:1])[-1].fields.append((field, place))
-            elif repeats[names[place]] > 1 and before:
+            elif names[place] and names.count(names[place]) > 1 and before:
                 # A title that is repeated speaks of the term to its left.
                 own_fields.get(before[-1], []).append((field, place))
             else:
@@ -90,6 +98,12 @@ class Headers(NamedTuple):
         codes = {title.names_language_of: place for place, title in titles.items()}
         has_codes = 0 in codes and 1 in codes and not titles[columns.source].language
         return Layout(sources, targets, shared, (codes[0], codes[1]) if has_codes else None)
+
+    def _is_about(self, field: Title, role: int, term: Title, others: Iterable[Title]) -> bool:
+        if not field.language:
+            return field.role == (role if term.role is None else term.role)
+        near = closeness(field.language, term.language or self[role])
+        return near > 0 and all(closeness(field.language, own.language) <= near for own in others)
 
     def _field(self, cell: str) -> tuple[str, Title] | None:
         """The field that a title names, and the language or side that it is for."""
@@ -109,6 +123,8 @@ class Headers(NamedTuple):
         ]
 
     def _is_other(self, cell: str) -> bool:
+        if cell.rstrip().endswith(":"):
+            return False  # A label above the table.
         return bool(self._field(cell)) or read_title(cell, *self).names_language_of is not None
 
     def _names_languages(self, row: Row) -> bool:
@@ -124,7 +140,7 @@ def _with_source(rows: Sequence[Row]) -> list[Row]:
     return [["source" if bare(cell) in _TERM_TITLES else cell for cell in row] for row in rows]
 
 
-def _is_about(field: Title, term: Title, role: int) -> bool:
-    if not field.language:
-        return field.role == (role if term.role is None else term.role)
-    return term.language == field.language or term.language.startswith(f"{field.language}-")
+def _holds_statuses(rows: Sequence[Row], place: int) -> bool:
+    """Under any title they must count, or a forbidden term would be enforced."""
+    statuses = {status_in("status", row[place]) for row in rows if place < len(row)}
+    return None not in statuses and not statuses.isdisjoint(("forbidden", "keep"))

@@ -33,7 +33,11 @@ _ANSWERS = {
     "preferred": ("preferred", ""),
     "translatable": ("", "keep"),
 }
-STATUS_FIELDS = ("status", "flags", "comment", *_ANSWERS)
+STATUS_FIELDS = ("status", "flags", *_ANSWERS)
+# A comment gives a status only if it says nothing else. "Keep" or "avoid" might explain the term.
+_COMMENTS = {own: own for own in ("preferred", "admitted", "forbidden")}
+_COMMENTS |= dict.fromkeys(("deprecated", "never use", "do not use"), "forbidden")
+_COMMENTS |= dict.fromkeys(("do not translate", "dnt"), "keep")
 
 _PART_LABELS = {
     "noun": "noun n nn nouns commonnoun nounphrase substantive substantiv subst nom sustantivo",
@@ -53,8 +57,6 @@ def bare(label: str) -> str:
 @lru_cache(maxsize=1024)
 def status_in(field: str, value: str) -> str | None:
     """The status that a value of one of `STATUS_FIELDS` gives: empty for none, None if unknown."""
-    if field == "comment":
-        return _STATUSES.get(bare(value), "") if len(value) < 20 else ""
     if field == "flags":
         return strongest(_STATUSES.get(bare(flag), "") for flag in re.split("[,;]", value))
     answer = value.strip().casefold()
@@ -64,6 +66,10 @@ def status_in(field: str, value: str) -> str | None:
         return ""
     status = _STATUSES.get(_TBX_ENDING.sub("", bare(value)))
     return status if field == "status" or status in _ANSWERS[field] else None
+
+
+def statuses_in_comments(comments: Iterable[str]) -> list[str]:
+    return [_COMMENTS.get(comment.strip(" .!").lower(), "") for comment in comments]
 
 
 def unknown_status(file: str, row: int, field: str, value: str) -> InputError:

@@ -1,18 +1,29 @@
 """Glossaries in rows and columns: CSV, TSV and OmegaT's text."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import compress, zip_longest
+from itertools import chain, compress, islice, zip_longest
 from pathlib import Path
 
-from hybrid_mt.corpus.columns import Columns, Row, is_header
-from hybrid_mt.corpus.delimited import Table, open_csv, open_tsv, require_empty, require_width
+from hybrid_mt.corpus.columns import Columns, Row
+from hybrid_mt.corpus.delimited import (
+    SAMPLE_ROWS,
+    Table,
+    open_csv,
+    open_tsv,
+    require_empty,
+    require_width,
+)
 from hybrid_mt.corpus.languages import closest, direction
 from hybrid_mt.errors import InputError
 from hybrid_mt.glossary import labels
 from hybrid_mt.glossary.entries import Concept, Entries, Wording, entries_of, terms_of
 from hybrid_mt.glossary.headers import Fields, Headers, Layout, TermColumn
 from hybrid_mt.glossary.term import Term
+
+Rows = Iterator[tuple[int, Row]]
+
+_BATCH_ROWS = 1000  # So few stay in the processor's cache while their columns are read.
 
 
 def read_csv(
@@ -39,7 +50,7 @@ def read_omegat(
 
     def unnamed(rows: Sequence[Row]) -> Columns | None:
         first = next((row for row in rows if len(row) > 1 and not row[0].startswith("#")), None)
-        return Columns(0, 1, 3) if first and not is_header(first[:2], source, target) else None
+        return Columns(0, 1, 3) if first and not headers.are_titles(*first[:2]) else None
 
     table = open_tsv(path, encoding, headers.named, unnamed)
     if table.columns and table.columns.header is not None:
@@ -47,64 +58,68 @@ def read_omegat(
     rows = ((line, row) for line, row in table.rows if not (row and row[0].startswith("#")))
     if not table.columns:
         require_empty(path, Table(rows, None), source, target)
-    cells = _Cells(str(path), [(line, row[:3]) for line, row in rows], 3)
-    layout = Layout([TermColumn(0, [])], [TermColumn(1, [])], [("note", 2), ("comment", 2)])
-    return terms_of(cells.plain_entries(layout), str(path), skipped)
+    layout = Layout([TermColumn(0, [])], [TermColumn(1, [])], [("comment", 2)])
+    return _plain_terms(str(path), ((line, row[:3]) for line, row in rows), 3, layout, skipped)
 
 
 def table_terms(file: str, table: Table, headers: Headers, skipped: Counter[str]) -> list[Term]:
-    columns = table.columns
+    rows, columns = table
     if not columns:
         require_empty(file, table, *headers)
         return []
-    rows = list(table.rows)
-    if columns.header is None:
-        layout = headers.unnamed_layout(columns, next(row for _, row in rows if any(row)))
-    else:
-        layout = headers.layout(columns, rows[columns.header][1])
-        del rows[: columns.header + 1]
+    above = [] if columns.header is None else list(islice(rows, columns.header + 1))
+    start = list(islice(rows, SAMPLE_ROWS))
+    layout = headers.layout(columns, above[-1][1] if above else None, [row for _, row in start])
+    rows = chain(start, rows)
     if layout.languages:
         rows = _in_languages(file, rows, layout, headers, skipped)
-    cells = _Cells(file, rows, columns.width)
     has_synonyms = len(layout.sources + layout.targets) > 2
     if has_synonyms or "concept" in dict(layout.fields):
-        return terms_of(entries_of(cells.concepts(layout)), file, skipped)
-    return terms_of(cells.plain_entries(layout), file, skipped)
+        concepts = _Cells(file, list(rows), columns.width).concepts(layout)
+        return terms_of(entries_of(concepts), file, skipped)
+    return _plain_terms(file, rows, columns.width, layout, skipped)
+
+
+def _plain_terms(
+    file: str, rows: Rows, width: int, layout: Layout, skipped: Counter[str]
+) -> list[Term]:
+    terms = []
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        terms += terms_of(_Cells(file, batch, width).plain_entries(layout), file, skipped)
+    return terms
 
 
 def _in_languages(
-    file: str, rows: list[tuple[int, Row]], layout: Layout, headers: Headers, skipped: Counter[str]
-) -> list[tuple[int, Row]]:
+    file: str, rows: Rows, layout: Layout, headers: Headers, skipped: Counter[str]
+) -> Rows:
     """The rows that name our two languages, or none. Those in the other direction are turned."""
     assert layout.languages
     first, second = layout.languages
     source, target = layout.sources[0].place, layout.targets[0].place
     width = max(first, second, source, target) + 1
     orders: dict[tuple[str, str], tuple[int, int] | None] = {("", ""): (0, 1)}
-    kept: list[tuple[int, Row]] = []
-    others: dict[tuple[str, str], int] = {}
-    for line, row in rows:
-        if len(row) < width:
-            row = [*row, *[""] * (width - len(row))]
+    others: dict[tuple[str, str], int] = {}  # With the first line of each.
+    has_terms = False
+    for line, cells in rows:
+        row = [*cells, *[""] * (width - len(cells))]
         if (codes := (row[first], row[second])) not in orders:
             orders[codes] = closest(codes, *headers)
         if orders[codes] == (1, 0):
-            row = list(row)
             row[source], row[target] = row[target], row[source]
-        if not orders[codes]:
+        if orders[codes]:
+            has_terms = has_terms or bool(row[target])
+            yield line, row
+        else:
             others.setdefault(codes, line)
             skipped["other languages"] += 1
-        elif row[source] or row[target]:
-            kept.append((line, row))
-    if others and not kept:
+    if others and not has_terms:
         found = ", ".join(map(direction, list(others)[:10]))
         cause = f"no terms in {headers.source} and {headers.target}; its rows translate {found}"
         raise InputError.at(file, min(others.values()), cause)
-    return kept
 
 
 class _Cells:
-    """The rows below the header, as columns."""
+    """Some rows, as columns."""
 
     def __init__(self, file: str, rows: Sequence[tuple[int, Row]], width: int) -> None:
         self._file = file
@@ -138,27 +153,31 @@ class _Cells:
         notes = self._notes(layout.fields + [field for own in terms for field in own.fields])
         ids = next(iter(self._of(layout.fields, "concept")), self._empty)
         keys = [own or line for own, line in zip(ids, self._lines, strict=True)]
-        concepts: dict[str | int, tuple[list[Wording], list[Wording], str]] = {}
+        sources = self._wordings(layout.sources, layout.fields, keys)
+        targets = self._wordings(layout.targets, layout.fields, keys)
+        first_notes: dict[str | int, str] = {}
         for key, note in zip(keys, notes, strict=True):
-            concepts.setdefault(key, ([], [], note))
-        for side in 0, 1:
-            for place, own in (layout.sources, layout.targets)[side]:
-                texts, fields = self._columns[place], own + layout.fields
-                wordings = map(
-                    Wording, texts, self._statuses(fields), self._parts(fields), self._lines
-                )
-                for key, wording in compress(
-                    zip(keys, wordings, strict=True), map(str.strip, texts)
-                ):
-                    (concepts[key][1] if side else concepts[key][0]).append(wording)
-        return map(Concept._make, concepts.values())
+            first_notes[key] = first_notes.get(key) or note
+        return (Concept(sources[key], targets[key], note) for key, note in first_notes.items())
 
-    def _of(self, fields: Fields, wanted: str) -> list[Sequence[str]]:
-        columns = (self._columns[place] for field, place in fields if field == wanted)
+    def _wordings(
+        self, columns: list[TermColumn], shared: Fields, keys: Sequence[str | int]
+    ) -> defaultdict[str | int, list[Wording]]:
+        found = defaultdict(list)
+        for place, own in columns:
+            texts, fields = list(map(str.strip, self._columns[place])), own + shared
+            wordings = map(Wording, texts, self._statuses(fields), self._parts(fields), self._lines)
+            for key, wording in compress(zip(keys, wordings, strict=True), texts):
+                found[key].append(wording)
+        return found
+
+    def _of(self, fields: Fields, *wanted: str) -> list[Sequence[str]]:
+        columns = (self._columns[place] for field, place in fields if field in wanted)
         return list(filter(any, columns))
 
     def _statuses(self, fields: Fields) -> Sequence[str]:
-        columns = []
+        comments = map(labels.statuses_in_comments, self._of(fields, "comment"))
+        columns = list(filter(any, comments))
         for field in labels.STATUS_FIELDS:
             for cells in self._of(fields, field):
                 meanings = {cell: labels.status_in(field, cell) for cell in dict.fromkeys(cells)}
@@ -174,14 +193,13 @@ class _Cells:
         return [strongest[row] for row in rows]
 
     def _parts(self, fields: Fields) -> Sequence[str]:
-        parts = self._empty
-        for cells in self._of(fields, "part"):
-            own = map(labels.part_of_speech, cells)
-            parts = [earlier or part for earlier, part in zip(parts, own, strict=True)]
-        return parts
+        columns = [list(map(labels.part_of_speech, own)) for own in self._of(fields, "part")]
+        if len(columns) < 2:
+            return columns[0] if columns else self._empty
+        return [next(filter(None, row), "") for row in zip(*columns, strict=True)]
 
     def _notes(self, fields: Fields) -> Sequence[str]:
-        columns = [list(map(str.strip, cells)) for cells in self._of(fields, "note")]
+        columns = [list(map(str.strip, cells)) for cells in self._of(fields, "note", "comment")]
         if len(columns) < 2:
             return columns[0] if columns else self._empty
         return ["; ".join(filter(None, row)) for row in zip(*columns, strict=True)]

@@ -31,6 +31,7 @@ class _Sheet(NamedTuple):
     place: str
     rows: list[list[str]]
     dates: list[tuple[int, int]]  # The row and the column of each, from 0.
+    merged: list[tuple[tuple[int, int], tuple[int, int]]]  # The first and last cell of each.
 
 
 def read_xlsx(
@@ -49,6 +50,7 @@ def read_xlsx(
     for sheet, columns in zip(sheets, found, strict=True):
         if columns:
             _require_no_dates(sheet, columns)
+            _unmerge(sheet, columns)
             table = Table(enumerate(sheet.rows, 1), columns)
             terms += table_terms(sheet.place, table, headers, skipped)
         else:
@@ -112,22 +114,26 @@ def _last_filled_row(xml: bytes) -> int:
 
 def _sheet(place: str, sheet: CalamineSheet) -> _Sheet:
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-    # A term that is merged over several rows belongs to each of them.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for below in rows[top + 1 : bottom + 1]:
-            below[left : left + 1] = rows[top][left : left + 1]
     dates = []
     for row, column in _other_than_text(rows):
         if isinstance(value := rows[row][column], date | time | timedelta):
             dates.append((row, column))
         rows[row][column] = f"{value:.15g}" if isinstance(value, float) else str(value).upper()
-    return _Sheet(place, rows, dates)
+    return _Sheet(place, rows, dates, sheet.merged_cell_ranges or [])
 
 
 def _other_than_text(rows: Sequence[Sequence[object]]) -> Iterator[tuple[int, int]]:
     if set(map(type, chain.from_iterable(rows))) != {str}:
         for number, row in enumerate(rows):
             yield from ((number, n) for n, cell in enumerate(row) if not isinstance(cell, str))
+
+
+def _unmerge(sheet: _Sheet, columns: Columns) -> None:
+    """A term that is merged over several rows belongs to each of them."""
+    for (top, left), (bottom, _) in sheet.merged:
+        if columns.header is None or top > columns.header:
+            for row in sheet.rows[top + 1 : bottom + 1]:
+                row[left : left + 1] = sheet.rows[top][left : left + 1]
 
 
 def _require_no_dates(sheet: _Sheet, columns: Columns) -> None:
