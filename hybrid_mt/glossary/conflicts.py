@@ -16,7 +16,7 @@ _FIRST_CHOICES = ("preferred", "keep")
 
 def require_no_conflicts(terms: Sequence[Term]) -> None:
     """Refuses two first choices for one sense of a term, and a target both wanted and forbidden."""
-    conflicts = list(_conflicts(terms))
+    conflicts = list(dict.fromkeys(_conflicts(terms)))
     if not conflicts:
         return
     count = "1 conflict" if len(conflicts) == 1 else f"{len(conflicts):,} conflicts"
@@ -38,12 +38,22 @@ def _conflicts(terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
                 groups[term.source, term.part_of_speech].append(term)
         yield from filter(None, map(_first_conflict, groups.values()))
     if "" in sources:
-        bans = {term.target: term for term in terms if not term.source}
-        for term in terms:
-            if term.status != "forbidden" and (ban := bans.get(term.target)):
-                is_homonym = ban.concept and term.concept and ban.file == term.file
-                if not is_homonym:
-                    yield term, ban
+        yield from _banned_everywhere(terms)
+
+
+def _banned_everywhere(terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
+    """Only a termbase may ban a word in one concept and want it in another."""
+    bans: defaultdict[str, dict[str | None, Term]] = defaultdict(dict)
+    for term in terms:
+        if not term.source:
+            bans[term.target].setdefault(_termbase(term), term)
+    for term in terms:
+        if term.status != "forbidden" and term.target in bans:
+            yield from (
+                (term, ban)
+                for termbase, ban in bans[term.target].items()
+                if not termbase or termbase != _termbase(term)
+            )
 
 
 def _suspects(terms: Sequence[Term]) -> set[str]:

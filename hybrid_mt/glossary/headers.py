@@ -51,13 +51,15 @@ class Headers(NamedTuple):
 
     def named(self, rows: Sequence[Row]) -> Columns | None:
         """A column called "Term" is the source, unless another one is."""
+        if self._name_languages(rows):
+            return None
         titles = [self._term_titles(row) for row in rows[:HEADER_ROWS]]
         return named_columns(titles, *self) or named_columns(_with_source(titles), *self)
 
     def unnamed(self, rows: Sequence[Row]) -> Columns | None:
-        filled = [row for row in rows if any(map(str.strip, row))]
-        if filled and self._names_languages(filled[0]):
+        if self._name_languages(rows):
             return Columns(0, 1, 4)
+        filled = [row for row in rows if any(map(str.strip, row))]
         return unnamed_columns([*_with_source(filled[:1]), *filled[1:]], *self)
 
     def are_titles(self, first: str, second: str) -> bool:
@@ -67,9 +69,8 @@ class Headers(NamedTuple):
     def layout(self, columns: Columns, header: Row | None, sample: Sequence[Row]) -> Layout:
         """The sample is of the rows below the header."""
         if header is None:
-            first = next(row for row in sample if any(map(str.strip, row)))
             sides = [TermColumn(columns.source, [])], [TermColumn(columns.target, [])]
-            return Layout(*sides, [], (2, 3) if self._names_languages(first) else None)
+            return Layout(*sides, [], (2, 3) if self._name_languages(sample) else None)
         fields = {place: own for place, cell in enumerate(header) if (own := self._field(cell))}
         titles = {n: read_title(cell, *self) for n, cell in enumerate(header) if n not in fields}
         names = [cell.strip() for cell in header]
@@ -127,12 +128,12 @@ class Headers(NamedTuple):
             return False  # A label above the table.
         return bool(self._field(cell)) or read_title(cell, *self).names_language_of is not None
 
-    def _names_languages(self, row: Row) -> bool:
+    def _name_languages(self, rows: Sequence[Row]) -> bool:
         """DeepL writes no header, and may end each row with its two language codes."""
-        return (
-            len(row) == 4
-            and all(len(cell) < 8 and read_title(cell, *self).language for cell in row[2:])
-            and not all(read_title(cell, *self).language for cell in row[:2])
+        ends = [row[2:] for row in rows[:HEADER_ROWS] if any(row)]
+        return bool(ends) and all(
+            len(end) == 2 and all(len(own) < 8 and read_title(own, *self).language for own in end)
+            for end in ends
         )
 
 

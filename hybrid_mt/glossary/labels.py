@@ -19,7 +19,7 @@ _STATUS_LABELS = {
     "": "approved draft new proposed pending reviewed unreviewed inreview underreview needsreview"
     " review validated verified unverified confirmed unconfirmed final finalized finalised active"
     " published translated unprocessed provisionallyprocessed provisional inprogress candidate"
-    " suggested unapproved notapproved done ok valid none unknown undefined terminology",
+    " suggested unapproved notapproved done ok valid none na unknown undefined terminology",
 }
 _STATUSES = {label: own for own, labels in _STATUS_LABELS.items() for label in labels.split()}
 _TBX_ENDING = re.compile("(?<!^non)term(?:admnsts)?$")
@@ -44,7 +44,7 @@ _PART_LABELS = {
     "verb": "verb v vb verbs verbphrase verbe verbo",
     "adjective": "adjective adj adjectives adjektiv adjectif adjetivo",
     "proper noun": "propernoun propn propername",
-    "": "none unknown notselected",
+    "": "none na unknown notselected",
 }
 _PARTS = {label: own for own, labels in _PART_LABELS.items() for label in labels.split()}
 

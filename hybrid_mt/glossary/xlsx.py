@@ -23,8 +23,8 @@ from hybrid_mt.glossary.term import Term
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_CELLS = 20_000_000
 
-_FILLED_CELL = re.compile(rb' r="([A-Z]+)([0-9]+)"[^>/]*+>')
-_FILLED_COLUMN = re.compile(rb' r="([A-Z]+)[0-9]++"[^>/]*+>')
+_FILLED_CELL = re.compile(rb' r="([A-Z]+)([0-9]+)"[^>/]*+>(?!</)')
+_FILLED_COLUMN = re.compile(rb' r="([A-Z]+)[0-9]++"[^>/]*+>(?!</)')
 
 
 class _Sheet(NamedTuple):
