@@ -26,6 +26,7 @@ _QUOTED_SIGN = r"[=+\-@]+[\w-]*'(?!\w)"
 _QUOTATION = re.compile(f"'{_QUOTED_SIGN}")
 _LIKE_QUOTATION = re.compile(f"(?:' )*{_QUOTED_SIGN}")
 _CELL = re.compile(r'"((?:[^"]|"")*+)"(?=\t|\Z)|[^\t"]*+(?=\t|\Z)')
+_ALL_QUOTED = re.compile(r'(?:(?:"[^"\t\n]*+")?(?:\t|\r?\n))*+')
 _MOST_QUOTED_LINES = 1000
 _LONE_RETURN = "a carriage return outside quotes; save the file with LF or CRLF"
 
@@ -147,7 +148,10 @@ def _quoted_rows(path: Path, encoding: str, delimiter: str) -> Iterator[tuple[in
 
 def _is_quoted(path: Path, encoding: str) -> bool:
     """Whether a spreadsheet quoted its cells. In what scripts write, quotes are text."""
-    if not any('"' in block for block in read_blocks(path, encoding)):
+    # Most files have no quotes, or quotes round every cell, and that is quick to see.
+    if all('"' not in block for block in read_blocks(path, encoding)):
+        return True
+    if all(map(_ALL_QUOTED.fullmatch, read_blocks(path, encoding))):
         return True
     needed = needless = bare_text = False
     lines = read_lines(path, encoding)

@@ -112,9 +112,9 @@ class _Reader:
     def _choose(self, codes: tuple[str, ...]) -> tuple[str | None, str | None]:
         """The closest code to each language. An entry may lack either."""
         source, target = self._languages
-        if places := closest(list(distinct := list(dict.fromkeys(codes))), source, target):
-            choice = distinct[places[0]], distinct[places[1]]
-            return self._choices.setdefault(codes, choice)
+        distinct = list(dict.fromkeys(codes))
+        if places := closest(distinct, source, target):
+            return self._choices.setdefault(codes, (distinct[places[0]], distinct[places[1]]))
         return self._choices.setdefault(codes, (_best(codes, source), _best(codes, target)))
 
     def _require_languages(self, line: int | None) -> None:
