@@ -128,10 +128,15 @@ class Neural(Backend):
         sentences = [Sentence(segment, model) for segment in segments]
         sources, numbers = [own.ids for own in sentences], [own.numbers for own in sentences]
         lists = model.search(sources, max(self._beam, call.count or 1), numbers)
-        return [
+        candidates = [
             [
                 Candidate(segment, own.score, {"NMT0": (own.log_probability,)}, quotes=quotes)
                 for own, segment, quotes in sentence.rendered(found)
             ]
             for sentence, found in zip(sentences, lists, strict=True)
         ]
+        if not call.confidence:
+            return candidates
+        from hybrid_mt.backends.judging import judged_beam
+
+        return list(map(judged_beam, candidates, segments))

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hybrid_mt.backends.protocol import Call, Candidate, Lookup, Request, Result
 from hybrid_mt.backends.searching import SearchingBackend
+from hybrid_mt.confidence.model import RIVALS
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.config import EngineName
 from hybrid_mt.decoding.engine import Decoded, Engine, Matches
-from hybrid_mt.decoding.folder import MANIFEST, read_system
+from hybrid_mt.decoding.folder import MANIFEST, System, read_system
 from hybrid_mt.decoding.matches import with_corrections
 from hybrid_mt.decoding.original import Original
 from hybrid_mt.decoding.source_tokens import SourceTokens, Tokenising
@@ -28,6 +30,9 @@ from hybrid_mt.text import TextProcessor
 from hybrid_mt.text.negation import is_negative_word
 from hybrid_mt.text.segment import Segment
 
+if TYPE_CHECKING:
+    from hybrid_mt.backends.judging import SearchJudge
+
 _MOSES_CANDIDATES = 30  # Moses knows none of our constraints, so the pipeline picks from its list.
 
 
@@ -36,14 +41,14 @@ class PhraseBased(SearchingBackend):
 
     def __init__(
         self,
-        system: Path,
+        system: Path | System,
         threads: int,
         pop_limit: int | None = None,
         tokenised: bool = False,
         engine: EngineName = "embedded",
         decoder: StrPath | None = None,
     ) -> None:
-        self._stored = stored = read_system(system)
+        self._stored = stored = system if isinstance(system, System) else read_system(system)
         with ThreadPoolExecutor(1) as pool:  # The engine's time goes to checksums, outside the GIL.
             texts = pool.map(TextProcessor.load, (stored.source_text, stored.target_text))
             self._run_on(open_engine(stored.decoder, engine, decoder, threads, pop_limit))
@@ -74,7 +79,7 @@ class PhraseBased(SearchingBackend):
         return len(SourceTokens(sentence, self._how).words) <= MAX_SENTENCE_WORDS
 
     def translate(self, requests: Sequence[Request], call: Call) -> list[Result]:
-        return [self._result(request, call.count) for request in requests]
+        return [self._result(request, call) for request in requests]
 
     def close(self) -> None:
         for part in self._engine, self._how.source, self._how.target:
@@ -88,7 +93,7 @@ class PhraseBased(SearchingBackend):
     def _readings(self, sentence: Segment) -> Iterable[str]:
         return Original(sentence, self._how).readings
 
-    def _result(self, request: Request, count: int | None) -> Result:
+    def _result(self, request: Request, call: Call) -> Result:
         sentence, matches = request
         original, engine = Original(sentence, self._how), self._engine
         recalled: Matches = ()
@@ -96,13 +101,24 @@ class PhraseBased(SearchingBackend):
             engine = self._following
             recalled = with_corrections(matches, sentence.prose, self._how, engine)
         found, language = [], base_language(self._stored.source)
-        for entry, origins, unknown in _search(engine, original, recalled, count):
+        count = max(call.count or 1, RIVALS) if call.confidence else call.count
+        listed = _search(engine, original, recalled, count)
+        shown = listed[: call.count or 1] if isinstance(engine, Engine) else listed
+        for entry, origins, unknown in shown:
             segment, quotes = original.rendered(entry.text, origins)
             words = original.words_at(unknown)
             warnings = tuple(f"unknown word: {word}" for word in words)
             is_sure = self.keeps_polarity and not any(is_negative_word(w, language) for w in words)
             found.append(Candidate(segment, entry.score, entry.features, warnings, quotes, is_sure))
+        if call.confidence:
+            found = self._judge.judged(found, request, original.readings[-1], listed)
         return Result(found, "adapted" if matches else "generic", matches)
+
+    @cached_property
+    def _judge(self) -> "SearchJudge":
+        from hybrid_mt.backends.judging import SearchJudge
+
+        return SearchJudge(self._stored, self._engine)
 
 
 def _search(

@@ -27,6 +27,7 @@ class Call:
     matches: int | None = None
     exact_matches: bool = True
     strategy: str | None = None
+    confidence: bool = True  # Whether anybody will read it.
 
 
 class Lookup(NamedTuple):
@@ -49,7 +50,8 @@ class Candidate:
     warnings: tuple[str, ...] = ()
     quotes: Mapping[int | None, str] = field(default_factory=dict)  # The mark chosen for a pair.
     keeps_polarity: bool = False  # The search made sure of that, so it needs no check.
-    confidence: float = 1.0  # From 0 to 1.
+    confidence: float = 1.0  # From 0 to 1. The pipeline lowers it for any warnings.
+    signals: tuple[Mapping[str, float], ...] = ()  # What that came from, for each sentence.
 
 
 @dataclass(frozen=True)

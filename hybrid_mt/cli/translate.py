@@ -130,10 +130,10 @@ def _answers(
 ) -> Iterable[tuple[str, tuple[str, ...]]]:
     """What to write for each line, and its warnings."""
     if n_best is not None:
-        for number, entries in enumerate(translator.n_best_lines(lines, n_best)):
+        for number, entries in enumerate(translator.n_best_lines(lines, n_best, confidence=False)):
             yield "".join(_n_best_line(number, entry) for entry in entries), entries[0].warnings
         return
-    for own in translator.explain_lines(lines):
+    for own in translator.explain_lines(lines, confidence=explain):
         text = json.dumps(asdict(own), ensure_ascii=False) if explain else own.translation
         yield f"{text}\n", own.warnings
 

@@ -1,9 +1,10 @@
 """The system folder: system.json, the text processing and the models, and nothing outside it."""
 
 import json
+import math
 import shutil
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,7 @@ class System:
     made: dict[str, Any]  # How it was made: for people, and never needed to run it.
     memory_weights: tuple[float, ...] | None = None  # Relative; None until they are tuned.
     has_number_classes: bool = True  # Its models learnt from stand-ins for numbers.
+    confidence: dict[str, dict[str, float]] = field(default_factory=dict)  # Weights, if fitted.
 
     @property
     def number_classes(self) -> NumberClasses | None:
@@ -76,6 +78,8 @@ def write_system(system: System, out: StrPath, overwrite: bool) -> None:
         }
         if system.memory_weights:
             manifest["memory_weights"] = system.memory_weights
+        if system.confidence:
+            manifest["confidence"] = system.confidence
         (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
 
 
@@ -121,4 +125,12 @@ def _parse(manifest: dict[str, Any], path: Path) -> System:
         dict(manifest["made"]),
         tuple(map(float, manifest.get("memory_weights", ()))) or None,
         manifest["version"] > 1 and bool(manifest["number_classes"]),
+        {use: _finite(own) for use, own in dict(manifest.get("confidence", {})).items()},
     )
+
+
+def _finite(stored: Any) -> dict[str, float]:
+    weights = {name: float(weight) for name, weight in dict(stored).items()}
+    if not math.isfinite(sum(weight * weight for weight in weights.values())):
+        raise InputError("the weights of the confidence must be finite numbers")
+    return weights

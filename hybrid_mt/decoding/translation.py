@@ -21,6 +21,7 @@ class Translation:
     score: float
     features: dict[str, tuple[float, ...]]  # The tunable ones, named and ordered as in Moses.
     warnings: tuple[str, ...] = ()  # What could not be guaranteed, each as "kind: detail".
+    confidence: float | None = None  # From 0 to 1. A moses.ini gives none.
 
 
 class Scored(Protocol):

@@ -11,6 +11,7 @@ from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec, SearchLimits
 from hybrid_mt.decoding.features import default_feature
 from hybrid_mt.decoding.folder import System
 from hybrid_mt.training.aligned import AlignedText
+from hybrid_mt.training.confidence_tuning import with_confidence
 from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.joint_stage import JointStages
 from hybrid_mt.training.lm_stage import lm_features
@@ -118,8 +119,8 @@ def _tuned(context: RunContext, plan: TrainingPlan, system: System, text: Prepar
     tuned = tuned_weights(context, text, system.decoder, plan.tuning_iterations)
     made = system.made | {"tuning": tuned.record(dev_size, context.seed)}
     system = replace(system, decoder=system.decoder.with_weights(tuned.weights), made=made)
-    if plan.memory is None:
-        return system
-    return tuned_for_memory(
-        system, plan.memory, dev_pairs(text), plan.tuning_iterations, context.seed, context.threads
-    )
+    dev, threads = dev_pairs(text), context.threads
+    if plan.memory is not None:
+        iterations, seed = plan.tuning_iterations, context.seed
+        system = tuned_for_memory(system, plan.memory, dev, iterations, seed, threads)
+    return with_confidence(system, plan.memory, dev, threads)

@@ -18,6 +18,7 @@ from hybrid_mt.moses.ini_file import IniFile
 from hybrid_mt.runtime.output import new_file, require_new
 from hybrid_mt.runtime.resources import thread_count
 from hybrid_mt.text import TextProcessor
+from hybrid_mt.training.confidence_tuning import with_confidence
 from hybrid_mt.training.memory_tuning import check_memory, tuned_for_memory
 from hybrid_mt.training.methods import DEFAULT_TUNING_ITERATIONS
 from hybrid_mt.training.reading import Pair, Reading
@@ -104,7 +105,7 @@ def tune(
         stored = replace(stored, decoder=config, made=made)
         if memory is not None:
             stored = tuned_for_memory(stored, memory, pairs, iterations, seed, workers)
-        write_system(stored, out, overwrite)
+        write_system(with_confidence(stored, memory, pairs, workers), out, overwrite)
     log.info("Wrote %s", out)
 
 

@@ -1,8 +1,9 @@
 """What the pipeline gives for a segment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hybrid_mt.backends.protocol import Action, Candidate, Result
+from hybrid_mt.confidence.model import lowered
 from hybrid_mt.decoding.translation import Translation
 from hybrid_mt.memory.match import Match
 from hybrid_mt.text.segment import Segment
@@ -20,12 +21,14 @@ class Explanation:
     rate: float | None  # For a neural system's best match, if it adapted.
     epochs: int | None
     warnings: tuple[str, ...] = ()
+    confidence: float | None = None  # From 0 to 1. A moses.ini gives none.
 
 
 @dataclass(frozen=True)
 class Answer:
     source: Segment
     result: Result
+    has_confidence: bool = False
 
     @property
     def best(self) -> Candidate:
@@ -33,7 +36,7 @@ class Answer:
 
     def translations(self) -> list[Translation]:
         return [
-            Translation(own.segment.text, own.score, own.features, own.warnings)
+            Translation(own.segment.text, own.score, own.features, own.warnings, self._shown(own))
             for own in self.result.candidates
         ]
 
@@ -48,7 +51,22 @@ class Answer:
             result.rate,
             result.epochs,
             self.best.warnings,
+            self._shown(self.best),
         )
+
+    def _shown(self, candidate: Candidate) -> float | None:
+        return round(candidate.confidence, 3) if self.has_confidence else None
+
+
+def answered(source: Segment, result: Result, with_confidence: bool) -> Answer:
+    """The result has all its warnings by now, so they can lower its confidence."""
+    if with_confidence and any(own.warnings for own in result.candidates):
+        candidates = [
+            replace(own, confidence=lowered(own.confidence, own.warnings))
+            for own in result.candidates
+        ]
+        result = replace(result, candidates=candidates)
+    return Answer(source, result, with_confidence)
 
 
 def similarity_of(result: Result) -> float:

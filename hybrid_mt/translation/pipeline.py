@@ -14,7 +14,7 @@ from hybrid_mt.runtime.streaming import Arrivals, groups_of, ordered_map
 from hybrid_mt.text.codes.finder import Languages
 from hybrid_mt.text.russian_counts import agreeing
 from hybrid_mt.text.segment import Segment
-from hybrid_mt.translation.answer import Answer
+from hybrid_mt.translation.answer import Answer, answered
 from hybrid_mt.translation.checks import CHECKS, Translated, keeps_polarity
 from hybrid_mt.translation.guarantees import keeps_codes
 from hybrid_mt.translation.planning import Piece, Planner, Task, has_words
@@ -69,7 +69,10 @@ class Pipeline:
         answers = []
         for segment, plan in zip(segments, plans, strict=True):
             done = [self._done(p, next(results), call) if isinstance(p, Task) else p for p in plan]
-            answers.append(Answer(segment, self._finished(segment, joined(done, call.count or 1))))
+            result = self._finished(segment, joined(done, call.count or 1))
+            answers.append(
+                answered(segment, result, call.confidence and bool(self.backend.languages))
+            )
         return answers
 
     def close(self) -> None:

@@ -100,4 +100,13 @@ def _joined(start: Candidate, ending: Candidate) -> Candidate:
         summed(start.features, ending.features),
         start.warnings + ending.warnings,
         {**start.quotes, **ending.quotes},
+        confidence=_mean_confidence(start, ending),
+        signals=start.signals + ending.signals,
     )
+
+
+def _mean_confidence(*candidates: Candidate) -> float:
+    """Each counts by its letters, so what only stands between sentences counts for nothing."""
+    letters = [sum(map(str.isalpha, own.segment.prose)) for own in candidates]
+    total = sum(own.confidence * count for own, count in zip(candidates, letters, strict=True))
+    return total / sum(letters) if any(letters) else min(own.confidence for own in candidates)

@@ -33,6 +33,10 @@ class CallOptions(TypedDict, total=False):
     matches: int | None
     strategy: Strategy | None
     exact_matches: bool
+    confidence: bool  # False saves its time, and leaves it None.
+
+
+_TEXT_ONLY = CallOptions(confidence=False)
 
 
 class Translator:
@@ -106,7 +110,7 @@ class Translator:
         return self._pipeline.description.prefers_lists and self._defaults.memory is None
 
     def translate(self, line: str, **options: Unpack[CallOptions]) -> str:
-        return self._answer(line, None, options).best.segment.text
+        return self._answer(line, None, options | _TEXT_ONLY).best.segment.text
 
     def n_best(self, line: str, count: int, **options: Unpack[CallOptions]) -> list[Translation]:
         """Up to `count` distinct translations, best first."""
@@ -124,7 +128,8 @@ class Translator:
         A list is quicker than an iterator. A neural system with no memory takes it in batches, and
         the Moses engine starts a Moses of its own, with tables cut down to the list.
         """
-        return (answer.best.segment.text for answer in self._answers(lines, None, options))
+        answers = self._answers(lines, None, options | _TEXT_ONLY)
+        return (answer.best.segment.text for answer in answers)
 
     def n_best_lines(
         self, lines: Iterable[str], count: int, **options: Unpack[CallOptions]
@@ -151,7 +156,7 @@ class Translator:
         description = self._pipeline.description
         if not description.languages or description.is_tokenised:
             raise InputError.at(catalogue, None, "filling it needs a system folder, and raw text")
-        call = self._call(None, options)
+        call = self._call(None, options | CallOptions(confidence=True))
 
         def answers(segments: Sequence[Segment]) -> Iterator[Answer]:
             return self._pipeline.answers(segments, call)

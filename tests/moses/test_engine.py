@@ -26,6 +26,7 @@ def test_a_system_translates_as_with_our_own_engine(system, stand_in, toy_pairs)
         lists = [engine.n_best(SOURCE, 3) for engine in (moses, ours)]
     for theirs, own in zip(*lists, strict=True):
         assert theirs.text == own.text
+        assert theirs.confidence == pytest.approx(own.confidence, abs=0.01)
         assert theirs.features["NNJM0"] == pytest.approx(own.features["NNJM0"], abs=1e-3)
 
 

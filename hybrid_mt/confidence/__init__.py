@@ -1,0 +1,1 @@
+"""How likely a translation is to be close to what a translator would write."""
