@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hybrid_mt.text.codes.numbers import RUN
 from hybrid_mt.text.segment import Code
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 _RUN = re.compile(RUN)
 _NEEDS_CARE = re.compile(r"\d\D\d|[.,]\d|%|[^\0-\x7f]")
@@ -81,15 +85,19 @@ def _ascii_digit(found: re.Match[str]) -> str:
 
 
 @cache
-def _conventions(language: str) -> _Conventions | None:
+def locale_of(language: str) -> "Locale | None":
     from babel import Locale, UnknownLocaleError  # Slow to load, and many texts never need it.
 
     code = language.partition(".")[0].replace("-", "_")
     for name in code, code.partition("_")[0]:
-        try:
-            locale = Locale.parse(name)
-        except (UnknownLocaleError, ValueError):
-            continue
-        symbols, percent = locale.number_symbols["latn"], locale.percent_formats[None].pattern
-        return _Conventions(symbols["decimal"], symbols["group"], any(map(str.isspace, percent)))
+        with suppress(UnknownLocaleError, ValueError):
+            return Locale.parse(name)
     return None
+
+
+@cache
+def _conventions(language: str) -> _Conventions | None:
+    if (locale := locale_of(language)) is None:
+        return None
+    symbols, percent = locale.number_symbols["latn"], locale.percent_formats[None].pattern
+    return _Conventions(symbols["decimal"], symbols["group"], any(map(str.isspace, percent)))
