@@ -15,7 +15,7 @@ from hybrid_mt.text.segment import Segment
 if TYPE_CHECKING:
     from hybrid_mt.memory.memory import Memory
 
-Action = Literal["exact", "adapted", "generic", "fallback"]
+Action = Literal["exact", "replaced", "adapted", "generic", "fallback"]
 
 
 @dataclass(frozen=True)

@@ -27,8 +27,16 @@ def _only_once(pair: tuple[str, str] | None) -> tuple[str, str] | None:
     return pair
 
 
+def _require_no_context(corpora: list[Path] | None, context: str | None) -> None:
+    if corpora and context is not None:
+        raise InputError("--context is not for corpora, whose entries have their own")
+
+
 Pair = Annotated[
     tuple[str, str] | None, Option(metavar="SOURCE TARGET", help="One pair.", callback=_only_once)
+]
+Context = Annotated[
+    str | None, Option(metavar="NAME", help="A PO msgctxt, or an XLIFF unit's name or id.")
 ]
 
 
@@ -43,8 +51,9 @@ def add(
         str | None, Option("--target", "-t", metavar="LANG", help="Needed for a new memory.")
     ] = None,
     pair: Pair = None,
+    context: Context = None,
     renew: Annotated[
-        bool, Option("--renew", help="Pairs that are there already become the newest.")
+        bool, Option("--renew", help="These pairs become the newest, whatever their dates.")
     ] = False,
     encoding: Encoding = "utf-8",
 ) -> None:
@@ -53,17 +62,20 @@ def add(
 
     if bool(corpora) == bool(pair):
         raise InputError("give either corpora or --pair")
+    _require_no_context(corpora, context)
     is_new = not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
     if not is_new:
         memory = Memory(folder)
     elif source and target:
-        memory = Memory.create(folder, source, target, corpora or (), encoding=encoding)
+        memory = Memory.create(
+            folder, source, target, corpora or (), encoding=encoding, exist_ok=True
+        )
     else:
         raise InputError.at(folder, None, "no such memory; to make one, pass -s and -t")
     with memory:
         memory.require_languages(source or memory.source, target or memory.target)
         if pair:
-            memory.add(*pair)
+            memory.add(*pair, context=context)
         elif corpora and not is_new:
             memory.add_corpora(corpora, renew=renew, encoding=encoding)
         log.info("%s holds %s pairs", folder, f"{len(memory):,}")
@@ -76,6 +88,7 @@ def search(
         list[str] | None, Argument(metavar="[SENTENCE]...", show_default="standard input")
     ] = None,
     matches: Annotated[int, Option(metavar="N", help="Pairs for each sentence.")] = 1,
+    context: Context = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Answer each sentence with one line of JSON that holds its closest pairs."""
@@ -85,7 +98,8 @@ def search(
 
     with Memory(folder) as memory, open_output("-") as out:
         for line in sentences or read_lines("-", encoding):
-            answer = {"source": line, "matches": list(map(asdict, memory.search(line, matches)))}
+            found = memory.search(line, matches, context=context)
+            answer = {"source": line, "matches": list(map(asdict, found))}
             out.write(f"{json.dumps(answer, ensure_ascii=False)}\n".encode())
             out.flush()
 
@@ -98,6 +112,7 @@ def remove(
     sentence: Annotated[
         str | None, Option(metavar="SOURCE", help="Every translation of this source.")
     ] = None,
+    context: Context = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Remove the pairs of the corpora, one pair, or all that one source has."""
@@ -105,10 +120,11 @@ def remove(
 
     if [bool(corpora), bool(pair), bool(sentence)].count(True) != 1:
         raise InputError("give one of corpora, --pair and --sentence")
+    _require_no_context(corpora, context)
     with Memory(folder) as memory:
         if corpora:
             memory.remove_corpora(corpora, encoding=encoding)
-        elif not (memory.remove(*pair) if pair else memory.remove(sentence or "")):
+        elif not memory.remove(*(pair or (sentence or "", None)), context=context):
             raise InputError.at(folder, None, "it holds no such pair")
         log.info("%s holds %s pairs", folder, f"{len(memory):,}")
 
@@ -119,7 +135,7 @@ def export(
     out: Annotated[Path, Argument(metavar="CORPUS", help="Such as memory.tmx.")],
     overwrite: Overwrite = False,
 ) -> None:
-    """Write every pair, oldest first, as TMX or any other kind of corpus."""
+    """Write every entry as TMX, or its plain text as any other kind of corpus."""
     from hybrid_mt.memory.memory import Memory
 
     with Memory(folder) as memory:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hybrid_mt.corpus.frame import Frame
 from hybrid_mt.corpus.lines import uncompressed_name
@@ -15,6 +15,9 @@ from hybrid_mt.corpus.plain import (
     side_file,
 )
 from hybrid_mt.errors import InputError, StrPath, argument
+
+if TYPE_CHECKING:
+    from hybrid_mt.corpus.unit import Unit
 
 Pairs = Iterator[tuple[str, str]]
 # Takes the file, both languages, the encoding, and the count of skipped entries by reason.
@@ -32,6 +35,7 @@ _FORMATS = {
     ".po": ("po", "po"),
     ".pot": ("po", "po"),
 }
+_WITH_UNITS = ("tmx", "xliff", "po")  # Their modules have NAME_units in place of read_NAME.
 
 
 def corpus_files(corpus: StrPath, source: str, target: str) -> list[Path]:
@@ -95,16 +99,39 @@ def read_corpus(
     *,
     encoding: str = "utf-8",
     skipped: Counter[str] | None = None,
+    with_placeholders: bool = False,
 ) -> Pairs:
-    """The pairs of a corpus, in order, with no newline in them. `skipped` counts the rest."""
+    """The pairs of a corpus, in order, with no newline in them. `skipped` counts the rest.
+
+    `with_placeholders`, inline codes are as a model reads them in a file that is being filled.
+    """
     skipped = Counter() if skipped is None else skipped
     files = corpus_files(corpus, source, target)
-    if len(files) == 1:
+    if len(files) == 2:
+        pairs = read_plain(files[0], files[1], encoding)
+    elif format_name(files[0]) in _WITH_UNITS:
+        from hybrid_mt.corpus.inline import as_pairs
+
+        units = _part(files[0], "{}_units")(files[0], source, target, encoding, skipped)
+        pairs = as_pairs(units, with_placeholders)
+    else:
         reader: Reader = _part(files[0], "read_{}")
         pairs = reader(files[0], source, target, encoding, skipped)
-    else:
-        pairs = read_plain(files[0], files[1], encoding)
     return _without_empty(pairs, skipped)
+
+
+def read_whole_units(
+    corpus: StrPath, source: str, target: str, encoding: str, skipped: Counter[str]
+) -> Iterator["Unit"]:
+    """With all that the corpus says about each. A side may be empty."""
+    from hybrid_mt.corpus.unit import Unit
+
+    files = corpus_files(corpus, source, target)
+    if len(files) == 1 and format_name(files[0]) in _WITH_UNITS:
+        yield from _part(files[0], "{}_units")(files[0], source, target, encoding, skipped)
+    else:
+        pairs = read_corpus(corpus, source, target, encoding=encoding, skipped=skipped)
+        yield from (Unit(first.strip(), second.strip()) for first, second in pairs)
 
 
 def _without_empty(pairs: Pairs, skipped: Counter[str]) -> Pairs:

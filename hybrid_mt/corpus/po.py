@@ -10,16 +10,14 @@ from typing import NamedTuple
 
 from hybrid_mt.corpus.frame import Frame
 from hybrid_mt.corpus.languages import closeness, direction, fit
-from hybrid_mt.corpus.lines import one_line, read_lines
+from hybrid_mt.corpus.lines import read_lines
+from hybrid_mt.corpus.unit import ONE, SEVERAL, Plural, Unit, is_usual, seconds_of
 from hybrid_mt.errors import InputError
 from hybrid_mt.formats.po import Entry, parse_entries, statement
 from hybrid_mt.formats.po_escapes import escape
 from hybrid_mt.formats.po_header import Header, declared_charset
 
 log = logging.getLogger(__name__)
-
-# Counts that select the singular and an ordinary plural. In Arabic these are forms 1 and 3.
-_ONE, _SEVERAL = 1, 5
 
 
 class Catalogue(NamedTuple):
@@ -43,12 +41,13 @@ def read_catalogue(path: Path, encoding: str) -> Catalogue:
     return Catalogue(Header.among(entries), entries, declared)
 
 
-def read_po(
+def po_units(
     path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[Unit]:
     header, entries, _ = read_catalogue(path, encoding)
     swap = _translates_into_source(path, header.languages, source, target)
-    singular, plural = map(header.plural_rule(), (_ONE, _SEVERAL))
+    formula, date = header.plural_formula, seconds_of(header.fields.get("PO-Revision-Date"))
+    singular, plural = map(header.plural_rule(), (ONE, SEVERAL))
     if entries and _has_only_first_form(entries[-1]) and max(singular, plural) > 0:
         cause = "the last entry has only one of its plural forms: it is cut short"
         raise InputError.at(path, entries[-1].lines.start + 1, cause)
@@ -58,9 +57,21 @@ def read_po(
         elif entry.obsolete or entry.is_fuzzy:
             skipped["obsolete" if entry.obsolete else "fuzzy"] += 1
         else:
-            for pair in _pairs(entry, singular, plural):
-                original, translation = map(one_line, pair)
-                yield (translation, original) if swap else (original, translation)
+            for text, form in _forms(entry, singular, plural):
+                unit = entry_unit(entry, text, form, formula)
+                unit = unit._replace(target=entry.translations.get(form, ""), date=date)
+                if not swap:
+                    yield unit
+                elif is_usual(unit):
+                    yield unit._replace(source=unit.target, target=text, plural=None)
+
+
+def entry_unit(entry: Entry, source: str, form: int, formula: str) -> Unit:
+    """One form of an entry, with no translation."""
+    plural = None
+    if entry.plural_source is not None:
+        plural = Plural(entry.source, entry.plural_source, form, len(entry.translations), formula)
+    return Unit(source, "", "po", entry.context, plural=plural)
 
 
 def po_frame(source: str, target: str) -> Frame:
@@ -88,14 +99,13 @@ def _has_only_first_form(entry: Entry) -> bool:
     return entry.plural_source is not None and list(entry.translations) == [0]
 
 
-def _pairs(entry: Entry, singular: int, plural: int) -> list[tuple[str, str]]:
-    forms = entry.translations
+def _forms(entry: Entry, singular: int, plural: int) -> list[tuple[str, int]]:
+    """Each form with its source. The ordinary plural comes last, and so counts as the newest."""
     if entry.plural_source is None:
-        return [(entry.source, forms[0])]
-    return [
-        (entry.source, forms.get(singular, "")),
-        (entry.plural_source, forms.get(min(plural, max(forms)), "")),
-    ]
+        return [(entry.source, 0)]
+    plural = min(plural, max(entry.translations))
+    others = [form for form in entry.translations if form not in (singular, plural)]
+    return [(entry.source, singular), *((entry.plural_source, own) for own in (*others, plural))]
 
 
 def _translates_into_source(path: Path, codes: tuple[str, str], source: str, target: str) -> bool:

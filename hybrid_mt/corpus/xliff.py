@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hybrid_mt.corpus.frame import Frame
-from hybrid_mt.corpus.inline import segment_text
 from hybrid_mt.corpus.languages import direction, fit
 from hybrid_mt.corpus.lines import read_chunks
+from hybrid_mt.corpus.unit import Unit, seconds_of
 from hybrid_mt.errors import InputError
+from hybrid_mt.formats.inline import text_of
 from hybrid_mt.formats.xliff import (
     SEGMENT_MARK,
     UNITS,
@@ -23,17 +24,50 @@ from hybrid_mt.formats.xml import (
     NOT_IN_XML,
     XML_DECLARATION,
     Element,
+    name_of,
     read_units,
     xml_language,
     xml_text,
 )
 
 
-def read_xliff(
+class Naming:
+    """Tells a file's segments apart. It must see all its units, in order."""
+
+    def __init__(self) -> None:
+        self._last, self._repeats = "", 0
+
+    def unit(self, element: Element) -> Unit:
+        """With no text yet."""
+        is_segment, above = name_of(element) == "segment", element.getparent()
+        named = above if is_segment and above is not None else element
+        file = next(element.iterancestors("{*}file"), element)
+        place = f"{file.get('original') or file.get('id', '')}/{named.get('id', '')}"
+        self._repeats = self._repeats + 1 if place == self._last else 1
+        self._last = place
+        return Unit(
+            "",
+            "",
+            "xliff2" if is_segment else "xliff1",
+            named.get("resname") or named.get("name") or named.get("id"),
+            f"{place}/{self._repeats}",
+            date=seconds_of(file.get("date")),
+        )
+
+
+def with_source(unit: Unit, original: Element) -> Unit:
+    """`original` is the whole source, or one of the sentences that a tool has cut it into."""
+    mark = original.get("mid")
+    place = unit.place if mark is None else f"{unit.place}/{mark}"
+    return unit._replace(source=text_of(original), place=place)
+
+
+def xliff_units(
     path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
-) -> Iterator[tuple[str, str]]:
-    found, others = False, set[str]()
+) -> Iterator[Unit]:
+    found, others, naming = False, set[str](), Naming()
     for unit in read_units(path, read_chunks(path), "xliff", UNITS):
+        named = naming.unit(unit)
         original, translation = source_of(path, unit), unit.find("{*}target")
         codes = languages_of(unit)
         forwards, backwards = fit(codes, source, target), fit(codes, target, source)
@@ -53,8 +87,11 @@ def read_xliff(
         elif needs_review(unit, translation):
             skipped["needs review"] += 1
         else:
-            for pair in _segments(unit, original, translation):
-                yield pair[::-1] if backwards > forwards else pair
+            for given, other in _segments(unit, original, translation):
+                own = with_source(named, given)
+                sides = own.source, "" if other is None else text_of(other)
+                first, second = sides[::-1] if backwards > forwards else sides
+                yield own._replace(source=first, target=second)
     if others and not found:
         cause = f"it translates {', '.join(sorted(others))}, not between {source} and {target}"
         raise InputError.at(path, None, cause)
@@ -92,13 +129,12 @@ def xliff_2_frame(source: str, target: str) -> Frame:
     return Frame(head, unit, "</file>\n</xliff>\n", NOT_IN_XML)
 
 
-def _segments(unit: Element, original: Element, translation: Element) -> Iterator[tuple[str, str]]:
+def _segments(
+    unit: Element, original: Element, translation: Element
+) -> list[tuple[Element, Element | None]]:
     """A translation tool may have cut a unit of version 1 into sentences."""
     sources = unit.findall(f"{{*}}seg-source//{SEGMENT_MARK}")
     targets = {mark.get("mid"): mark for mark in translation.iterfind(f".//{SEGMENT_MARK}")}
     if not sources or not targets:
-        yield segment_text(original), segment_text(translation)
-        return
-    for mark in sources:
-        other = targets.get(mark.get("mid"))
-        yield segment_text(mark), "" if other is None else segment_text(other)
+        return [(original, translation)]
+    return [(mark, targets.get(mark.get("mid"))) for mark in sources]

@@ -17,9 +17,12 @@ class Draft(NamedTuple):
 class Filler:
     languages: tuple[str, str]
     translate: Callable[[Sequence[Segment]], Iterable[Draft]]
+    has_memory: bool = False  # One that gives exact matches.
 
     def translated(self, segments: Sequence[Segment]) -> list[Draft]:
-        """A segment that is repeated is translated once."""
+        """A segment that is repeated is translated once, unless a memory may tell them apart."""
+        if not self.has_memory:
+            segments = [Segment(own.parts) for own in segments]
         distinct = list(dict.fromkeys(segments))
         found = dict(zip(distinct, self.translate(distinct), strict=True))
         return [found[segment] for segment in segments]

@@ -2,7 +2,6 @@
 
 import codecs
 import logging
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from hybrid_mt.corpus.languages import fit, other_direction
 from hybrid_mt.corpus.po import read_catalogue
 from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.po_plurals import Form, PluralForms
-from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, weakest
+from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, EXACT_MATCHES, weakest
 from hybrid_mt.errors import InputError
 from hybrid_mt.formats.po import Entry
 from hybrid_mt.formats.po_editing import Filled, filled_text, in_utf8
@@ -33,9 +32,13 @@ def fill_po(path: Path, content: bytes, filler: Filler, encoding: str) -> tuple[
     gaps = list(filter(_is_untranslated, entries))
     if rule := _missing_rule(header, entries, filler.languages[1]):
         header = Header(header.fields | {"Plural-Forms": rule})
-    sources = list(map(PluralForms(header, filler.languages[1]).of, gaps))
+    plurals = PluralForms(header, filler.languages[1])
+    sources = [plurals.for_filling(gap, filler.has_memory) for gap in gaps]
     drafts = iter(filler.translated([form.segment for forms in sources for form in forms]))
-    filled = [_filled(gap, forms, drafts) for gap, forms in zip(gaps, sources, strict=True)]
+    filled = [
+        _filled(gap, [(form, next(drafts)) for form in forms], header.form_count)
+        for gap, forms in zip(gaps, sources, strict=True)
+    ]
     if doubtful := sum(_SAME_FORMS in own.comments[0] for own in filled):
         log.info("%s: %s entries have the warning %s", path, f"{doubtful:,}", _SAME_FORMS)
     charset = _with_byte_order(declared or encoding, content)
@@ -67,8 +70,12 @@ def _with_byte_order(charset: str, content: bytes) -> str:
     return name
 
 
-def _filled(entry: Entry, forms: list[Form], drafts: Iterator[Draft]) -> Filled:
-    texts, reviews = zip(*(form.string.restored(next(drafts)) for form in forms), strict=True)
+def _filled(entry: Entry, drafts: list[tuple[Form, Draft]], size: int | None) -> Filled:
+    """Forms beyond the header's number stay only if the memory has them."""
+    if size and any(draft.review.origin not in EXACT_MATCHES for _, draft in drafts[size:]):
+        drafts = drafts[:size]
+    forms = [form for form, _ in drafts]
+    texts, reviews = zip(*(form.string.restored(own, entry) for form, own in drafts), strict=True)
     review = weakest(reviews)
     guessed = [
         text

@@ -9,15 +9,14 @@ from typing import NamedTuple
 from hybrid_mt import _native
 from hybrid_mt.corpus.languages import closeness
 from hybrid_mt.corpus.lines import one_line
-from hybrid_mt.corpus.po import read_catalogue
+from hybrid_mt.corpus.po import entry_unit, read_catalogue
 from hybrid_mt.documents.po_strings import PoString
 from hybrid_mt.formats.po import Entry
-from hybrid_mt.formats.po_header import PLURAL_COUNTS, Header
+from hybrid_mt.formats.po_header import FEW_COUNTS, PLURAL_COUNTS, Header
 from hybrid_mt.text.number_classes import sample_numbers
 from hybrid_mt.text.plurals import count_place, with_look, with_placeholders
 from hybrid_mt.text.segment import Code, Segment
 
-_FEW_COUNTS = 5  # msgfmt lets a form that serves no more than these leave out a placeholder.
 _POSITION = re.compile(r"(?<=%)\d+\$")
 
 
@@ -31,7 +30,8 @@ class PluralForms:
     def __init__(self, header: Header, language: str) -> None:
         rule = header.plural_rule()
         self._size, self._singular = header.form_count, rule(1)
-        self._serves_few = sum(rule(own) == rule(1) for own in PLURAL_COUNTS) <= _FEW_COUNTS
+        self._serves_few = sum(rule(own) == rule(1) for own in PLURAL_COUNTS) <= FEW_COUNTS
+        self._formula = header.plural_formula
         self._samples = sample_numbers(rule, language)
 
     def of(self, entry: Entry) -> list[Form]:
@@ -47,6 +47,18 @@ class PluralForms:
             if has_singular and form == self._singular
             else self._sampled(form, plural, singular)
             for form in range(size)
+        ]
+
+    def for_filling(self, entry: Entry, with_spares: bool) -> list[Form]:
+        """Each knows its entry. Spares are for the msgstr lines beyond the header's number."""
+        forms = self.of(entry)
+        forms += forms[-1:] * (len(entry.translations) - len(forms) if with_spares else 0)
+        units = (
+            entry_unit(entry, own.segment.text, at, self._formula) for at, own in enumerate(forms)
+        )
+        return [
+            own._replace(segment=Segment(own.segment.parts, unit))
+            for own, unit in zip(forms, units, strict=True)
         ]
 
     def _sampled(self, form: int, string: PoString, other: PoString) -> Form:

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from hybrid_mt.documents.filler import Draft
-from hybrid_mt.documents.review import Origin, Review
+from hybrid_mt.documents.review import EXACT_MATCHES, Origin, Review
+from hybrid_mt.formats.po import Entry
 from hybrid_mt.text.codes.choices import HEAD
 from hybrid_mt.text.codes.finder import Found, Marking, copied
 from hybrid_mt.text.segment import Code, Role, Segment
@@ -36,6 +37,7 @@ _SYNTAXES = {
 }
 _POSITION = re.compile(r"(?<=%)\d+\$")
 _ENDING = re.compile(r"(\A%[^a-zA-Z(<{]*[hlLqjzZtw]*[a-zA-Z])[a-z]*\Z")  # A stored one may differ.
+_LAYOUT = re.compile(r"(?<=[%)])[-+ #0'I]*\d*(?:\.\d+)?(?=[a-zA-Z])")
 _NO_FORMAT = "not translated: the translation did not have the source's directives"
 _CREDITS = ("translator-credits", "translator_credits")  # Asks for names, and no translation.
 
@@ -48,13 +50,21 @@ class PoString:
         if text in _CREDITS:
             self.segment = Segment((Code(text, Role.FIXED),))
 
-    def restored(self, draft: Draft) -> tuple[str, Review]:
+    def restored(self, draft: Draft, entry: Entry) -> tuple[str, Review]:
         text, source = draft.segment.text, self.segment.text
-        if self._directives(text) != self._directives(source):
+        if draft.review.origin in EXACT_MATCHES:
+            fits = self._fits_as_stored(draft, entry.plural_source)
+        else:
+            fits = self._directives(text) == self._directives(source)
+        if not fits:
             # A stored translation may have others, and a system may write % for "per cent".
             log.warning("the translation of %.60r is no valid format; copying it", source)
             return source, Review(Origin.COPY, 0.0, (_NO_FORMAT,))
-        if "java" in self._formats and text != source:
+        if (
+            "java" in self._formats
+            and text != source
+            and draft.review.origin is not Origin.IN_CONTEXT
+        ):
             text = re.sub("''?", "''", text)
         return text, draft.review
 
@@ -74,6 +84,17 @@ class PoString:
 
     def arguments(self) -> Counter[str]:
         return self._directives(self.segment.text)
+
+    def _fits_as_stored(self, draft: Draft, plural: str | None) -> bool:
+        """A translator may change a width, and leave out the count of a form that spells it."""
+        found, given, others = (
+            {_LAYOUT.sub("", own).replace("%i", "%d") for own in self._directives(text)} - {"%%"}
+            for text in (draft.segment.text, self.segment.text, plural or "")
+        )
+        is_doubted = any(own.startswith("different placeholders") for own in draft.review.warnings)
+        if is_doubted and any(own in self._formats for own in ("c", "python", "objc")):
+            return False
+        return found == given or (plural is not None and not is_doubted and found <= given | others)
 
     def _with_directives(self, text: str) -> Segment:
         marking = Marking(Segment.of([text]))

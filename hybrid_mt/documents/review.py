@@ -24,10 +24,13 @@ class Origin(Enum):
     COPY = OriginNames("copy of the source", "x-source-copy", "source")
     MACHINE = OriginNames("machine translation", "mt-suggestion", "mt")
     ADAPTED = OriginNames("machine translation with the memory", "mt-suggestion", "mt")
+    REPLACED = OriginNames("match with numbers or codes replaced", "fuzzy-match", "tm")
     EXACT = OriginNames("exact match", "exact-match", "tm")
+    IN_CONTEXT = OriginNames("exact match in context", "exact-match", "tm")
 
 
 BY_MACHINE = (Origin.MACHINE, Origin.ADAPTED)
+EXACT_MATCHES = (Origin.EXACT, Origin.IN_CONTEXT)
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Review:
         fields = [f"confidence {self.confidence:.2f}", self.origin.value.in_notes]
         if self.match:
             fields.append(f"match {self.percent}%")
+        if self.match and self.origin not in BY_MACHINE:
+            fields += _provenance(self.match)
         fields += [f"warning: {warning}" for warning in self.warnings] or ["no warnings"]
         return "; ".join(fields)
 
@@ -58,3 +63,12 @@ def weakest(reviews: Sequence[Review]) -> Review:
         confidence=min(own.confidence for own in reviews),
         warnings=tuple(dict.fromkeys(warning for own in reviews for warning in own.warnings)),
     )
+
+
+def _provenance(match: Match) -> list[str]:
+    about = {
+        "from": match.origin or (match.correction and "a correction"),
+        "dated": match.date and match.date[:10],
+        "context": not match.in_context and match.context,
+    }
+    return [f"{name} {value}" for name, value in about.items() if value]

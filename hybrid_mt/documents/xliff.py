@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid_mt.corpus.languages import fit, other_direction
+from hybrid_mt.corpus.xliff import Naming, with_source
 from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.inline import as_xml, segment_of
-from hybrid_mt.documents.review import weakest
+from hybrid_mt.documents.review import EXACT_MATCHES, weakest
 from hybrid_mt.documents.xliff_notes import annotate_version_1, annotate_version_2
 from hybrid_mt.errors import InputError
 from hybrid_mt.formats.xliff import (
@@ -26,12 +27,14 @@ from hybrid_mt.formats.xliff import (
 )
 from hybrid_mt.formats.xml import Element, name_of, require_root
 from hybrid_mt.formats.xml_source import XmlSource, with_attributes
+from hybrid_mt.text.segment import Segment
 
 
 class _Gap(NamedTuple):
     unit: Element
     original: Element
     translation: Element | None  # What stands there now.
+    segment: Segment
 
 
 def fill_xliff(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
@@ -42,20 +45,29 @@ def fill_xliff(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
     ours = [unit for unit in units if fit(languages_of(unit), *languages)]
     if units and not ours:
         raise InputError.at(path, None, other_direction(languages_of(units[0]), languages))
-    gaps = [gap for unit in ours if _is_open(unit) for gap in _gaps(path, unit)]
-    drafts = filler.translated([segment_of(document, gap.original) for gap in gaps])
+    naming = Naming()
+    entries = {unit: naming.unit(unit) for unit in units}
+    gaps = [
+        _Gap(unit, source, target, segment_of(document, source, with_source(entries[unit], source)))
+        for unit in filter(_is_open, ours)
+        for source, target in _gaps(path, unit)
+        if words_of(source) or (filler.has_memory and len(source))
+    ]
+    drafts = filler.translated([gap.segment for gap in gaps])
     by_unit: dict[Element, list[tuple[_Gap, Draft]]] = {}
     for gap, draft in zip(gaps, drafts, strict=True):
+        if not words_of(gap.original) and draft.review.origin not in EXACT_MATCHES:
+            continue  # It has only codes, and nobody has translated them.
         unit = gap.unit.getparent() if name_of(gap.unit) == "segment" else gap.unit
         by_unit.setdefault(gap.unit if unit is None else unit, []).append((gap, draft))
     for unit, filled in by_unit.items():
         (_fill_version_1 if name_of(unit) == "trans-unit" else _fill_version_2)(
             document, unit, filled
         )
-    if gaps and document.root.get("srcLang") and not document.root.get("trgLang"):
+    if by_unit and document.root.get("srcLang") and not document.root.get("trgLang"):
         # Version 2 requires it of a file with targets.
         document.set_attributes(document.root, {"trgLang": re.sub(r"\W|_", "-", languages[1])})
-    return document.edited(), len(gaps)
+    return document.edited(), sum(map(len, by_unit.values()))
 
 
 def _is_open(unit: Element) -> bool:
@@ -64,7 +76,7 @@ def _is_open(unit: Element) -> bool:
     return is_translatable(unit) and unit.get("approved") != "yes" and state not in DONE_STATES
 
 
-def _gaps(path: Path, unit: Element) -> Iterator[_Gap]:
+def _gaps(path: Path, unit: Element) -> Iterator[tuple[Element, Element | None]]:
     original, target = source_of(path, unit), unit.find("{*}target")
     places = [(original, target)]
     if (segmented := unit.find("{*}seg-source")) is not None:
@@ -79,8 +91,8 @@ def _gaps(path: Path, unit: Element) -> Iterator[_Gap]:
         is_copied = own is not None and is_copy(unit, source, own) and not is_ours
         trados = trados_segment(unit, source.get("mid"))
         is_locked = trados is not None and trados.get("locked") == "true"
-        if words_of(source) and (is_empty or is_copied) and not is_locked:
-            yield _Gap(unit, source, own)
+        if (is_empty or is_copied) and not is_locked:
+            yield source, own
 
 
 def _fill_version_1(document: XmlSource, unit: Element, filled: list[tuple[_Gap, Draft]]) -> None:
@@ -105,7 +117,7 @@ def _fill_version_2(document: XmlSource, unit: Element, filled: list[tuple[_Gap,
 
 
 def _write_target(document: XmlSource, gap: _Gap, draft: Draft, state: dict[str, str]) -> None:
-    text = as_xml(draft.segment)
+    text = as_xml(draft.segment, gap.segment, gap.original.prefix)
     if gap.translation is None:
         opening, closing = document.tags(gap.original)
         name = re.sub("(seg-)?source$", "target", closing[2:-1].strip())

@@ -5,6 +5,7 @@ import gettext
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -13,6 +14,7 @@ from hybrid_mt.errors import InputError
 from hybrid_mt.formats.po import MOST_FORMS, Entry
 
 PLURAL_COUNTS = range(1001)  # Those that msgfmt tries.
+FEW_COUNTS = 5  # It lets a form that serves no more than these leave out a placeholder.
 
 _CHARSET = re.compile(r'(?m)^([ \t]*(?:msgstr\s*)?"(?:.*\\n)?Content-Type:.*\bcharset=)([\w.:-]+)')
 _PLURAL_FORMS = re.compile(r'(?m)^([ \t]*")Plural-Forms:[^"\\]*(?=\\n)')
@@ -42,14 +44,23 @@ class Header:
         stated = re.search(r"\bnplurals\s*=\s*([1-9]\d?)\b", self.fields.get("Plural-Forms", ""))
         return min(int(stated[1]), MOST_FORMS) if stated else None
 
+    @property
+    def plural_formula(self) -> str:
+        found = re.search(r"\bplural\s*=([^;]+)", self.fields.get("Plural-Forms", ""))
+        return "".join(found[1].split()) if found else ""
+
     def plural_rule(self) -> Callable[[int], int]:
-        """From a count to its form. Like gettext, takes the English rule if none is valid."""
-        formula = re.search(r"\bplural\s*=([^;]+)", self.fields.get("Plural-Forms", ""))
-        try:
-            form = gettext.c2py(formula[1] if formula else "")
-            return [form(count) for count in PLURAL_COUNTS].__getitem__
-        except (ValueError, ZeroDivisionError):
-            return lambda count: int(count != 1)
+        return rule_of(self.plural_formula)
+
+
+@lru_cache(maxsize=64)
+def rule_of(formula: str) -> Callable[[int], int]:
+    """From a count to its form. Like gettext, takes the English rule for an invalid formula."""
+    try:
+        form = gettext.c2py(formula)
+        return [form(count) for count in PLURAL_COUNTS].__getitem__
+    except (ValueError, ZeroDivisionError):
+        return lambda count: int(count != 1)
 
 
 def declared_charset(path: Path, latin1_lines: Iterable[str]) -> str | None:

@@ -117,6 +117,15 @@ class Index:
         return self._searcher.search(query, limit, count=False).hits
 
 
+def linked(index: Path, folder: Path) -> Path:
+    """Makes `folder` afresh, with a link to each file of the index but its locks."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for file in index.glob("[!.]*"):
+        (folder / file.name).symlink_to(file)
+    return folder
+
+
 @contextmanager
 def _faults(folder: Path) -> Iterator[None]:
     try:

@@ -5,22 +5,28 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Literal, Self
 
 from rapidfuzz.distance import Levenshtein
 
 from hybrid_mt import _native
-from hybrid_mt.corpus.formats import corpus_files, read_corpus, skipped_summary
+from hybrid_mt.corpus.formats import corpus_files, format_name, read_whole_units, skipped_summary
 from hybrid_mt.corpus.languages import closeness
+from hybrid_mt.corpus.tmx import write_tmx
+from hybrid_mt.corpus.unit import Unit
 from hybrid_mt.corpus.writing import CorpusOutput
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice, require_within
-from hybrid_mt.memory.editing import Editor
-from hybrid_mt.memory.folder import MemoryFolder
+from hybrid_mt.memory.editing import Editor, require_text, usable
+from hybrid_mt.memory.folder import MANIFEST, MemoryFolder, sole_creator
 from hybrid_mt.memory.index import Index
 from hybrid_mt.memory.match import MAX_MATCHES, Correction, Match, spelling
+from hybrid_mt.memory.ranking import Stored, ranked
+from hybrid_mt.memory.row import Row, plain, shape_of
 from hybrid_mt.runtime.forking import before_fork, no_fork
-from hybrid_mt.runtime.output import new_folder, require_new
+from hybrid_mt.runtime.output import new_folder, open_output, require_new
 from hybrid_mt.runtime.progress import progress
 
 log = logging.getLogger(__name__)
@@ -61,14 +67,26 @@ class Memory:
         corpora: Paths = (),
         *,
         encoding: str = "utf-8",
+        exist_ok: bool = False,
     ) -> Self:
-        """A new memory that holds the corpora. It appears only when they are all in."""
+        """A new memory that holds the corpora. It appears only when they are all in.
+
+        If another process makes it meanwhile, or it exists and `exist_ok`, they go into that one.
+        """
         if source == target:
             raise InputError(f"the source and target languages are both '{source}'")
-        with new_folder(path) as staged:
-            MemoryFolder.fill(staged, source, target)
-            with cls(staged) as memory:
-                memory.add_corpora(corpora, encoding=encoding)
+        manifest = Path(path, MANIFEST)
+        may_join = exist_ok or not manifest.exists()
+        with no_fork, sole_creator(Path(path)):
+            if not (may_join and manifest.exists()):
+                with new_folder(path) as staged:
+                    MemoryFolder.fill(staged, source, target)
+                    with cls(staged) as memory:
+                        memory.add_corpora(corpora, encoding=encoding)
+                return cls(path)
+        with cls(path) as memory:
+            memory.require_languages(source, target)
+            memory.add_corpora(corpora, encoding=encoding)
         return cls(path)
 
     @property
@@ -101,44 +119,53 @@ class Memory:
             return self._store.pair_count()
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
-        """Every pair, oldest first."""
-        with no_fork:
-            store = self._folder.store()
-        with closing(store):
-            yield from store.all_pairs()
+        """Every pair, as plain text, in the order of adding."""
+        return ((row.source, row.target) for row in self._rows() if row.target)
 
     @no_fork
-    def add(self, source: str, target: str) -> None:
+    def add(self, source: str, target: str, *, context: str | None = None) -> None:
         """Makes this the newest translation of the source, and a correction."""
+        require_text(source, target, context=context)
         with Editor.of(self._folder, self._words) as editor:
-            editor.correct(source, target)
+            editor.correct(Unit(source.strip(), target.strip(), context=context))
 
     def add_corpora(self, corpora: Paths, *, renew: bool = False, encoding: str = "utf-8") -> int:
         """Adds all their pairs or none, and returns how many were new.
 
-        A pair that is there already keeps its age unless `renew`, so that importing an old file
-        again does not undo a later correction.
+        Dates decide which translation is the newest, so that importing an old file again does not
+        undo a later correction. With `renew`, these pairs become the newest all the same.
         """
-        return self._edit(
-            corpora, encoding, "added", lambda editor, *pair: editor.add(*pair, renew=renew)
-        )
+        return self._edit(corpora, encoding, "added", partial(Editor.add, renew=renew))
 
     @no_fork
-    def remove(self, source: str, target: str | None = None) -> int:
-        """Removes the pair, or every translation of the source. Returns how many went."""
+    def remove(self, source: str, target: str | None = None, *, context: str | None = None) -> int:
+        """Removes the pair, or every translation of the source. Returns how many went.
+
+        With a `context`, those in other contexts stay.
+        """
+        require_text(source, target, context=context)
         with Editor.of(self._folder, self._words) as editor:
-            return editor.remove(source, target)
+            return editor.remove(source, target, context)
 
     def remove_corpora(self, corpora: Paths, *, encoding: str = "utf-8") -> int:
-        return self._edit(corpora, encoding, "removed", Editor.remove)
+        return self._edit(corpora, encoding, "removed", Editor.remove_unit)
 
     @no_fork
     def search(
-        self, line: str, count: int = 1, *, measure: Literal["bleu", "edits"] = "bleu"
+        self,
+        line: str,
+        count: int = 1,
+        *,
+        measure: Literal["bleu", "edits"] = "bleu",
+        context: str | None = None,
     ) -> list[Match]:
-        """The closest pairs, best first. Among sources with the same words, the newest stands."""
+        """The closest pairs, best first. Among sources with the same words, the newest stands.
+
+        For the line's own source, one in its `context` comes before that.
+        """
         require_within("the number of matches", count, 1, MAX_MATCHES)
         require_choice("measure", measure, _MEASURES)
+        require_text(context=context)
         candidates, similarities = _MEASURES[measure]
         words, store = self._words(line), self._store
         with self._reading:
@@ -152,14 +179,42 @@ class Memory:
             texts = store.words_of(ids)
             ids = [source_id for source_id in ids if source_id in texts]
             scores = similarities(words, [texts[source_id] for source_id in ids])
-            best = sorted(zip(ids, scores, strict=True), key=lambda entry: -entry[1])[:count]
-            return [self._match(line, found, score, found == own) for found, score in best]
+            best = sorted(zip(ids, scores, strict=True), key=lambda entry: -entry[1])
+            matches = (
+                self._own_match(line, found, score, context)
+                if found == own
+                else self._other_match(found, score)
+                for found, score in best
+            )
+            return list(islice(filter(None, matches), count))
+
+    @no_fork
+    def translations_for(self, wanted: Unit) -> list[Stored]:
+        """Those whose source may be the wanted one but for its numbers and codes, best first."""
+        texts = wanted.plural[:2] if wanted.plural else [wanted.source]
+        lines = {plain(text, wanted.format) for text in texts}
+        keys = [(self._words(line), shape_of(line)) for line in lines]
+        rows: dict[int, Row] = {}
+        with self._reading, self._store.snapshot():
+            for words, shape in keys:
+                rows |= self._store.rows_shaped(shape)
+                if source_id := self._store.source_id(words):
+                    rows |= self._store.likely_rows_of(source_id, wanted.context)
+        return ranked(wanted, rows)
+
+    def similarity(self, line: str, source: str) -> float:
+        """As `search` gives it."""
+        return _native.similarities(self._words(line), [self._words(source)])[0]
 
     def export(self, out: StrPath, *, overwrite: bool = False) -> None:
-        """Writes a corpus in the format that `out` names, such as TMX, oldest pair first."""
+        """Writes a corpus in the format that `out` names. Only TMX holds more than plain pairs."""
         output = CorpusOutput.named(out, (self.source, self.target))
         for file in output.files:
             require_new(file, overwrite, [self._folder.path])
+        if format_name(out) == "tmx":
+            with open_output(out, overwrite) as stream:
+                write_tmx(stream, (row.unit() for row in self._rows()), self.source, self.target)
+            return
         with ExitStack() as naming, output.opened(naming, overwrite) as writer:
             writer.write(self)
 
@@ -184,17 +239,30 @@ class Memory:
         """tantivy's own threads may be using it, and a child would inherit their locks."""
         self._index = None
 
-    def _match(self, line: str, source_id: int, similarity: float, same_words: bool) -> Match:
-        pairs = self._store.pairs_of(source_id, -1 if same_words else 1)
-        exact = [pair for pair in pairs if same_words and spelling(pair[1]) == spelling(line)]
-        _, source, target = (exact or pairs)[0]
-        return Match(
-            source, target, similarity, bool(exact), self._store.is_correction(source, target)
-        )
+    def _rows(self) -> Iterator[Row]:
+        with no_fork:
+            store = self._folder.store()
+        with closing(store):
+            yield from store.all_rows()
+
+    def _own_match(
+        self, line: str, source_id: int, similarity: float, context: str | None
+    ) -> Match | None:
+        """The source has the line's words, but maybe not its case or spacing."""
+        rows = self._store.likely_rows_of(source_id, context)
+        matches = [
+            own.row.match(similarity, spelling(own.row.source) == spelling(line), own.in_context)
+            for own in ranked(Unit(line, "", context=context), rows)
+        ]
+        return max(matches, key=lambda match: match.exact, default=None)
+
+    def _other_match(self, source_id: int, similarity: float) -> Match | None:
+        rows = self._store.rows_of(source_id, 1).values()
+        return next((row.match(similarity, False) for row in rows if row.target), None)
 
     @no_fork
     def _edit(
-        self, corpora: Paths, encoding: str, verb: str, change: Callable[[Editor, str, str], int]
+        self, corpora: Paths, encoding: str, verb: str, change: Callable[[Editor, Unit, Row], int]
     ) -> int:
         for corpus in as_paths(corpora):
             corpus_files(corpus, self.source, self.target)  # A missing one fails before the work.
@@ -202,13 +270,11 @@ class Memory:
         with Editor.of(self._folder, self._words) as editor:
             for corpus in as_paths(corpora):
                 skipped: Counter[str] = Counter()
-                pairs = read_corpus(
-                    corpus, self.source, self.target, encoding=encoding, skipped=skipped
-                )
+                units = read_whole_units(corpus, self.source, self.target, encoding, skipped)
                 read = changed = 0
                 with progress(str(corpus), known_length=False) as report:
-                    for read, pair in enumerate(pairs, 1):
-                        changed += change(editor, *pair)
+                    for read, (unit, row) in enumerate(usable(units, corpus, skipped), 1):
+                        changed += change(editor, unit, row)
                         if read % _PAIRS_BETWEEN_REPORTS == 0:
                             report(read)
                 summary = f"{corpus}: {verb} {changed:,} of {read:,} pairs"

@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from hybrid_mt.corpus.unit import Unit
 
 
 class Role(Enum):
@@ -55,6 +58,7 @@ _MASK_BY_ROLE = {Role.OPENING: OPENS, Role.CLOSING: CLOSES, Role.BREAK: BREAKS, 
 @dataclass(frozen=True)
 class Segment:
     parts: tuple[Part, ...]  # No prose is empty, and none touches other prose.
+    entry: "Unit | None" = None  # The entry of a file that it is, for asking a memory.
 
     @classmethod
     def of(cls, parts: Iterable[Part]) -> Self:

@@ -1,7 +1,5 @@
 """Warnings about what cannot be guaranteed. Each reads "kind: detail"."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -22,8 +20,6 @@ class Translated(NamedTuple):
 _LEAST_CHARACTERS = 30  # Shorter texts vary too much to judge.
 _LENGTH_RATIO = 2.2
 _DENSE = frozenset(("ja", "ko", "zh"))  # One character there does the work of about three.
-_GROUPING = re.compile(r"(?<=\d)[.,'\s](?=\d{3}(?!\d))")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 
 
 def keeps_polarity(sentence: Translated) -> bool:
@@ -56,14 +52,3 @@ def _length(sentence: Translated) -> Iterator[str]:
 
 # For each sentence that a backend translated.
 CHECKS: tuple[Callable[[Translated], Iterator[str]], ...] = (_polarity, _length)
-
-
-def stored_warnings(source: str, stored: str) -> tuple[str, ...]:
-    """An exact match is given as it was approved, even if its digits are not the source's."""
-    if _numbers(source) == _numbers(stored):
-        return ()
-    return ("different numbers: the stored translation does not have the source's",)
-
-
-def _numbers(text: str) -> Counter[str]:
-    return Counter(own.replace(",", ".") for own in _NUMBER.findall(_GROUPING.sub("", text)))

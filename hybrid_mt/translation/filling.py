@@ -14,7 +14,7 @@ from hybrid_mt.translation.tally import WarningTally
 log = logging.getLogger(__name__)
 
 _MOST_SHOWN = 50
-_ORIGINS = {"exact": Origin.EXACT, "adapted": Origin.ADAPTED}
+_ORIGINS = {"exact": Origin.EXACT, "replaced": Origin.REPLACED, "adapted": Origin.ADAPTED}
 
 
 def fill(
@@ -24,6 +24,7 @@ def fill(
     answers: Callable[[Sequence[Segment]], Iterator[Answer]],
     encoding: str,
     overwrite: bool,
+    has_memory: bool,
 ) -> int:
     tally = WarningTally()
 
@@ -34,7 +35,8 @@ def fill(
                 log.info("%s, %.60r: %s", catalogue, answer.source.text, "; ".join(warnings))
             yield Draft(answer.best.segment, _review(answer))
 
-    count = fill_catalogue(catalogue, out, Filler(languages, translate), encoding, overwrite)
+    filler = Filler(languages, translate, has_memory)
+    count = fill_catalogue(catalogue, out, filler, encoding, overwrite)
     shown = f"; the first {_MOST_SHOWN} are shown" if tally.warned > _MOST_SHOWN else ""
     log.info("%s%s", tally.summary("texts"), shown)
     return count
@@ -46,9 +48,10 @@ def _review(answer: Answer) -> Review:
     if not result.matches:
         return Review(origin, best.confidence, best.warnings)
     match = result.matches[0]
+    if origin is Origin.EXACT:
+        origin = Origin.IN_CONTEXT if match.in_context else origin
+        return Review(origin, best.confidence, best.warnings, match, 100)
     # The match of one sentence covers only its own share of a paragraph.
     share = len(match.source) / max(len(answer.source.prose.strip()), 1)
     percent = min(round(100 * min(match.similarity, share)), 99)
-    return Review(
-        origin, best.confidence, best.warnings, match, 100 if origin is Origin.EXACT else percent
-    )
+    return Review(origin, best.confidence, best.warnings, match, percent)

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from hybrid_mt.backends.protocol import Lookup
+from hybrid_mt.backends.protocol import Lookup, Result
 from hybrid_mt.memory.match import Match
-from hybrid_mt.text.segment import Segment
+from hybrid_mt.text.segment import PAIRED, Part, Segment
 from hybrid_mt.text.sentences import split_sentences
 
 if TYPE_CHECKING:
@@ -19,20 +19,19 @@ class Recall:
         self._found: dict[str, tuple[Match, ...]] = {}
 
     def matches(self, segment: Segment) -> tuple[Match, ...]:
-        # The memory holds text, and none of a file's own markup.
-        own = (part for part in segment.parts if isinstance(part, str) or not part.is_native)
-        text = Segment.of(own).text.strip()
+        text = Segment.of(map(_as_stored, segment.parts)).text.strip()
         if text not in self._found:
             count, measure = self._lookup
             self._found[text] = tuple(self._memory.search(text, count, measure=measure))
         return self._found[text]
 
-    def stored(self, segment: Segment) -> str | None:
-        """The translation of an exact match, if that is to be the answer."""
-        if not self._exact_matches or any(code.is_native for code in segment.codes):
+    def stored(self, segment: Segment, languages: tuple[str, str]) -> Result | None:
+        """The answer, if the memory has it, or has it but for numbers and codes."""
+        if not self._exact_matches or not segment.text.strip():
             return None
-        matches = self.matches(segment)
-        return matches[0].target if matches and matches[0].exact else None
+        from hybrid_mt.translation.reusing import reused
+
+        return reused(self._memory, segment, languages)
 
     def prefers_whole(self, passage: Segment, sentences: list[Segment], language: str) -> bool:
         """Whether the memory matches a passage better than it matches its sentences."""
@@ -49,3 +48,10 @@ class Recall:
         best = (max((own.similarity for own in self.matches(s)), default=0) for s in sentences)
         apart = sum(length * similarity for length, similarity in zip(lengths, best, strict=True))
         return found[0].similarity * sum(lengths) > apart
+
+
+def _as_stored(part: Part) -> Part:
+    """A file's own code, as it stands in a match."""
+    if isinstance(part, str) or not part.is_native:
+        return part
+    return "" if part.role in PAIRED else "{}"

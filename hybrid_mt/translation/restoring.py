@@ -48,6 +48,8 @@ def joined(pieces: Sequence[Result | Segment], count: int) -> Result:
     results = [own for own in pieces if isinstance(own, Result)] or [Result([])]
     actions = {result.action for result in results}
     mixed: Action = "fallback" if "fallback" in actions else "adapted"
+    if actions == {"exact", "replaced"}:
+        mixed = "replaced"
     matches = chain.from_iterable(result.matches for result in results)
     return replace(
         max(results, key=similarity_of),

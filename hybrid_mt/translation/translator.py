@@ -161,7 +161,8 @@ class Translator:
         def answers(segments: Sequence[Segment]) -> Iterator[Answer]:
             return self._pipeline.answers(segments, call)
 
-        return fill(catalogue, out, description.languages, answers, encoding, overwrite)
+        recalls = call.memory is not None and call.exact_matches
+        return fill(catalogue, out, description.languages, answers, encoding, overwrite, recalls)
 
     def close(self) -> None:
         """Ends Moses and any tokenisers, leaves a cluster, and closes a memory given by path."""

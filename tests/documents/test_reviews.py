@@ -34,7 +34,7 @@ VERSION_2 = '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0"><file>{}</file
 )
 FILES = {"a.po": PO, "1.xlf": VERSION_1, "2.xlf": VERSION_2}
 NOTES = [
-    r"confidence 1\.00; exact match; match 100%; no warnings",
+    r"confidence 1\.00; exact match; match 100%; from a correction; dated [\d-]+; no warnings",
     r"confidence [01]\.\d\d; machine translation with the memory; match [5-9]\d%; no warnings",
     r"confidence [01]\.\d\d; machine translation; warning: unknown word: Giraffe",
 ]

@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -81,15 +82,18 @@ def test_a_pair_that_another_process_adds_is_found_at_once(memory, cli, tmp_path
     cli("memory", "add", tmp_path / "m", "--pair", "ein Haus", "a house")
     assert memory.search("ein rotes Haus")[0].target == "a house"
     answer = json.loads(cli("memory", "search", tmp_path / "m", stdin="ein Haus\n").stdout)
-    assert answer["matches"] == [
-        {
-            "source": "ein Haus",
-            "target": "a house",
-            "similarity": 1,
-            "exact": True,
-            "correction": True,
-        }
-    ]
+    (match,) = answer["matches"]
+    assert re.fullmatch(r"20\d\d-\d\d-\d\dT\d\d:\d\d:\d\dZ", match.pop("date"))
+    assert match == {
+        "source": "ein Haus",
+        "target": "a house",
+        "similarity": 1,
+        "exact": True,
+        "correction": True,
+        "context": None,
+        "in_context": False,
+        "origin": None,
+    }
 
 
 def test_an_import_with_a_bad_line_adds_nothing(memory, write_corpus, tmp_path):
@@ -139,7 +143,7 @@ def test_an_export_is_tmx_that_holds_the_text_as_text(memory, cli, tmp_path):
     cli("memory", "export", tmp_path / "m", tmp_path / "out.tmx")
     units = ElementTree.parse(tmp_path / "out.tmx").findall("body/tu")
     assert [tuple(seg.text for seg in unit.iter("seg")) for unit in units] == pairs
-    assert [list(side.attrib.values()) for side in units[0]] == [["de"], ["en"]]
+    assert [list(side.attrib.values()) for side in units[0].iter("tuv")] == [["de"], ["en"]]
 
 
 def test_bad_commands_name_their_cause(memory, cli_error, tmp_path):
