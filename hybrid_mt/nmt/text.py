@@ -42,7 +42,14 @@ class Corpora:
         ]
 
     def pairs_of(self, path: StrPath, skipped: Counter[str] | None = None) -> Iterator[Pair]:
-        return read_corpus(path, self.source, self.target, encoding=self.encoding, skipped=skipped)
+        return read_corpus(
+            path,
+            self.source,
+            self.target,
+            encoding=self.encoding,
+            skipped=skipped,
+            with_placeholders=True,
+        )
 
     def sample(self, size: int) -> list[Pair]:
         """All the pairs, or always the same `size` of them. Never none."""

@@ -54,7 +54,12 @@ class Reading:
         """The usable pairs, tokenised and not yet cased. Without processors they are only split."""
         skipped: Counter[str] = Counter()
         pairs = read_corpus(
-            corpus, self.source, self.target, encoding=self.encoding, skipped=skipped
+            corpus,
+            self.source,
+            self.target,
+            encoding=self.encoding,
+            skipped=skipped,
+            with_placeholders=True,
         )
         if not for_tuning and format_name(path := self.files(corpus)[0]) == "po":
             pairs = chain(pairs, plural_examples(path, self.target, self.encoding))
