@@ -16,6 +16,7 @@ from hybrid_mt.formats.xliff import (
     WAITING_STATES,
     is_copy,
     is_translatable,
+    is_unconfirmed,
     languages_of,
     needs_review,
     source_of,
@@ -88,6 +89,9 @@ def xliff_units(
             skipped["needs review"] += 1
         else:
             for given, other in _segments(unit, original, translation):
+                if is_unconfirmed(unit, given.get("mid")):
+                    skipped["not confirmed"] += 1
+                    continue
                 own = with_source(named, given)
                 sides = own.source, "" if other is None else text_of(other)
                 first, second = sides[::-1] if backwards > forwards else sides

@@ -15,6 +15,7 @@ CHARACTER = "x-hybrid-mt-character"  # The type of a TMX <ph> that does the work
 
 _AROUND_WORDS = ("g", "pc", "mrk", "hi")
 _NATIVE = ("bpt", "ept", "it", "ph", "ut")  # Their text is code from the original file.
+_TRACKED = {"x-sdl-added": True, "x-sdl-deleted": False}  # Whether a change's words stay.
 _ANGULAR_HALF = re.compile(r"(START|CLOSE)_(.+?)(?:_\d+)?")
 _CONTROL = re.compile("0*(?:1?[0-9a-f]|fff[ef])", re.I)
 
@@ -167,6 +168,8 @@ class _Reader:
         has_words = len(element) or (element.text or "").strip()
         if character := character_of(element):
             yield character
+        elif element.get("mtype") in _TRACKED:
+            yield from self.parts(element) if _TRACKED[element.get("mtype", "")] else ()
         elif name in _AROUND_WORDS and has_words and not is_kept:
             opening, closing = self._writer.tags(element)
             number = next(self._numbers)

@@ -56,3 +56,9 @@ def trados_segment(unit: Element, mid: str | None) -> Element | None:
     """Where Trados keeps the state of one of a unit's segments."""
     found = unit.iterfind(f"{_TRADOS}seg-defs/{_TRADOS}seg")
     return next((own for own in found if own.get("id") == mid), None)
+
+
+def is_unconfirmed(unit: Element, mid: str | None) -> bool:
+    """Whether Trados holds the segment for a draft, a copy of the source or a rejected one."""
+    segment = trados_segment(unit, mid)
+    return segment is not None and not segment.get("conf", "").startswith(("Transl", "Approved"))

@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 from hybrid_mt import InputError, convert_corpus
 from hybrid_mt.corpus.formats import read_corpus
 from hybrid_mt.corpus.segments import read_sentences
+from hybrid_mt.text import TextProcessor
+from hybrid_mt.training.reading import Reading
 
 PAIRS = [("Open the file", "Ouvrir le fichier"), ('Say "no", then; go', "Dire « non », été")]
 
@@ -243,3 +245,31 @@ def test_the_commands_for_aligned_text_take_any_format(cli, corpus, tmp_path):
     for name, path in ("plain", corpus), ("tmx", tmp_path / "a.tmx"):
         cli("align", path, "-s", "de", "-t", "en", "--out", tmp_path / name)
     assert (tmp_path / "plain").read_text() == (tmp_path / "tmx").read_text() != ""
+
+
+def test_only_the_confirmed_segments_of_a_trados_file_are_pairs(tmp_path):
+    changed = '<mrk mtype="x-sdl-deleted">old</mrk><mrk mtype="x-sdl-added">new</mrk> one'
+    states = ['conf="Translated"', 'conf="Draft"', 'conf="RejectedTranslation"', ""]
+    source, target = (
+        "".join(f'<mrk mtype="seg" mid="{n}">{text}</mrk>' for n in range(4))
+        for text in ("a", changed)
+    )
+    about = "".join(f'<seg id="{n}" {state}/>' for n, state in enumerate(states))
+    unit = f"<source/><seg-source>{source}</seg-source><target>{target}</target>"
+    unit += f'<seg-defs xmlns="http://sdl.com/FileTypes/SdlXliff/1.0">{about}</seg-defs>'
+    path = saved(tmp_path, "a.sdlxliff", f"<xliff><trans-unit>{unit}</trans-unit></xliff>")
+    assert read(path) == [("a", "new one")]
+
+
+def test_training_reads_a_code_that_stands_alone_as_a_placeholder(tmp_path):
+    units = [
+        {
+            "en": 'Open <ph>%s</ph>, <bpt i="1"/>now<ept i="1"/>',
+            "fr": "<ph>%s</ph> à <hi>lire</hi>",
+        },
+        {"en": "one<ph>br</ph>two", "fr": "un deux"},
+    ]
+    reading = Reading("en", "fr", "utf-8", ())
+    processors = [TextProcessor.create(own) for own in ("en", "fr")]
+    pairs = reading.tokens(saved(tmp_path, "a.tmx", tmx(*units)), processors, for_tuning=False)
+    assert list(pairs) == [("Open {} , now", "{} à lire"), ("one two", "un deux")]
