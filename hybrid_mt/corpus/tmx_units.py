@@ -50,13 +50,15 @@ def unit_of(tu: Element, sides: tuple[Element, Element], file_date: str | None) 
     fields = {"format": "tmx", "context": properties.get(_CONTEXT)} | fields
     if our_date != date:  # Another tool has changed the unit since.
         fields["since"] = None
-    if is_wrapped:
+    if is_wrapped and fields["format"] not in ("text", "po"):
         try:
             source, target = map(_unwrapped, segments)
         except etree.XMLSyntaxError:  # It has put codes of its own there.
             fields["format"] = "tmx"
     elif codes_of(source) or codes_of(target):
         fields["format"] = "tmx"
+    if "plural" in fields and source not in fields["plural"][:2]:  # The sides have been swapped.
+        del fields["plural"]
     return Unit(source, target, date=date, remarks=remarks, **fields)
 
 

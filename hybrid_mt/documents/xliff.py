@@ -49,15 +49,17 @@ def fill_xliff(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
     entries = {unit: naming.unit(unit) for unit in units}
     gaps = [
         _Gap(unit, source, target, segment_of(document, source, with_source(entries[unit], source)))
-        for unit in filter(_is_open, ours)
+        for unit in ours
+        if _is_open(unit)
         for source, target in _gaps(path, unit)
-        if words_of(source) or (filler.has_memory and len(source))
+        if not _needs_match(unit, source)
+        or (filler.has_memory and (len(source) or words_of(source)))
     ]
     drafts = filler.translated([gap.segment for gap in gaps])
     by_unit: dict[Element, list[tuple[_Gap, Draft]]] = {}
     for gap, draft in zip(gaps, drafts, strict=True):
-        if not words_of(gap.original) and draft.review.origin not in EXACT_MATCHES:
-            continue  # It has only codes, and nobody has translated them.
+        if _needs_match(gap.unit, gap.original) and draft.review.origin not in EXACT_MATCHES:
+            continue
         unit = gap.unit.getparent() if name_of(gap.unit) == "segment" else gap.unit
         by_unit.setdefault(gap.unit if unit is None else unit, []).append((gap, draft))
     for unit, filled in by_unit.items():
@@ -71,9 +73,18 @@ def fill_xliff(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
 
 
 def _is_open(unit: Element) -> bool:
+    is_done = _state(unit) in DONE_STATES and _state(unit) != "translated"
+    return is_translatable(unit) and unit.get("approved") != "yes" and not is_done
+
+
+def _needs_match(unit: Element, source: Element) -> bool:
+    """Only the memory fills a source with no words, or a target that may be empty on purpose."""
+    return not words_of(source) or _state(unit) == "translated"
+
+
+def _state(unit: Element) -> str | None:
     target = unit.find("{*}target")
-    state = unit.get("state") or (None if target is None else target.get("state"))
-    return is_translatable(unit) and unit.get("approved") != "yes" and state not in DONE_STATES
+    return unit.get("state") or (None if target is None else target.get("state"))
 
 
 def _gaps(path: Path, unit: Element) -> Iterator[tuple[Element, Element | None]]:

@@ -93,7 +93,7 @@ class MemoryFolder:
 
     def _private_index(self, store: Store) -> Index:
         """tantivy writes to a folder even to read it, but needs it no more once it is open."""
-        with TemporaryDirectory() as temporary, ExitStack() as waiting:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as temporary, ExitStack() as waiting:
             folder = Path(temporary, _INDEX)
             if index := Index.at(linked(self.path / _INDEX, folder), store.mark()):
                 return index

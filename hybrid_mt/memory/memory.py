@@ -1,6 +1,7 @@
 """A translation memory on disk."""
 
 import logging
+import re
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -32,6 +33,7 @@ from hybrid_mt.runtime.progress import progress
 log = logging.getLogger(__name__)
 
 _PAIRS_BETWEEN_REPORTS = 1000
+_TAG = re.compile("<[^<>]*>")
 
 
 def _edit_similarities(words: str, texts: Sequence[str]) -> list[float]:
@@ -193,6 +195,8 @@ class Memory:
         """Those whose source may be the wanted one but for its numbers and codes, best first."""
         texts = wanted.plural[:2] if wanted.plural else [wanted.source]
         lines = {plain(text, wanted.format) for text in texts}
+        # A stored source has no tags in its line if they were inline codes.
+        lines |= {_TAG.sub("", line) for line in lines}
         keys = [(self._words(line), shape_of(line)) for line in lines]
         rows: dict[int, Row] = {}
         with self._reading, self._store.snapshot():

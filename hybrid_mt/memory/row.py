@@ -13,7 +13,7 @@ from hybrid_mt.memory.match import Match, composed, spelling
 
 _MAY_VARY = re.compile(r"[0-9%{<$]")
 _NO_WORD = re.compile(
-    r"[^\w%{<$]+|<[^<>]*>|[%$]?\{+[^{}]*\}+|(?a:%[a-z]\w\w+%|\$\w+)"
+    r"[^\w%{<$]+|<[^<>]*>|[%$]?\{\{?[^{}]*\}+|(?a:%[a-z]\w\w+%|\$\w+)"
     r"|%(?:\(\w+\))?[-+#0-9.$*]*[a-zA-Z]{0,3}|[\W\d_]"
 )
 

@@ -23,7 +23,7 @@ from hybrid_mt.translation.stored_checks import DIFFERENT_PLACEHOLDERS, stored_w
 _ROLES = {"opening": Role.OPENING, "closing": Role.CLOSING}
 _XLIFF_CODES = ("g", "x", "bx", "ex", "bpt", "ept", "it", "ph", "mrk", "pc", "sc", "ec", "sm", "em")
 _REFERENCE = re.compile(r'\s(?:dataRef|subFlows|ref)\w*="([^"]*)"')
-_LINE_BREAK = re.compile(r"[ \t]*\r?\n\s*")
+_LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+\r?\n\s*")
 _OTHER_LINES = "different line breaks: the stored translation does not have the source's"
 
 

@@ -14,7 +14,7 @@ _GROUPING = re.compile(r"(?<=\d)[.,'\s](?=\d{3}(?!\d))")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _PLACEHOLDER = re.compile(
     r"%%"
-    r"|%(?:(?P<position>\d)\$)?[-+#0'I]*[\d*]*(?:\.[\d*]+)?"
+    r"|%(?:(?P<position>\d)\$)?[-+#0'I]*+[\d*]*+(?:\.[\d*]++)?"
     r"(?P<kind><PRI\w+>|(?:hh?|ll?|[Lqjzt])?[diouxXeEfFgGcsSp@])(?![a-z]*%(?![\w%]))"
     r"|(?P<name>%\([\w ]+\)|%[a-z]\w\w+%|%L?\d(?![\d$]|\.\d)|%[a-zA-Z](?![a-z])"
     r"|\{\{?\s*[\w.]*+(?=\s*[},:!|])|\$[A-Z][A-Z_]+|</[\w:-]+>)",
@@ -30,7 +30,7 @@ def stored_warnings(source: str, stored: str, entry: Unit | None = None) -> tupl
         return (_BLANK,)
     if _CASES.search(source) and _CASES.search(stored):
         return ()  # Languages differ in their cases, and a case may look like {word}.
-    for number in _PERCENTAGE.findall(source) if "%" in stored else ():
+    for number in set(_PERCENTAGE.findall(source)) if "%" in stored else ():
         if f"%{number}" not in source:  # Turkish puts the sign first.
             stored = stored.replace(f"%{number}", f" {number}")
     plural = entry.plural if entry else None

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hybrid_mt import Memory
 from tests.fixtures.memories import RUSSIAN, po, tmx, xliff
 
 FILES = ("%d file", "%d files")
@@ -172,6 +173,11 @@ def test_codes_of_any_format_come_back_as_the_new_sources(desk, stored):
         (("<hi>Save</hi> it<ph>&lt;br></ph>", "<hi>Gardez</hi>-le"), "Save it", "Gardez-le"),
         (("Save <ph>%s</ph>", "<ph>%s</ph> à garder"), "Save", "‹Save›"),
         (("Save <ph>%s</ph>", "Garder"), 'Save <x id="1"/>', '‹Save <x id="1"/>›'),
+        (
+            ("<hi>Save</hi> it", "<hi>Gardez</hi>-le"),
+            "&lt;b>Save&lt;/b> it",
+            "&lt;b&gt;Gardez&lt;/b&gt;-le",
+        ),
         (("Save %s", "%s à garder"), 'Save <x id="1"/>', '<x id="1"/> à garder'),
         (("a <ph>1</ph>b<ph>2</ph>", "<ph>2</ph>c<ph>1</ph>"), "a <g>b</g>", "‹a <g>b</g>›"),
         (("Stop <ph/>.", "<ph/> fin."), 'Go. Stop <x id="1"/>.', '‹Go.› <x id="1"/> fin.'),
@@ -180,6 +186,21 @@ def test_codes_of_any_format_come_back_as_the_new_sources(desk, stored):
 def test_codes_that_differ(desk, stored, source, target):
     desk.add(tmx(stored))
     assert desk.fill(xliff((source, None))) == [target]
+
+
+def test_only_the_memory_fills_a_target_that_may_be_empty_on_purpose(desk):
+    desk.add(xliff(("Open", "Ouvrir")))
+    kind, text = xliff(("Open", None), ("Close", None), ('<x id="1"/>', None))
+    text = text.replace("e</source>", 'e</source><target state="translated"></target>')
+    text = text.replace("n</source>", 'n</source><target state="translated"></target>')
+    assert desk.fill((kind, text)) == ["Ouvrir", ""]
+
+
+def test_an_export_serves_the_other_direction(new_desk, tmp_path):
+    desk = new_desk("ru")
+    desk.add(po((FILES, FORMS), rule=RUSSIAN))
+    with Memory.create(tmp_path / "back", "ru", "en", desk.through_tmx()) as back:
+        assert [back.search(own)[0].target for own in FORMS] == [FILES[0], FILES[1], FILES[1]]
 
 
 def test_a_stored_code_gets_the_files_prefix(desk):
