@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from hybrid_mt.decoding.translation import Translation
     from hybrid_mt.errors import InputError
     from hybrid_mt.evaluation import Score, evaluate
+    from hybrid_mt.glossary.glossary import Glossary
+    from hybrid_mt.glossary.term import Term
     from hybrid_mt.memory.match import Match
     from hybrid_mt.memory.memory import Memory
     from hybrid_mt.selection.result import Selection
@@ -21,11 +23,13 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Explanation",
+    "Glossary",
     "InputError",
     "Match",
     "Memory",
     "Score",
     "Selection",
+    "Term",
     "TrainingSummary",
     "Translation",
     "Translator",
@@ -39,11 +43,13 @@ __all__ = [
 # Each name is imported on first use, so that a command loads only what it runs.
 _MODULES = {
     "Explanation": "translation.answer",
+    "Glossary": "glossary.glossary",
     "InputError": "errors",
     "Match": "memory.match",
     "Memory": "memory.memory",
     "Score": "evaluation",
     "Selection": "selection.result",
+    "Term": "glossary.term",
     "TrainingSummary": "training.summary",
     "Translation": "decoding.translation",
     "Translator": "translation.translator",

@@ -13,10 +13,13 @@ namespace {
 
 using Anchors = std::vector<std::pair<uint32_t, uint32_t>>;
 using Zones = std::vector<std::tuple<uint32_t, uint32_t, bool>>;
+using Terms = std::vector<std::tuple<uint32_t, uint32_t, std::shared_ptr<Term>>>;
 
 void make_constraints(Constraints* self, const Anchors& anchors, const Zones& zones,
-                      std::vector<Tie> ties) {
-  new (self) Constraints{{}, {}, std::move(ties)};
+                      std::vector<Tie> ties, const Terms& terms,
+                      const std::vector<std::string>& banned) {
+  new (self) Constraints{{}, {}, std::move(ties), {}, Wordings(banned)};
+  for (const auto& [begin, end, term] : terms) self->terms.push_back({{begin, end}, term});
   for (const auto& [begin, end] : anchors) self->anchors.push_back({begin, end});
   for (const auto& [begin, end, is_marked] : zones)
     self->zones.push_back({{begin, end}, is_marked});
@@ -34,7 +37,7 @@ void bind_constraints(nb::module_& module) {
   module.def("markup_ties", markup_ties, "tokens"_a);
 
   nb::class_<Constraints>(module, "Constraints")
-      .def("__init__", make_constraints, "anchors"_a, "zones"_a, "ties"_a);
+      .def("__init__", make_constraints, "anchors"_a, "zones"_a, "ties"_a, "terms"_a, "banned"_a);
 
   nb::class_<Polarity>(module, "Polarity")
       .def_ro("negators", &Polarity::negators)

@@ -11,9 +11,8 @@ void bind_memory(nb::module_& module) {
   module.def("similarities", similarities, "reference"_a, "texts"_a);
 
   nb::class_<MemoryMatch>(module, "MemoryMatch")
-      .def(nb::init<std::string, std::string, float, std::vector<std::string>,
-                    std::vector<std::string>>(),
-           "source"_a, "target"_a, "similarity"_a, "terms"_a, "barred"_a);
+      .def(nb::init<std::string, std::string, float, std::vector<std::string>>(), "source"_a,
+           "target"_a, "similarity"_a, "barred"_a);
 
   module.def(
       "align_pair",

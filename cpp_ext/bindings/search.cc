@@ -20,7 +20,6 @@ void bind_features(nb::module_& module) {
   module.def("distortion_feature", distortion);
   module.def("reordering_feature", lexicalised_reordering);
   module.def("memory_feature", memory_rewards);
-  module.def("corrected_terms_feature", corrected_terms);
   module.def("language_model_feature", language_model, "table"_a, "model"_a);
   module.def("joint_model_feature", joint_model, "table"_a, "model"_a, "score_sentence_end"_a);
 }

@@ -12,6 +12,14 @@ void Constraints::check(size_t sentence_length) const {
     is_sound &= fits(anchor) && anchor.begin >= last_end && anchor.size() <= kLongestAnchor;
     last_end = anchor.end;
   }
+  last_end = 0;
+  for (const auto& [span, term] : terms) {
+    is_sound &= fits(span) && span.begin >= last_end && span.size() <= kLongestAnchor &&
+                std::ranges::any_of(term->rewrites, [](auto& own) { return own.from.empty(); });
+    for (const Span anchor : anchors) is_sound &= !span.overlaps(anchor);
+    for (const Zone& zone : zones) is_sound &= zone.span.holds(span) || !zone.span.overlaps(span);
+    last_end = span.end;
+  }
   for (const Zone& zone : zones) {
     const Span span = zone.span;
     is_sound &= fits(span);

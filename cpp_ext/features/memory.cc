@@ -80,15 +80,7 @@ class MemoryScorer : public Scorer {
   Ragged<uint32_t> phrases_;  // By option index.
 };
 
-struct TermScorer : Scorer {
-  void score_alone(const Option& option, Tally& tally) override {
-    if (option.recalled) tally.add(0, option.recalled->terms);
-  }
-};
-
 }  // namespace
-
-std::shared_ptr<Feature> corrected_terms() { return simple_feature<TermScorer>(); }
 
 std::shared_ptr<Feature> memory_rewards() {
   return simple_feature<MemoryScorer>(

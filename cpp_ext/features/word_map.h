@@ -12,7 +12,7 @@ std::vector<WordId> ids_of(const Vocabulary& words, Lookup lookup) {
   return ids;
 }
 
-// From the search's target ids, copied and recalled words included, to a model's own.
+// From the search's target ids, copied words, recalled words and terms included, to a model's own.
 class WordMap {
  public:
   template <class Lookup>
@@ -20,6 +20,7 @@ class WordMap {
       : table_ids_(table_ids) {
     for (const auto word : sentence.words) other_ids_.push_back(lookup(word));
     for (const auto word : sentence.recall.new_words()) other_ids_.push_back(lookup(word));
+    for (const auto& word : sentence.terms.words()) other_ids_.push_back(lookup(word.stand_in));
   }
 
   WordId operator[](WordId id) const {

@@ -5,6 +5,7 @@
 
 #include "common/words.h"
 #include "memory/aligned_pair.h"
+#include "tables/stand_in_scores.h"
 
 namespace hybrid_mt {
 namespace {
@@ -13,35 +14,6 @@ static_assert(Recall::kMaxMatchLength <= kMaxPhraseLength);
 
 // Longer phrases cost time and add nothing that the reward for n-grams does not.
 constexpr uint32_t kLongestPhrase = 12;
-
-// A pair that the table lacks scores about as one that training saw once.
-constexpr float kPhraseScore = -1;
-constexpr float kLexicalScorePerWord = -2;
-constexpr float kReordering[kReorderingScoreCount] = {-0.5, -1.6, -1.6, -0.5, -1.6, -1.6};
-
-// The language model cannot choose a new term's article, so its own neighbours are preferred.
-constexpr float kNeighbourShare = 0.25;
-
-std::vector<float> stand_in_scores(size_t count, size_t source_length, size_t target_length) {
-  std::vector<float> scores{kPhraseScore, kLexicalScorePerWord * source_length, kPhraseScore,
-                            kLexicalScorePerWord * target_length};
-  scores.resize(count);
-  return scores;
-}
-
-// An unlinked term counts for nothing, or it would be tacked on to any phrase beside it.
-float terms_held(std::span<const std::string_view> words, std::span<const PhraseLink> links,
-                 std::span<const std::string> terms) {
-  const auto is_linked = [&](size_t at) {
-    return std::ranges::any_of(links, [&](PhraseLink link) { return link.target == at; });
-  };
-  float held = 0;
-  for (size_t at = 0; at < words.size(); ++at) {
-    if (!is_linked(at) || std::ranges::find(terms, words[at]) == terms.end()) continue;
-    held += 1 + kNeighbourShare * ((at > 0 && is_linked(at - 1)) + is_linked(at + 1));
-  }
-  return held;
-}
 
 bool is_barred(const MemoryMatch& match, std::string_view word) {
   return std::ranges::find(match.barred, word) != match.barred.end();
@@ -111,10 +83,6 @@ void Recall::add_match(const Words& source, Target& target, const MemoryMatch& m
     }
     RecalledPhrase& phrase = cell.phrases[index];
     phrase.similarity = std::max(phrase.similarity, target.similarity);
-    if (!match.terms.empty()) {
-      const float held = terms_held(own, pair.links_within(from, to), match.terms);
-      phrase.terms = std::max(phrase.terms, held * target.similarity);
-    }
     if (phrases_counted.emplace(key, index).second) phrase.agreement += target.similarity;
     if (spans_counted.insert(key).second) cell.support += target.similarity;
   };
@@ -151,7 +119,7 @@ void Recall::complete(Key key, Cell& cell, TableLookup& lookup) {
       phrase.entry = *found;
     } else {
       phrase.scores = stand_in_scores(table.score_count(), source.size(), phrase.target.size());
-      phrase.entry = {phrase.target, phrase.links, phrase.scores, kReordering, {}};
+      phrase.entry = {phrase.target, phrase.links, phrase.scores, kStandInReordering, {}};
     }
   }
 }

@@ -14,7 +14,6 @@ struct MemoryMatch {
   std::string source;  // Both sides are tokens, as the system makes them.
   std::string target;
   float similarity;
-  std::vector<std::string> terms;   // Words of the target that the user put right.
   std::vector<std::string> barred;  // Words of either side that must not be followed.
 };
 
@@ -23,7 +22,6 @@ struct RecalledPhrase {
   bool in_table = false;
   float similarity = 0;  // Of the best match that has it.
   float agreement = 0;   // Its share of the matches that translate its source, by similarity.
-  float terms = 0;       // How many of a match's it holds, times that match's similarity.
 
   std::vector<WordId> target;
   std::vector<PhraseLink> links;

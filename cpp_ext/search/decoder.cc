@@ -63,7 +63,10 @@ std::vector<Translation> Decoder::decode(std::string_view text, size_t count,
   // Most sentences have no tie, and the search is quicker if it need not look.
   if (std::ranges::none_of(constraints->ties, std::identity())) constraints->ties.clear();
   const Recall recall(words, matches, *table_, settings_.max_phrase_length);
-  const Sentence sentence{words, table_->target_vocabulary(), recall};
+  const Vocabulary& table_words = table_->target_vocabulary();
+  const TermWords term_words(*constraints, table_words,
+                             table_words.size() + words.size() + recall.new_words().size());
+  const Sentence sentence{words, table_words, recall, term_words};
   Scorers scorers(features_, weights_, sentence);
   OptionFilter filter(sentence, fidelity_.get(), *constraints);
   const auto finished = [&](const Derivation& derivation) {
@@ -76,8 +79,9 @@ std::vector<Translation> Decoder::decode(std::string_view text, size_t count,
   };
   if (sentence.words.empty()) return {finished({})};
 
+  TermOptions terms(sentence, *constraints, table_->score_count(), scorers);
   const OptionChart chart(sentence, *table_, settings_.max_phrase_length, table_limit_, filter,
-                          scorers);
+                          terms, scorers);
   const SpanOrder order(*constraints, settings_.distortion_limit);
   const std::vector<Stack> stacks = search(chart, order, scorers, settings_, count > 1);
   std::vector<Translation> translations;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "constraints/term_words.h"
 #include "memory/recall.h"
 #include "search/coverage.h"
 #include "tables/phrase_table.h"
@@ -25,14 +26,18 @@ struct Sentence {
   const Words& words;
   const Vocabulary& table_words;
   const Recall& recall;
+  const TermWords& terms;
 
-  // Target ids are the phrase table's, then one per source word, for copying it through, and then
-  // the memory's new words.
+  // Target ids are the phrase table's, then one per source word, for copying it through, then
+  // the memory's new words, and then the terms'.
   WordId copy_of(uint32_t position) const { return table_words.size() + position; }
   std::string_view target_word(WordId id) const {
     if (id < table_words.size()) return table_words.word(id);
     id -= table_words.size();
-    return id < words.size() ? words[id] : recall.new_words()[id - words.size()];
+    if (id < words.size()) return words[id];
+    id -= words.size();
+    const Words& recalled = recall.new_words();
+    return id < recalled.size() ? recalled[id] : terms.words()[id - recalled.size()].text;
   }
 };
 

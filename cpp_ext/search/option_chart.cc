@@ -6,9 +6,9 @@ namespace hybrid_mt {
 
 OptionChart::OptionChart(const Sentence& sentence, const PhraseTable& table,
                          uint32_t max_phrase_length, TableLimit& limit, OptionFilter& filter,
-                         Scorers& scorers)
+                         TermOptions& terms, Scorers& scorers)
     : max_length_(std::max<size_t>(
-          filter.longest_anchor(),
+          std::max(filter.longest_anchor(), terms.longest_term()),
           std::min<size_t>(
               std::max<size_t>(table.max_source_length(), sentence.recall.longest_phrase()),
               max_phrase_length))) {
@@ -27,9 +27,25 @@ OptionChart::OptionChart(const Sentence& sentence, const PhraseTable& table,
     for (const RecalledPhrase& own : sentence.recall.phrases(span)) {
       if (filter.is_faithful(span, own.entry)) add_recalled(own, span, first, scorers);
     }
-    const auto misfits = [&](const Option& option) { return !filter.fits(span, option.entry); };
-    options_.erase(std::remove_if(options_.begin() + first, options_.end(), misfits),
-                   options_.end());
+    const auto best =
+        std::ranges::max_element(options_.begin() + first, options_.end(), {}, &Option::estimate);
+    const PhraseEntry usual = best == options_.end() ? PhraseEntry{} : best->entry;
+    const auto misfits = [&](const Option& option) {
+      return !filter.fits(span, option.entry) || terms.is_banned(option.entry);
+    };
+    const auto narrow = [&] {
+      terms.rewrite(span, options_, first);
+      options_.erase(std::remove_if(options_.begin() + first, options_.end(), misfits),
+                     options_.end());
+      terms.add_forms(span, usual, options_, first);
+    };
+    narrow();
+    if (options_.size() == first && span.size() == 1 && phrase != PhraseTable::kNoPhrase &&
+        terms.is_banned(usual)) {
+      // What is allowed may all lie beyond the table limit.
+      TableLimit(table, 0).append_options(phrase, span, filter, scorers, options_);
+      narrow();
+    }
     if (options_.size() == first && (span.size() == 1 || filter.is_anchor(span))) {
       add_copy(span, !filter.is_anchor(span), scorers);
     }
@@ -37,7 +53,8 @@ OptionChart::OptionChart(const Sentence& sentence, const PhraseTable& table,
   for (uint32_t begin = 0; begin < source.size(); ++begin) {
     for (uint32_t end = begin + 1; end <= begin + max_length_; ++end) {
       const size_t first = options_.size();
-      if (end <= source.size() && !filter.cuts_anchor({begin, end})) {
+      if (end <= source.size() && !filter.cuts_anchor({begin, end}) &&
+          !terms.cuts_term({begin, end})) {
         add_options({begin, end}, first);
       }
       for (size_t index = first; index < options_.size(); ++index) {

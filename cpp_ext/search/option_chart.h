@@ -1,15 +1,16 @@
 #pragma once
 
+#include "constraints/term_options.h"
 #include "search/table_limit.h"
 
 namespace hybrid_mt {
 
-// A sentence's translation options by source span. Every anchor, and every other word, has at least
-// one of its own.
+// A sentence's translation options by source span. Every anchor and term, and every other word, has
+// at least one of its own.
 class OptionChart {
  public:
   OptionChart(const Sentence& sentence, const PhraseTable& table, uint32_t max_phrase_length,
-              TableLimit& limit, OptionFilter& filter, Scorers& scorers);
+              TableLimit& limit, OptionFilter& filter, TermOptions& terms, Scorers& scorers);
   OptionChart(const OptionChart&) = delete;
 
   uint32_t sentence_length() const { return copies_.size(); }

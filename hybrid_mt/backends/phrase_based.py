@@ -13,7 +13,7 @@ from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.config import EngineName
 from hybrid_mt.decoding.engine import Decoded, Engine, Matches
 from hybrid_mt.decoding.folder import MANIFEST, System, read_system
-from hybrid_mt.decoding.matches import with_corrections
+from hybrid_mt.decoding.matches import for_decoder
 from hybrid_mt.decoding.original import Original
 from hybrid_mt.decoding.source_tokens import SourceTokens, Tokenising
 from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
@@ -21,7 +21,6 @@ from hybrid_mt.decoding.with_memory import (
     DEFAULT_MATCHES,
     NEEDS_EMBEDDED,
     following_memory,
-    taking_corrections,
 )
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.moses.choice import open_engine
@@ -32,6 +31,7 @@ from hybrid_mt.text.segment import Segment
 
 if TYPE_CHECKING:
     from hybrid_mt.backends.judging import SearchJudge
+    from hybrid_mt.decoding.terms.searching import SearchTerms, SentenceTerms
 
 _MOSES_CANDIDATES = 30  # Moses knows none of our constraints, so the pipeline picks from its list.
 
@@ -88,21 +88,31 @@ class PhraseBased(SearchingBackend):
     @cached_property
     def _following(self) -> Engine:
         assert isinstance(self._engine, Engine)
-        return taking_corrections(following_memory(self._engine, self._stored.memory_weights))
+        return following_memory(self._engine, self._stored.memory_weights)
+
+    @cached_property
+    def _terms(self) -> "SearchTerms":
+        from hybrid_mt.decoding.terms.searching import SearchTerms
+
+        assert isinstance(self._engine, Engine)
+        return SearchTerms(self._engine, self._how)
 
     def _readings(self, sentence: Segment) -> Iterable[str]:
         return Original(sentence, self._how).readings
 
     def _result(self, request: Request, call: Call) -> Result:
-        sentence, matches = request
+        sentence, matches, demands = request
         original, engine = Original(sentence, self._how), self._engine
         recalled: Matches = ()
         if matches:
             engine = self._following
-            recalled = with_corrections(matches, sentence.prose, self._how, engine)
+            recalled = for_decoder(matches, sentence.prose, self._how)
+        terms = None
+        if isinstance(engine, Engine) and (demands or call.memory is not None):
+            terms = self._terms.of(sentence, original.source, demands, call.memory, matches)
         found, language = [], base_language(self._stored.source)
         count = max(call.count or 1, RIVALS) if call.confidence else call.count
-        listed = _search(engine, original, recalled, count)
+        listed = _search(engine, original, recalled, terms, count)
         shown = listed[: call.count or 1] if isinstance(engine, Engine) else listed
         for entry, origins, unknown in shown:
             segment, quotes = original.rendered(entry.text, origins)
@@ -122,7 +132,11 @@ class PhraseBased(SearchingBackend):
 
 
 def _search(
-    engine: Engine | MosesEngine, original: Original, matches: Matches, count: int | None
+    engine: Engine | MosesEngine,
+    original: Original,
+    matches: Matches,
+    terms: "SentenceTerms | None",
+    count: int | None,
 ) -> list[Decoded]:
     """The list of the reading that scores best."""
     readings = original.readings
@@ -134,6 +148,7 @@ def _search(
     else:
         if count is None and len(readings) > 1:
             count = 1  # Readings are compared by their scores.
-        constraints = original.source.constraints()
+        constraints = terms.constraints(original.source) if terms else original.source.constraints()
         lists = [engine.constrained(tokens, count, matches, constraints) for tokens in readings]
-    return max(lists, key=lambda own: own[0].entry.score)
+    best = max(lists, key=lambda own: own[0].entry.score)
+    return list(map(terms.finished, best)) if terms else best

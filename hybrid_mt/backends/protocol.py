@@ -13,6 +13,8 @@ from hybrid_mt.memory.match import Match
 from hybrid_mt.text.segment import Segment
 
 if TYPE_CHECKING:
+    from hybrid_mt.glossary.glossary import Glossary
+    from hybrid_mt.glossary.obeying import Demands
     from hybrid_mt.memory.memory import Memory
 
 Action = Literal["exact", "replaced", "adapted", "generic", "fallback"]
@@ -28,6 +30,7 @@ class Call:
     exact_matches: bool = True
     strategy: str | None = None
     confidence: bool = True  # Whether anybody will read it.
+    glossary: "Glossary | None" = None
 
 
 class Lookup(NamedTuple):
@@ -40,6 +43,8 @@ class Lookup(NamedTuple):
 class Request(NamedTuple):
     sentence: Segment  # With no break, wrap or accelerator.
     matches: tuple[Match, ...] = ()
+    # A backend may ignore these. The pipeline then asks again, with the missed terms as codes.
+    demands: "Demands | None" = None
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,10 @@ TuningMemory = Annotated[
     Path | None,
     Option("--memory", metavar="MEMORY", help="Also tune how closely to follow this memory."),
 ]
+Glossaries = Annotated[
+    list[Path] | None,
+    Option("--glossary", metavar="FILE", help="Terms in CSV, TSV, XLSX, TBX or text. Repeatable."),
+]
 NdamLambda = Annotated[
     float | None,
     Option(show_default="0.5", help="The fixed part of an example's weight in NDAM, from 0 to 1."),

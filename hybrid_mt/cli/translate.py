@@ -57,6 +57,7 @@ def translate(
     exact_matches: Annotated[
         bool, Option(help="Give the stored translation of a line that is in the memory.")
     ] = True,
+    glossary: options.Glossaries = None,
     explain: Annotated[
         bool, Option("--explain", help="Answer in JSON, with the warnings and the matches.")
     ] = False,
@@ -90,7 +91,8 @@ def translate(
         require_one_language(input_file)
     if is_catalogue and (explain or n_best):
         raise InputError.at(input_file, None, "--explain and --n-best need plain text")
-    require_new(output_file, overwrite, [input_file, *files_of(system), *filter(None, [memory])])
+    inputs = [input_file, *files_of(system), *filter(None, [memory]), *(glossary or ())]
+    require_new(output_file, overwrite, inputs)
     with Translator(
         system,
         threads=threads,
@@ -103,6 +105,7 @@ def translate(
         matches=matches,
         strategy=strategy,
         exact_matches=exact_matches,
+        glossary=glossary,
         scheduler=scheduler,
     ) as translator:
         gc.freeze()  # What has been loaded stays, so the collector need not walk it again.

@@ -38,11 +38,13 @@ class Engine:
         self.config = config
         self.pop_limit = pop_limit
         with ThreadPoolExecutor() as pool:  # Each file is read whole, for its checksum.
-            models = pool.map(model_of, config.features)
-            self._table = _native.PhraseTable(str(config.table))
-            self._features = list(map(self._load, config.features, models))
+            opening = pool.map(model_of, config.features)
+            self.table = _native.PhraseTable(str(config.table))
+            models = list(opening)
+        self._features = list(map(self._load, config.features, models))
+        self.language_models = [own for own in models if isinstance(own, _native.NgramModel)]
         self._settings = _native.SearchSettings(pop_limit, **asdict(config.limits))
-        self._fidelity = config.languages and fidelity(self._table, config.languages)
+        self._fidelity = config.languages and fidelity(self.table, config.languages)
         self._assemble()
 
     @property
@@ -57,15 +59,26 @@ class Engine:
         other._assemble()
         return other
 
+    def with_pop_limit(self, pop_limit: int) -> Self:
+        other = copy(self)
+        other.pop_limit = pop_limit
+        other._settings = _native.SearchSettings(pop_limit, **asdict(self.config.limits))
+        other._assemble()
+        return other
+
     def decoder(self, weights: Sequence[float]) -> _native.Decoder:
-        return _native.Decoder(self._table, self._features, weights, self._settings, self._fidelity)
+        return _native.Decoder(self.table, self._features, weights, self._settings, self._fidelity)
 
     def translate(self, tokens: str, matches: Matches = ()) -> str:
         found = (self._decoder.decode(piece, 1, matches, scored=False) for piece in pieces(tokens))
         return " ".join(best.text for (best,) in found)
 
     def constrained(
-        self, tokens: str, count: int | None, matches: Matches, constraints: _native.Constraints
+        self,
+        tokens: str,
+        count: int | None,
+        matches: Matches,
+        constraints: _native.Constraints | None,
     ) -> list[Decoded]:
         """With no `count`, the one translation has no scores."""
         found = self._decoder.decode(tokens, count or 1, matches, constraints, count is not None)
@@ -110,7 +123,7 @@ class Engine:
         return Translation(found.text, found.score, {name: named[name] for name in self._listed})
 
     def _load(self, spec: FeatureSpec, model: object) -> _native.Feature:
-        feature = KINDS[spec.kind].load(self._table, model)
+        feature = KINDS[spec.kind].load(self.table, model)
         if feature.value_count != len(spec.weights):
             cause = f"{spec.name} has {feature.value_count} scores and {len(spec.weights)} weights"
             raise InputError.at(self.config.origin, None, cause)

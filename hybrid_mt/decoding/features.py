@@ -38,9 +38,6 @@ KINDS = {
     "joint-model": _joint_model("NNJM0", score_sentence_end=True),
     "bilingual-nplm": _joint_model("BilingualNPLM0", score_sentence_end=False),
     "memory": Kind("Memory0", (), lambda *_: _native.memory_feature()),
-    "corrections": Kind(
-        "Corrections0", (), lambda *_: _native.corrected_terms_feature(), tunable=False
-    ),
 }
 
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from hybrid_mt.text.number_classes import NumberClasses
 from hybrid_mt.text.paired_tags import without_paired_tags
 from hybrid_mt.text.segment import PAIRED, Code, Role, Segment
 from hybrid_mt.text.spacing import Token, placed
+
+PlacedTerm = tuple[int, int, _native.Term]  # With its first token, and the one after its last.
 
 DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 
@@ -86,15 +89,19 @@ class SourceTokens:
     def tokens(self) -> list[Token]:
         return placed(self.text, self.words)
 
-    def constraints(self) -> _native.Constraints:
+    def constraints(
+        self, terms: Sequence[PlacedTerm] = (), banned: Sequence[str] = ()
+    ) -> _native.Constraints:
         zones = {(own.begin, own.end, bool(own.opening.look)) for own in self.zones}
         for _, end, codes in self.anchors:
             is_bare = codes[-1].role is Role.NUMBER and " " not in codes[-1].look
             if is_bare and end < len(self.words) and _MAY_BE_UNIT.fullmatch(self.words[end]):
-                edges = (edge for own in (*self.zones, *self.anchors) for edge in own[:2])
+                edges = (edge for own in (*self.zones, *self.anchors, *terms) for edge in own[:2])
                 if sum(edge == end for edge in edges) == 1 and len(codes) == 1:
                     zones.add((end - 1, end + 1, True))
-        return _native.Constraints([own[:2] for own in self.anchors], sorted(zones), self._ties)
+        return _native.Constraints(
+            [own[:2] for own in self.anchors], sorted(zones), self._ties, terms, banned
+        )
 
     @property
     def is_sound(self) -> bool:

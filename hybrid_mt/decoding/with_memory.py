@@ -19,8 +19,6 @@ DEFAULT_MATCHES = 15
 TUNING_MATCHES = 5  # Quicker, and the weights carry over to more.
 NEEDS_EMBEDDED = f"{argument('memory')} needs a system folder and the embedded engine"
 
-# For each corrected term, in the same units. No dev set says how much a user's word should count.
-_TERM_WEIGHT = 12.0
 _STARTING_SCALES = (0.5, 1, 2)
 _MODEL_KINDS = ("table", "language-model", "joint-model")
 
@@ -35,11 +33,6 @@ def following_memory(engine: Engine, relative_weights: Sequence[float] | None) -
     unit = weight_unit(engine.config)
     weights = tuple(unit * weight for weight in relative_weights or DEFAULT_MEMORY_WEIGHTS)
     return engine.with_feature(FeatureSpec("memory", "Memory0", weights))
-
-
-def taking_corrections(engine: Engine) -> Engine:
-    weight = _TERM_WEIGHT * weight_unit(engine.config)
-    return engine.with_feature(FeatureSpec("corrections", "Corrections0", (weight,), False))
 
 
 class MemoryTuning:

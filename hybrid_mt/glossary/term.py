@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 # "keep" is "do not translate", and "forbidden" is "never use".
 Status = Literal["preferred", "admitted", "forbidden", "keep"]
+GENDERS = ("masculine", "feminine", "neuter")
 
 
 class Term(NamedTuple):
@@ -14,4 +15,5 @@ class Term(NamedTuple):
     note: str = ""
     file: str = ""  # With the row, where it was read.
     row: int = 0
+    gender: str = ""  # Of the target: one of GENDERS. With none, the system guesses it.
     concept: int = 0  # The number of its entry in a termbase, from 1. A plain row has none.

@@ -20,6 +20,7 @@ from hybrid_mt.translation.guarantees import keeps_codes
 from hybrid_mt.translation.planning import Piece, Planner, Task, has_words
 from hybrid_mt.translation.recall import Recall
 from hybrid_mt.translation.restoring import in_target_conventions, joined, with_layout
+from hybrid_mt.translation.terms import TermTask, with_term_warnings, with_terms
 
 _IN_PIECES = "translated in pieces: the system could not keep the codes in one sentence"
 
@@ -70,6 +71,8 @@ class Pipeline:
         for segment, plan in zip(segments, plans, strict=True):
             done = [self._done(p, next(results), call) if isinstance(p, Task) else p for p in plan]
             result = self._finished(segment, joined(done, call.count or 1))
+            if call.glossary is not None and any(isinstance(own, Result) for own in plan):
+                result = with_term_warnings(result, segment, call.glossary)
             answers.append(
                 answered(segment, result, call.confidence and bool(self.backend.languages))
             )
@@ -102,6 +105,8 @@ class Pipeline:
         if call.memory is not None:
             recall = Recall(call.memory, self.backend.lookup(call), call.exact_matches)
         pieces = Planner(self.backend, self._languages, recall).pieces(segment)
+        if call.glossary is not None:
+            pieces = [with_terms(piece, call.glossary) for piece in pieces]
         if call.count and all(isinstance(piece, Segment) for piece in pieces):
             # Programs that read n-best lists expect every feature on every line.
             pieces.append(Task(Segment(()), Request(Segment(()))))
@@ -111,7 +116,10 @@ class Pipeline:
         """Keeps the candidates that may be shown, checks them, and lays them out."""
         if not self.backend.languages:
             return result
-        source, languages = task.request.sentence, self._languages
+        request, keeper = task.request, task.keeper if isinstance(task, TermTask) else None
+        if keeper:
+            request, result = keeper.obeyed(self.backend, request, result, call)
+        source, languages = request.sentence, self._languages
         kept = [own for own in result.candidates if keeps_codes(source, own.segment)]
 
         def translated(own: Candidate) -> Translated:
@@ -121,9 +129,13 @@ class Pipeline:
             kept.sort(key=lambda own: not keeps_polarity(translated(own)))
         capitals_in = languages[1] if self.backend.keeps_case else None
         candidates = []
-        for own in kept[: call.count or 1] or [self._in_pieces(task.request, call)]:
-            found = (warning for check in CHECKS for warning in check(translated(own)))
-            segment = with_layout(agreeing(own.segment, languages[1]), task.sentence, capitals_in)
+        for own in kept[: call.count or 1] or [self._in_pieces(request, call)]:
+            found = [warning for check in CHECKS for warning in check(translated(own))]
+            segment = agreeing(own.segment, languages[1])
+            if keeper:
+                found += keeper.faults(segment).warnings()
+                segment = keeper.capitalised(segment)
+            segment = with_layout(segment, task.sentence, capitals_in)
             candidates.append(replace(own, segment=segment, warnings=(*own.warnings, *found)))
         return replace(result, candidates=candidates)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from hybrid_mt import _native
 from hybrid_mt.backends.protocol import Call
@@ -22,6 +22,7 @@ from hybrid_mt.translation.answer import Answer, Explanation
 from hybrid_mt.translation.pipeline import Pipeline
 
 if TYPE_CHECKING:
+    from hybrid_mt.glossary.glossary import Glossary, GlossaryLike
     from hybrid_mt.memory.memory import Memory
     from hybrid_mt.translation.remote import Remote
 
@@ -33,6 +34,7 @@ class CallOptions(TypedDict, total=False):
     matches: int | None
     strategy: Strategy | None
     exact_matches: bool
+    glossary: "GlossaryLike | None"
     confidence: bool  # False saves its time, and leaves it None.
 
 
@@ -49,6 +51,8 @@ class Translator:
     With a `memory`, each line is translated in the light of its best `matches`, a neural system
     adapting by its `strategy`. A line that is in the memory gets the stored translation, unless
     `exact_matches` is False. Any call may give these four anew, the memory as an open `Memory`.
+
+    A `glossary` is one or more files, a `Glossary`, or a dict of terms. A call may give its own.
 
     With the address of a Dask `scheduler`, its workers translate, and give the same results.
     """
@@ -67,6 +71,7 @@ class Translator:
         matches: int | None = None,
         strategy: Strategy | None = None,
         exact_matches: bool = True,
+        glossary: "GlossaryLike | None" = None,
         scheduler: str | None = None,
     ) -> None:
         workers = thread_count(threads)
@@ -95,8 +100,14 @@ class Translator:
                 cluster = opened.enter_context(connect(scheduler))
                 self._pipeline = remote.Remote(cluster, Path(system), options)
             opened.callback(self._pipeline.close)
+            self._defaults = replace(self._defaults, glossary=self._glossary(glossary))
             self._pipeline.check(self._defaults)
             self._opened = opened.pop_all()
+
+    @property
+    def languages(self) -> tuple[str, str] | None:
+        """The source's and the target's. A moses.ini names none."""
+        return self._pipeline.description.languages
 
     @property
     def pop_limit(self) -> int:
@@ -203,11 +214,24 @@ class Translator:
         if isinstance(options.get("memory"), str | os.PathLike):
             raise TypeError("a call's memory must be an open Memory, not a path")
         if options.get("memory", defaults.memory) is None:
-            defaults = Call()  # The translator's other options were about its own memory.
-        call = replace(defaults, count=count, **options)
+            # The translator's other options were about its own memory.
+            defaults = Call(glossary=defaults.glossary)
+        given: dict[str, Any] = {**options}
+        if "glossary" in options:
+            given["glossary"] = self._glossary(options["glossary"])
+        call = replace(defaults, count=count, **given)
         self._check(call)
         self._pipeline.check(call)
         return call
+
+    def _glossary(self, given: "GlossaryLike | None") -> "Glossary | None":
+        if given is None or given in ([], ()):
+            return None
+        from hybrid_mt.glossary.glossary import as_glossary
+
+        if not (languages := self._pipeline.description.languages):
+            raise InputError(f"{argument('glossary')} is not for {self._backend.title}")
+        return as_glossary(given, *languages)
 
     def _check(self, call: Call) -> None:
         if call.memory is None:

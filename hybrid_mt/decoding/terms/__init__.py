@@ -1,0 +1,1 @@
+"""Glossary terms and corrected terms, as the search takes them."""

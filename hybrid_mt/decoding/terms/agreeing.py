@@ -1,0 +1,133 @@
+"""Making the words around a term agree with it, where the models chose them for another word."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import product
+
+from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
+from hybrid_mt.glossary.inflection import bases_of, forms_of
+from hybrid_mt.text.articles import ARTICLES, Articles, Row, rows_of
+
+_LONGEST_ARTICLE = 3  # In tokens.
+_GERMAN_ADJECTIVE = re.compile(r"([a-zäöüß]{3,}?)e[nrsm]?")
+_GERMAN_FEMININE = ("die", "eine", "keine", "diese", "jede")
+# What may stand between a French subject and an adjective that agrees with it.
+_COPULA = re.compile(
+    r"(?:(?:ne|n&apos;|n ’|pas|plus|déjà|trop|non|a|ont|peut|peuvent|doit|doivent|va|vont|pu) )*"
+    r"(?:est|sont|sera|seront|être|été) (?:(?:pas|plus|déjà|trop|non) )*"
+)
+_PREPOSITIONS = frozenset(("de", "d&apos;", "’", "du", "des", "del", "do", "da", "di", "à", "en"))
+
+
+class Agreeing:
+    def __init__(self, nouns: Nouns, language: str) -> None:
+        self._nouns, self._language = nouns, language
+        articles = ARTICLES.get(language, Articles(""))
+        self._rows = rows_of(articles.singular), rows_of(articles.plural)
+
+    def swaps(self, old: Agreement, new: Agreement) -> Iterator[tuple[str, str]]:
+        """Each article that suits the old noun, with those that say the same before the new one."""
+        tokens = self._nouns.tokens
+        for row in self._rows[new.is_plural]:
+            for article, other in product(_suiting(row, old), _suiting(row, new)):
+                yield from ((own, tokens(other)[0]) for own in tokens(article))
+
+    def fit(
+        self, words: list[str], origins: list[int], start: int, end: int, noun: Agreement
+    ) -> None:
+        """Changes both lists. The term's words are those from `start` to `end`."""
+        if self._language == "de":
+            self._fit_german(words, origins, start, end, noun)
+            return
+        if noun.gender is not None:
+            self._fit_adjective(words, start, end, noun)
+        self._fit_article(words, origins, start, noun)
+
+    def _fit_article(self, words: list[str], origins: list[int], end: int, noun: Agreement) -> str:
+        """Returns the article that now ends there, if any."""
+        for start in range(max(end - _LONGEST_ARTICLE, 0), end):
+            text = " ".join(words[start:end])
+            if found := self._rows_by_tokens[noun.is_plural].get(text.lower()):
+                suiting = [own for _, row in found for own in _suiting(row, noun)]
+                if found[0][0] in suiting:
+                    return found[0][0]
+                # The case that a German article needs may show in the word before it.
+                before = words[start - 1] if start else ""
+                best = max(suiting, key=lambda own: self._nouns.score(before, own.split()[0]))
+                article = self._nouns.tokens(best)[0]
+                words[start:end] = new = (
+                    article.capitalize() if text[0].isupper() else article
+                ).split()
+                origins[start:end] = origins[start], *[-1] * (len(new) - 1)
+                return best
+        return ""
+
+    def _fit_german(
+        self, words: list[str], origins: list[int], start: int, end: int, noun: Agreement
+    ) -> None:
+        starts_compound = end < len(words) and words[end][0].isupper()
+        if noun.gender is None or noun.is_plural or starts_compound:
+            return
+        first = start + next((n for n, own in enumerate(words[start:end]) if own[0].isupper()), 0)
+        stems: list[str] = []
+        while (at := first - len(stems) - 1) > 0 and words[at] not in self._nouns.function_words:
+            if not (adjective := _GERMAN_ADJECTIVE.fullmatch(words[at])):
+                break
+            stems.insert(0, adjective[1])
+        length = len(words)
+        article = self._fit_article(words, origins, first - len(stems), noun)
+        if not article:
+            return
+        if article in ("ein", "kein"):
+            ending = "er" if noun.gender == 0 else "es"
+        else:
+            is_plain = article in (
+                _GERMAN_FEMININE
+                if noun.gender == 1
+                else ("der", "dieser", "das", "dieses", "jedes")
+            )
+            ending = "e" if is_plain else "en"
+        first += len(words) - length
+        words[first - len(stems) : first] = [stem + ending for stem in stems]
+
+    def _fit_adjective(self, words: list[str], start: int, end: int, noun: Agreement) -> None:
+        """One that follows at once, or after "is". After "of", it may belong to an earlier noun."""
+        is_subject = all(own.lower() in self._nouns.function_words for own in words[:start])
+        if not is_subject and not _PREPOSITIONS.isdisjoint(words[max(start - 2, 0) : start]):
+            return
+        if is_subject and (copula := _COPULA.match(" ".join(words[end:]))):
+            end += copula[0].count(" ")
+        if end < len(words) and words[end].islower() and not self._nouns.is_noun(words[end]):
+            wanted = ("many" if noun.is_plural else "one") + ":f" * (noun.gender == 1)
+            words[end] = self._adjective_forms(words[end]).get(wanted, words[end])
+
+    def _adjective_forms(self, word: str) -> dict[str, str]:
+        """By slot. Only a word that the models know in all four forms is taken for an adjective."""
+        for base in dict.fromkeys(
+            [*(base for base, _ in bases_of((word,), self._language)), (word,)]
+        ):
+            own = (
+                form
+                for form in forms_of(base, self._language, "adjective")
+                if self._nouns.knows(form.words[0])
+            )
+            forms = {form.slot: form.words[0] for form in own}
+            if len(forms) == 4 and len(base[0]) > 3 and word not in self._nouns.function_words:
+                return forms
+        return {}
+
+    @cached_property
+    def _rows_by_tokens(self) -> list[dict[str, list[tuple[str, Row]]]]:
+        found: list[dict[str, list[tuple[str, Row]]]] = [{}, {}]
+        for by_tokens, rows in zip(found, self._rows, strict=True):
+            for row in rows:
+                for article in dict.fromkeys(word for cell in row for word in cell):
+                    for text in self._nouns.tokens(article):
+                        by_tokens.setdefault(text, []).append((article, row))
+        return found
+
+
+def _suiting(row: Row, noun: Agreement) -> Sequence[str]:
+    cells = row if noun.gender is None else [row[noun.gender]]
+    return list(dict.fromkeys(cell[noun.has_vowel] for cell in cells))

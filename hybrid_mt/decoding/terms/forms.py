@@ -1,0 +1,129 @@
+"""The forms that a term may take at one place, and how likely each is.
+
+The usual translations of the source's words show which forms the target language wants for them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hybrid_mt.decoding.terms.nouns import Nouns
+from hybrid_mt.decoding.terms.usual import Usual, UsualTranslations
+from hybrid_mt.glossary.inflection import Form, forms_of, inflection_of
+from hybrid_mt.glossary.words import shared_start, stemmer_of
+
+_BY_SOURCE, _OTHER_CASE = 0.3, 0.1  # Beside the usual translations' probabilities, which sum to 1.
+_LEAST_WEIGHT = 0.04
+# How a participle's slot reads for an adjective.
+_AS_ADJECTIVE = {"": "one", "f": "one:f", "pl": "many", "fpl": "many:f", "adj": "one"}
+_FOR_VERBS = {"one": ("infinitive",), "many": ("present",), "gerund": ("gerund", "infinitive")}
+
+
+class Choice(NamedTuple):
+    base: tuple[str, ...]
+    form: Form
+    weight: float  # With none, it is used only in place of a usual translation.
+    replaces: list[tuple[Usual, bool]]  # With whether that is in the very same slot.
+
+
+class FormChooser:
+    def __init__(self, nouns: Nouns, usual: UsualTranslations, language: str) -> None:
+        self._nouns, self._usual, self._language = nouns, usual, language
+
+    def choices(
+        self,
+        words: tuple[str, ...],
+        part_of_speech: str,
+        groups: frozenset[str],
+        usual: Sequence[Usual],
+    ) -> list[Choice]:
+        if not inflection_of(self._language):
+            return self._by_analogy(words, usual)
+        forms = forms_of(words, self._language, part_of_speech)
+        is_verb = self._is_verb(words, part_of_speech, forms, usual)
+        forms = tuple(form for form in forms if (form.kind == "verb") == is_verb)
+        in_slot, weights = defaultdict[str, list[Usual]](list), defaultdict[str, float](float)
+        for own in usual:
+            for slot in sorted(own.slots if is_verb else set(map(_nominal, own.slots))):
+                in_slot[slot].append(own)
+                weights[slot] += own.probability / len(own.slots)
+        expected = _expected(groups, is_verb)
+        is_adjective = part_of_speech == "adjective" or weights["one:f"] >= _LEAST_WEIGHT
+        found = []
+        for form in self._trusted(forms):
+            weight = weights[form.slot]
+            if form.slot in expected:
+                weight += _BY_SOURCE
+            elif is_adjective or (form.kind == "noun" and form.group in expected):
+                weight += _OTHER_CASE
+            elif form.kind == "adjective":
+                continue
+            replaces = [(own, True) for own in in_slot[form.slot]]
+            if form.kind == "noun" and form.group != form.slot:
+                replaces += ((own, False) for own in in_slot[form.group])
+            found.append(Choice(words, form, weight * (weight >= _LEAST_WEIGHT), replaces))
+        return found + [Choice(words, forms[0], 1, [])] * (not any(own.weight for own in found))
+
+    def _is_verb(
+        self,
+        words: tuple[str, ...],
+        part_of_speech: str,
+        forms: Sequence[Form],
+        usual: Sequence[Usual],
+    ) -> bool:
+        if not any(form.kind == "verb" for form in forms):
+            return False
+        if part_of_speech == "verb":
+            return True
+        nominal = (own for own in usual if any(s.startswith(("one", "many")) for s in own.slots))
+        as_verb = sum(own.probability for own in usual) > 2 * sum(
+            own.probability for own in nominal
+        )
+        if self._language == "en" or not self._nouns.knows(words[0]):
+            return as_verb
+        return self._usual.is_verb(words) or (as_verb and not self._nouns.is_noun(words[0]))
+
+    def _trusted(self, forms: Sequence[Form]) -> Iterator[Form]:
+        """Of a slot's guesses, those that the system has seen. A plural is needed even so."""
+        for slot in dict.fromkeys(form.slot for form in forms):
+            own = [form for form in forms if form.slot == slot]
+            seen = [form for form in own if form.is_sure or self._is_seen(form, forms[0])]
+            yield from seen or own[: slot == "many"]
+
+    def _is_seen(self, form: Form, base: Form) -> bool:
+        changed = [new for new, old in zip(form.words, base.words, strict=True) if new != old]
+        if self._language != "de" or form.kind != "noun":
+            return all(map(self._nouns.knows, changed))
+        noun = next((own for own in reversed(form.words) if own[0].isupper()), form.words[-1])
+        head = self._nouns.head(noun.rpartition("-")[2] or noun)
+        return bool(head and (form.group != "many" or self._nouns.may_be_plural(head)))
+
+    def _by_analogy(self, words: tuple[str, ...], usual: Sequence[Usual]) -> list[Choice]:
+        """The last word takes a usual translation's ending, if the system knows the result."""
+        stem, last = stemmer_of(self._language), words[-1]
+        weights = {words: _BY_SOURCE}
+        replaces: dict[tuple[str, ...], list[tuple[Usual, bool]]] = {words: []}
+        for own in usual:
+            word = own.words[-1]
+            ending = word[shared_start(word, stem(word)) :]
+            guesses = (last[:cut] + ending for cut in range(len(last), len(stem(last)) - 1, -1))
+            known = (new for new in guesses if stem(new) == stem(last) and self._nouns.knows(new))
+            form = (*words[:-1], next(known, last))
+            weights[form] = weights.get(form, 0) + own.probability
+            replaces.setdefault(form, []).append((own, True))
+        return [
+            Choice(words, Form(form, "noun", "one", True), weights[form], replaces[form])
+            for form in weights
+        ]
+
+
+def _expected(groups: frozenset[str], is_verb: bool) -> set[str]:
+    """The slots that the source's own inflection asks for."""
+    if is_verb:
+        return {slot for own in groups for slot in _FOR_VERBS.get(own, (own,))}
+    return set(groups & {"one", "many"}) or {"one"}
+
+
+def _nominal(slot: str) -> str:
+    group, _, rest = slot.partition(":")
+    return _AS_ADJECTIVE.get(rest, slot) if group == "participle" else slot

@@ -1,0 +1,193 @@
+"""What a system's language models tell of a word's grammar, from the articles seen before it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from hybrid_mt import _native
+from hybrid_mt.corpus.languages import base_language
+from hybrid_mt.glossary.inflection import forms_of
+from hybrid_mt.glossary.words import shared_start
+from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.articles import ARTICLES, Articles, rows_of
+
+_CACHED_WORDS = 50_000
+_RHYMES = 30
+
+_UNKNOWN_SCORE = -9.0
+_LEAST_EVIDENCE = 0.01  # Shares of a word's uses, as is the next.
+_LEAST_FOR_NOUN = 0.06
+_WEIGHT_PER_LETTER = 4.0  # Of a rhyme's vote on the gender, for each letter that it shares.
+
+
+class Agreement(NamedTuple):
+    """What decides a noun's article."""
+
+    gender: int | None  # A column of the table of articles.
+    has_vowel: bool
+    is_plural: bool = False
+
+
+class Nouns:
+    def __init__(self, models: Sequence[_native.NgramModel], target: TextProcessor) -> None:
+        self._models, self._target = models, target
+        self._language = base_language(target.language)
+        self._articles = articles = ARTICLES.get(self._language, Articles(""))
+        self._rows = rows_of(articles.singular), rows_of(articles.plural)
+        self._genders = [
+            {word for row in self._rows[0] for word in row[gender] if " " not in word}
+            for gender in range(len(self._rows[0][0]) if articles.singular else 0)
+        ]
+        cells = [cell for row in self._rows[0] for cell in row]
+        before_consonants, before_vowels = ({cell[at] for cell in cells} for at in (0, 1))
+        self._sounds = before_consonants - before_vowels, before_vowels - before_consonants
+        self._markers = sorted(set().union(*self._genders))
+        self._shares = lru_cache(_CACHED_WORDS)(self._article_shares)
+        self._rhymes = lru_cache(_CACHED_WORDS)(self._rhymes_of)
+        self.agreement = lru_cache(_CACHED_WORDS)(self._agreement)
+        self.typical = lru_cache(_CACHED_WORDS)(self._typical)
+        self.tokens = lru_cache(_CACHED_WORDS)(self._article_tokens)
+
+    @cached_property
+    def function_words(self) -> frozenset[str]:
+        cells = (cell for rows in self._rows for row in rows for cell in row)
+        texts = {own for cell in cells for word in cell for own in self.tokens(word)}
+        return frozenset(word for text in texts for word in text.split())
+
+    @property
+    def has_genders(self) -> bool:
+        return len(self._genders) > 1
+
+    def knows(self, word: str) -> bool:
+        return any(_native.scores_after(model, [""], word) for model in self._models)
+
+    def is_noun(self, word: str) -> bool:
+        """Whether it often follows an article of the singular."""
+        shares = self._shares(word)
+        telling = (own for own in shares if not self.has_genders or self._tells_gender(own))
+        return sum(shares[own] for own in telling) >= _LEAST_FOR_NOUN
+
+    def may_be_plural(self, word: str) -> bool:
+        """Of a German word, whose plural articles are all feminine ones too, but for "den"."""
+        shares = self._shares(word)
+        singular = (own for own in shares if own not in ("der", "die", "den", "diese", "keine"))
+        return sum(shares[own] for own in singular) <= 0.25 * sum(shares.values())
+
+    def column_of(self, gender: int) -> int | None:
+        """For masculine, feminine or neuter. Dutch has one column for the first two."""
+        if not self.has_genders:
+            return None
+        return gender // 2 if self._language == "nl" else gender % len(self._genders)
+
+    def stand_in(self, word: str) -> str:
+        """A word that the models know, and that should behave as this one does."""
+        if known := next(filter(self.knows, (word, word.lower())), None):
+            return known
+        return next((own for own, _ in self._rhymes(word)), word)
+
+    def head(self, word: str) -> str | None:
+        """The word itself if the models know it, or else a known word that it ends in."""
+        if self.knows(word):
+            return word
+        endings = (word[at:] for at in range(2, len(word) - 3))
+        cased = (own.capitalize() if word[0].isupper() else own for own in endings)
+        return next(filter(self.knows, cased), None)
+
+    def score(self, before: str, word: str) -> float:
+        """The sum of the models' log10 probabilities."""
+        scores = (_native.scores_after(model, [before], word) for model in self._models)
+        return sum(own[0] if own else _UNKNOWN_SCORE for own in scores)
+
+    def _typical(self, agreement: Agreement, slot: str) -> str | None:
+        """A form of the commonest noun that takes the same articles."""
+        wanted = agreement._replace(is_plural=False)
+        for word in self._rhyme_indexes[0].commonest if agreement.gender is not None else ():
+            is_plain = (
+                word.isalpha() and len(word) > 4 and word.istitle() == (self._language == "de")
+            )
+            if is_plain and self.is_noun(word) and self.agreement((word,)) == wanted:
+                forms = [own for own in forms_of((word,), self._language) if own.kind == "noun"]
+                plurals = [own.words[0] for own in forms if own.slot == "many"]
+                if any(self.knows(own) and own != word for own in plurals):
+                    own = (form.words[0] for form in forms if form.slot == slot)
+                    return next(filter(self.knows, own), word)
+        return None
+
+    def _agreement(self, words: tuple[str, ...]) -> Agreement:
+        first = words[0]
+        has_vowel = bool(self._articles.vowel and re.match(self._articles.vowel, first, re.I))
+        consonant, vowel = (sum(self._shares(first).get(a, 0) for a in own) for own in self._sounds)
+        if abs(vowel - consonant) >= _LEAST_EVIDENCE and first[0].lower() in "hu":
+            has_vowel = vowel > consonant
+        if self._language == "de":
+            noun = next((own for own in words if own[0].isupper()), first)
+            noun = noun.rpartition("-")[2] or noun
+        else:
+            noun = first if self.knows(first) else first.lower()
+        if (gender := self._gender(self._shares(noun))) is None and self.has_genders:
+            votes = defaultdict[int, float](float)
+            for rhyme, letters in self._rhymes(noun):
+                if (own := self._gender(self._shares(rhyme))) is not None:
+                    votes[own] += _WEIGHT_PER_LETTER**letters
+            gender = max(votes, key=votes.__getitem__, default=None)
+        return Agreement(gender, has_vowel)
+
+    def _gender(self, shares: dict[str, float]) -> int | None:
+        if not self.has_genders:
+            return None
+        covered = [sum(shares.get(own, 0) for own in words) for words in self._genders]
+        second, best = sorted(covered)[-2:]
+        return covered.index(best) if best - second >= _LEAST_EVIDENCE else None
+
+    def _tells_gender(self, article: str) -> bool:
+        return not all(article in words for words in self._genders)
+
+    def _article_shares(self, word: str) -> dict[str, float]:
+        """Roughly, how often each article comes before the word. Backing off counts for nothing."""
+        shares: dict[str, float] = {}
+        for model, articles in zip(self._models, self._article_chances, strict=True):
+            before = ["", *(token for _, token, _ in articles)]
+            if scores := _native.scores_after(model, before, word):
+                for (article, _, chance), score in zip(articles, scores[1:], strict=True):
+                    if score > scores[0]:
+                        share = chance * (10 ** (score - scores[0]) - 1)
+                        shares[article] = shares.get(article, 0) + share
+        return shares
+
+    @cached_property
+    def _article_chances(self) -> list[list[tuple[str, str, float]]]:
+        """For each model: an article, its last token and that token's probability."""
+        last = [(own, text.split()[-1]) for own in self._markers for text in self.tokens(own)]
+        return [
+            [
+                (article, token, 10 ** scores[0])
+                for article, token in last
+                if (scores := _native.scores_after(model, [""], token))
+            ]
+            for model in self._models
+        ]
+
+    def _article_tokens(self, article: str) -> list[str]:
+        """With each kind of apostrophe."""
+        if "'" not in article:
+            return [article]
+        texts = (article.replace("'", mark) + "abri" for mark in "'’")
+        return list(dict.fromkeys(self._target.tokenise(own).rpartition(" ")[0] for own in texts))
+
+    def _rhymes_of(self, word: str) -> list[tuple[str, int]]:
+        """Known words of the same case, with how many of their last letters it shares."""
+        found = {
+            own: shared_start(own[::-1].lower(), word[::-1].lower())
+            for index in self._rhyme_indexes
+            for own in index.of(word, _RHYMES)
+            if own.isalpha() and own[0].isupper() == (word[0].isupper() and self._language == "de")
+        }
+        if self._language == "de" and (head := self.head(word)):
+            found[head] = len(word)
+        return sorted((own for own in found.items() if own[1] > 1), key=lambda own: -own[1])
+
+    @cached_property
+    def _rhyme_indexes(self) -> list[_native.Rhymes]:
+        return list(map(_native.Rhymes, self._models))

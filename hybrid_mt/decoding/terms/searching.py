@@ -1,0 +1,81 @@
+"""One sentence's terms, from a glossary and from corrections, as the search takes them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from hybrid_mt import _native
+from hybrid_mt.decoding.engine import Decoded, Engine
+from hybrid_mt.decoding.source_tokens import SourceTokens, Tokenising
+from hybrid_mt.decoding.terms.agreeing import Agreeing
+from hybrid_mt.decoding.terms.corrected import CorrectedTerms
+from hybrid_mt.decoding.terms.placing import placed_uses
+from hybrid_mt.decoding.terms.rewriting import SearchedTerm, TermRewriter
+from hybrid_mt.glossary.finding import Use
+from hybrid_mt.glossary.obeying import Demands
+from hybrid_mt.glossary.writing import suits_search
+from hybrid_mt.memory.match import Match
+from hybrid_mt.text.segment import Segment
+
+if TYPE_CHECKING:
+    from hybrid_mt.memory.memory import Memory
+
+
+class SentenceTerms(NamedTuple):
+    terms: list[tuple[int, int, SearchedTerm]]
+    banned: list[str]
+    agreeing: Agreeing
+
+    def constraints(self, tokens: SourceTokens) -> _native.Constraints:
+        terms = [(begin, end, term.native) for begin, end, term in self.terms]
+        return tokens.constraints(terms, self.banned)
+
+    def finished(self, found: Decoded) -> Decoded:
+        words, origins = found.entry.text.split(), list(found.origins)
+        for begin, end, term in self.terms:
+            for at in (at for at, origin in enumerate(origins) if begin <= origin < end):
+                rest = tuple(word.lower() for word in words[at:])
+                if forms := [own for own in term.forms if rest[: len(own)] == own]:
+                    form = max(forms, key=len)
+                    self.agreeing.fit(words, origins, at, at + len(form), term.forms[form])
+                    break
+        return found._replace(entry=replace(found.entry, text=" ".join(words)), origins=origins)
+
+
+class SearchTerms:
+    def __init__(self, engine: Engine, how: Tokenising) -> None:
+        self._engine, self._how = engine, how
+        self._rewriter = TermRewriter(engine, how)
+
+    def of(
+        self,
+        sentence: Segment,
+        tokens: SourceTokens,
+        demands: Demands | None,
+        memory: "Memory | None",
+        matches: Sequence[Match],
+    ) -> SentenceTerms:
+        """The glossary overrules a correction."""
+        uses, forbidden = demands or Demands()
+        banned = [own for term in forbidden for own in self._rewriter.spellings(term)]
+        if memory is not None:
+            learnt = (
+                use
+                for use in self._corrected.uses(sentence, memory, matches)
+                if suits_search(use)
+                and not any(_overlap(use, other) for other in uses)
+                and not any(term.target in banned for term in use.terms)
+            )
+            uses = tuple(sorted([*uses, *learnt], key=lambda use: use.start))
+        placed = placed_uses(uses, tokens, self._how)
+        terms = [(begin, end, self._rewriter.term(use)) for begin, end, use in placed]
+        return SentenceTerms(terms, banned, self._rewriter.agreeing)
+
+    @cached_property
+    def _corrected(self) -> CorrectedTerms:
+        return CorrectedTerms(self._engine, self._how, self._rewriter)
+
+
+def _overlap(use: Use, other: Use) -> bool:
+    return use.start < other.end and other.start < use.end

@@ -1,0 +1,100 @@
+"""How a system translates a source term when left alone, and in which forms."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+from hybrid_mt import _native
+from hybrid_mt.decoding.terms.nouns import Nouns
+from hybrid_mt.glossary.inflection import forms_of, inflection_of
+from hybrid_mt.glossary.words import holds_run
+
+_LISTED, _KEPT, _INFLECTED = 30, 10, 4
+_LEAST_PROBABILITY = 0.002
+
+
+class Usual(NamedTuple):
+    words: tuple[str, ...]  # Tokens.
+    probability: float
+    slots: frozenset[str]  # Those that it may fill.
+    base: tuple[str, ...]
+
+
+class UsualTranslations:
+    def __init__(self, table: _native.PhraseTable, nouns: Nouns, language: str) -> None:
+        self._table, self._nouns, self._language = table, nouns, language
+        self.chances = lru_cache(50_000)(self._chances)
+
+    def of(self, readings: list[str], base: str, groups: frozenset[str]) -> list[Usual]:
+        """`readings` are the term's tokens in the sentence, in each case that it may be read in."""
+        chances = Counter[tuple[str, ...]]()
+        for reading in readings:
+            chances |= self.chances(reading)
+        bases = {_lower(own, self._language) for own in (*chances, *self.chances(base))}
+        found = {
+            words: Usual(words, chance, *self._analysed(words, bases, groups))
+            for words, chance in chances.most_common(_KEPT)
+        }
+        # Longer phrases have them in forms that the term alone never has.
+        for own in list(found.values())[:_INFLECTED]:
+            is_verb = not any(slot.startswith(("one", "many")) for slot in own.slots)
+            for form in forms_of(own.base, self._language):
+                is_new = form.words not in found and (form.kind == "verb") == is_verb
+                if is_new and all(map(self._nouns.knows, form.words)):
+                    found[form.words] = Usual(form.words, 0, frozenset([form.slot]), own.base)
+        return list(found.values())
+
+    def is_verb(self, words: tuple[str, ...]) -> bool:
+        """Whether a base form is known as a verb's."""
+        verbs = [form for form in forms_of(words, self._language) if form.kind == "verb"]
+        known = {own.words for own in verbs if all(map(self._nouns.knows, own.words))}
+        return len(known) >= (6 if self._nouns.is_noun(words[0]) else 3)
+
+    def _chances(self, source: str) -> Counter[tuple[str, ...]]:
+        """Without the articles and other words that happened to be linked with them."""
+        found, small = Counter[tuple[str, ...]](), self._nouns.function_words
+        for text, chance in _native.usual_translations(self._table, source, _LISTED):
+            words = text.split()
+            while words and words[0].lower() in small:
+                del words[0]
+            while words and words[-1] in small:
+                del words[-1]
+            if any(map(str.isalpha, "".join(words))) and chance >= _LEAST_PROBABILITY:
+                likelier = (own for own in found if holds_run(words, own))
+                found[next(likelier, tuple(words))] += chance  # type: ignore[assignment]
+        return found
+
+    def _analysed(
+        self, words: tuple[str, ...], bases: set[tuple[str, ...]], groups: frozenset[str]
+    ) -> tuple[frozenset[str], tuple[str, ...]]:
+        words = _lower(words, self._language)
+        if not inflection_of(self._language):
+            return frozenset(["one"]), words
+        start = words[0][:1].lower()
+        forms = [
+            (base, form)
+            for base in sorted(bases)
+            if base != words
+            and len(base) == len(words)
+            and (self._language == "de" or base[0][:1].lower() == start)
+            for form in forms_of(base, self._language)
+            if form.words == words
+        ]
+        is_noun = self._nouns.is_noun(words[0]) or words[-1][0].isupper()
+        base = next((base for base, form in forms if form.kind == "noun"), words)
+        if base != words:
+            slots = {form.slot for _, form in forms if form.kind == "noun"}
+            if "many" in groups:  # The same form may be a genitive of the singular.
+                slots = {own for own in slots if own.startswith("many")} or slots
+        elif forms and not is_noun:
+            base, slots = forms[0][0], {form.slot for _, form in forms}
+        elif not is_noun and self.is_verb(words):
+            slots = {"infinitive"}
+        else:
+            slots = {"many" if "many" in groups else "one"}
+        return frozenset(slots), base
+
+
+def _lower(words: tuple[str, ...], language: str) -> tuple[str, ...]:
+    is_titled = language != "de" and words[0].istitle()
+    return (words[0].lower(), *words[1:]) if is_titled else words

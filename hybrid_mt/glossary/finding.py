@@ -1,0 +1,177 @@
+"""Finding terms in a text, whatever their inflection."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from hybrid_mt.glossary.inflection import Form, forms_of, inflection_of
+from hybrid_mt.glossary.term import Term
+from hybrid_mt.glossary.words import HYPHENS, WORD, folded, key_of, readable, reading_of, stemmer_of
+from hybrid_mt.text.capitals import is_all_capitals
+from hybrid_mt.text.segment import PAIRED, Segment
+
+# Other words must be marked as adjectives, or French "port" would be found in "porte".
+_LIKE_ADJECTIVE = re.compile(r"(?:é|if|eux|el|al|ivo|ado|ido|ato|oso|ico)$")
+_LONGEST_PARTICLE = 2  # "mail" is no term in "e-mail", nor "log" in "log-in".
+
+
+class Use(NamedTuple):
+    """One place where a text has a term."""
+
+    start: int  # In the text's `readable` form, as is the next.
+    end: int
+    text: str
+    terms: tuple[Term, ...]  # All the rows that apply.
+    groups: frozenset[str]  # How it is inflected there, such as "many". "one" if it is not.
+    is_learnt: bool = False  # It comes from a correction, and not from a glossary.
+
+    @property
+    def allowed(self) -> list[Term]:
+        return [term for term in self.terms if term.status != "forbidden"]
+
+    @property
+    def wanted(self) -> list[Term]:
+        return [term for term in self.allowed if term.status != "admitted"] or self.allowed
+
+
+class TermIndex:
+    def __init__(self, terms: Iterable[Term], languages: tuple[str, str]) -> None:
+        self._source, self._target = languages
+        self._inflection = inflection_of(self._source)
+        self._stem = None if self._inflection else stemmer_of(self._source)
+        self._terms: dict[str, list[Term]] = {}
+        self._beginnings: set[str] = set()
+        for term in terms:
+            key = term.source.lower()
+            if not (key.isascii() and key.replace(" ", "").isalpha()) or "  " in key:
+                key = key_of(key)
+            if self._stem:
+                key = " ".join(map(self._stem, key.split()))
+            self._terms.setdefault(key, []).append(term)
+            while (key := key.rpartition(" ")[0]) and key not in self._beginnings:
+                self._beginnings.add(key)
+
+    def __bool__(self) -> bool:
+        return bool(self._terms)
+
+    def uses(self, segment: Segment) -> list[Use]:
+        """In order. Of terms that overlap, the longest wins. The segment's codes are known."""
+        text = readable(segment)
+        words = list(WORD.finditer(text))
+        readings = [self._readings(folded(word[0])) for word in words]
+        found = []
+        for first in range(len(words)):
+            for last, terms in self._from(first, readings):
+                start, end = words[first].start(), words[last].end()
+                if _is_whole(text, start, end) and not _cuts_codes(segment, start, end):
+                    own = [word[0] for word in words[first : last + 1]]
+                    if fitting := self._fitting(terms, own, text):
+                        found.append((last - first, Use(start, end, text[start:end], *fitting)))
+        # A row that only forbids something takes no place from one that asks for something.
+        uses = [use for _, use in found if not use.allowed]
+        taken: set[int] = set()
+        for _, use in sorted(found, key=lambda own: (-own[0], -len(own[1].text))):
+            if use.allowed and taken.isdisjoint(place := range(use.start, use.end)):
+                taken.update(place)
+                uses.append(use)
+        return sorted(uses, key=lambda use: use.start)
+
+    def _readings(self, word: str) -> tuple[str, ...]:
+        if self._inflection:
+            return word, *self._inflection.bases(word)
+        return (self._stem(word) if self._stem else word,)
+
+    def _from(
+        self, first: int, readings: Sequence[Sequence[str]]
+    ) -> Iterator[tuple[int, list[Term]]]:
+        """The rows that may start at a word, by the word that they end at."""
+        keys = readings[first]
+        for last in range(first, len(readings)):
+            if last > first:
+                keys = [f"{key} {word}" for key in keys for word in readings[last]]
+            if terms := [term for key in keys for term in self._terms.get(key, ())]:
+                yield last, terms
+            if not (keys := [key for key in keys if key in self._beginnings]):
+                return
+
+    def _fitting(
+        self, terms: list[Term], words: list[str], text: str
+    ) -> tuple[tuple[Term, ...], frozenset[str]] | None:
+        """The rows that come closest to the words, in inflection and then in case."""
+        ranked: dict[tuple[bool, bool], list[tuple[Term, set[str]]]] = {}
+        for term in terms:
+            own = WORD.findall(term.source)
+            same_case = all(map(_has_same_case, own, words))
+            if not same_case and self._needs_its_case(term, own, words, text):
+                continue
+            if groups := self._groups(term, own, words):
+                is_plain = [*map(folded, own)] == [*map(folded, words)]
+                ranked.setdefault((is_plain, same_case), []).append((term, groups))
+        if not ranked:
+            return None
+        asking = [rank for rank in ranked if any(t.status != "forbidden" for t, _ in ranked[rank])]
+        best = ranked[max(asking or ranked)]
+        others = (t for own in ranked.values() for t, _ in own if t.status == "forbidden")
+        rows = dict.fromkeys([*(term for term, _ in best), *others])
+        return tuple(rows), frozenset(group for _, groups in best for group in groups)
+
+    def _needs_its_case(self, term: Term, own: list[str], words: list[str], text: str) -> bool:
+        """Names and abbreviations do: "Word" is not "word", nor "IT" "it"."""
+        if term.source.islower() or is_all_capitals(text):
+            return False
+        if term.status == "keep" or any(word[1:] != word[1:].lower() for word in own):
+            pairs = zip(own, words, strict=False)
+            return not all(base.islower() or _has_same_case(base, word) for base, word in pairs)
+        return self._source == "de" and own[-1][0].isupper() and words[-1].islower()
+
+    def _groups(self, term: Term, own: list[str], words: list[str]) -> set[str]:
+        wanted = [*map(folded, words)]
+        if [*map(folded, own)] == wanted:
+            return {"one"}
+        if not self._inflection:
+            return set() if term.status == "keep" else {"other"}
+        return {
+            form.group
+            for form in self._inflection.forms(tuple(own), term.part_of_speech)
+            if [*map(folded, form.words)] == wanted and self._may_be(term, form)
+        }
+
+    def _may_be(self, term: Term, form: Form) -> bool:
+        """A term such as "link" is not found in "linked" if its translation is a noun."""
+        if form.kind == "noun" or term.part_of_speech == form.kind:
+            return True
+        if term.status == "keep":
+            return False
+        if form.kind == "adjective":
+            is_likely = self._source == "de" or len(form.words) > 1
+            return is_likely or bool(_LIKE_ADJECTIVE.search(term.source))
+        forms = forms_of(tuple(WORD.findall(term.target)), self._target)
+        return any(own.kind == "verb" for own in forms)
+
+
+def _has_same_case(base: str, word: str) -> bool:
+    return base[:2].isupper() == word[:2].isupper() and base[0].isupper() == word[0].isupper()
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    before = WORD.findall(text[max(start - 4, 0) : start])[-1:] if start else []
+    after = WORD.findall(text[end : end + 4])[:1]
+    joined = before * (text[start - 1 : start] in HYPHENS) + after * (
+        text[end : end + 1] in HYPHENS
+    )
+    return not any(word.isalpha() and len(word) <= _LONGEST_PARTICLE for word in joined)
+
+
+def _cuts_codes(segment: Segment, start: int, end: int) -> bool:
+    """A term holds a code whole or not at all, and both halves of a pair or neither."""
+    lengths = (len(own if isinstance(own, str) else reading_of(own)) for own in segment.parts)
+    halves: set[int | None] = set()
+    for part, (first, last) in zip(
+        segment.parts, pairwise(accumulate(lengths, initial=0)), strict=True
+    ):
+        if not isinstance(part, str) and first < end and start < last:
+            if first < start or end < last:
+                return True
+            halves ^= {part.pair} if part.role in PAIRED else set()
+    return bool(halves)

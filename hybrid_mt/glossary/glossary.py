@@ -1,0 +1,108 @@
+"""The terms that translations must use, keep or avoid."""
+
+import pickle
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Self
+
+from hybrid_mt.corpus.languages import base_language, closeness
+from hybrid_mt.errors import InputError, Paths, as_paths
+from hybrid_mt.glossary.finding import TermIndex
+from hybrid_mt.glossary.obeying import Demands
+from hybrid_mt.glossary.term import Term
+from hybrid_mt.glossary.words import WORD
+from hybrid_mt.text.segment import Segment
+
+Entries = Mapping[str, str | Sequence[str]]
+
+
+class Glossary:
+    """It never changes, so threads and translators may share one."""
+
+    def __init__(self, terms: Iterable[Term], source: str, target: str) -> None:
+        self.terms = tuple(terms)
+        self.source, self.target = source, target
+        for term in self.terms:
+            if not WORD.search(term.target) or (
+                term.status != "forbidden" and not WORD.search(term.source)
+            ):
+                cause = f"the term {term.source!r} → {term.target!r} needs a word on both sides"
+                raise InputError.at(term.file or "the glossary", term.row or None, cause)
+        self.languages = languages = base_language(source), base_language(target)
+        self._index = TermIndex((term for term in self.terms if term.source), languages)
+        # These are looked for in translations, since there may be too many to tell the search.
+        always = (
+            Term(own.target, own.target, own.status, own.part_of_speech)
+            for own in self.terms
+            if not own.source
+        )
+        self._always_forbidden = TermIndex(always, (languages[1], languages[1]))
+
+    @classmethod
+    def read(cls, files: Paths, source: str, target: str, *, encoding: str = "utf-8") -> Self:
+        from hybrid_mt.glossary.conflicts import require_no_conflicts
+        from hybrid_mt.glossary.reading import read_terms
+
+        terms = [
+            term
+            for file in as_paths(files)
+            for term in read_terms(Path(file), source, target, encoding=encoding)
+        ]
+        require_no_conflicts(terms)
+        return cls(terms, source, target)
+
+    @classmethod
+    def of(cls, entries: Entries, source: str, target: str) -> Self:
+        """From each term's translation, or several that are equally good."""
+        terms = (
+            Term(term.strip(), translation.strip())
+            for term, given in entries.items()
+            for translation in ([given] if isinstance(given, str) else given)
+        )
+        return cls(terms, source, target)
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def demands(self, source: Segment) -> Demands:
+        """Of a text whose codes are known."""
+        return Demands.of(self._index.uses(source))
+
+    def faults(self, demands: Demands, translation: Segment) -> Demands:
+        if self._always_forbidden:
+            found = self._always_forbidden.uses(Segment.of([translation.prose]))
+            demands = Demands.of([*demands.uses, *found], demands.forbidden)
+        return demands and demands.unmet(translation, self.languages[1])
+
+    def require_languages(self, source: str, target: str) -> None:
+        if not (closeness(source, self.source) and closeness(target, self.target)):
+            own = f"from {self.source} into {self.target}"
+            raise InputError(f"the glossary is {own}, not {source} into {target}")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A cluster's worker gets it with every task, and indexes it once."""
+        return _unpacked, (self._packed,)
+
+    @cached_property
+    def _packed(self) -> bytes:
+        rows = [(*term[:4], "", "", 0, term.gender) for term in self.terms]
+        return pickle.dumps((rows, self.source, self.target))
+
+
+@lru_cache(maxsize=4)
+def _unpacked(packed: bytes) -> Glossary:
+    rows, source, target = pickle.loads(packed)
+    return Glossary((Term(*row) for row in rows), source, target)
+
+
+GlossaryLike = Glossary | Entries | Paths
+
+
+def as_glossary(given: GlossaryLike, source: str, target: str, encoding: str = "utf-8") -> Glossary:
+    if isinstance(given, Glossary):
+        given.require_languages(source, target)
+        return given
+    if isinstance(given, Mapping):
+        return Glossary.of(given, source, target)
+    return Glossary.read(given, source, target, encoding=encoding)

@@ -1,0 +1,78 @@
+"""A text's words, as terms are looked for among them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from itertools import takewhile
+from operator import eq
+from threading import Lock
+
+from hybrid_mt.text.segment import PAIRED, STANDING, Code, Role, Segment
+
+# Scripts without spaces, in which a term may start at any character.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_MARKS = (
+    "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u0610-\u061a\u064b-\u065f\u0900-\u0963\u0980-\u0dff"
+)
+HYPHENS = ("-", "‐", "‑")
+# A hyphen parts words as a space does. Any other sign is a word of its own.
+WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])+|[^\s\-‐‑]")
+
+_ALIKE = str.maketrans({"’": "'", "ʼ": "'", "ё": "е", "\u0307": None, "ı": "i"})
+_READ_AS = {Role.WRAP: " ", Role.ACCELERATOR: ""}
+
+
+def folded(word: str) -> str:
+    """Two words are the same word if this is equal."""
+    word = word.lower()
+    return word if word.isascii() else unicodedata.normalize("NFC", word).translate(_ALIKE)
+
+
+def key_of(text: str) -> str:
+    return " ".join(WORD.findall(folded(text)))
+
+
+def readable(segment: Segment) -> str:
+    return "".join(own if isinstance(own, str) else reading_of(own) for own in segment.parts)
+
+
+def reading_of(code: Code) -> str:
+    """A term may hold a number, a name or a bracket, but no tag or placeholder."""
+    if code.role in _READ_AS:
+        return _READ_AS[code.role]
+    if code.role in PAIRED:
+        return code.look or STANDING
+    if code.role not in (Role.NUMBER, Role.MOVABLE) or code.is_native:
+        return STANDING
+    if len(code.look) == 1:
+        return code.look
+    return code.text if code.text[:1].isalnum() or code.text[:1] == "." else STANDING
+
+
+@cache
+def stemmer_of(language: str) -> Callable[[str], str]:
+    """For a language whose endings we do not list. With no stemmer either, words stay whole."""
+    import Stemmer
+
+    try:
+        stemmer = Stemmer.Stemmer("no" if language in ("nb", "nn") else language, 0)
+    except KeyError:
+        return str
+    lock = Lock()  # A stemmer keeps its word in one buffer.
+
+    @lru_cache(50_000)
+    def stem(word: str) -> str:
+        with lock:
+            return str(stemmer.stemWord(word)) or word
+
+    return stem
+
+
+def shared_start(word: str, other: str) -> int:
+    """In characters."""
+    return sum(1 for _ in takewhile(bool, map(eq, word, other)))
+
+
+def holds_run(words: Iterable[str], run: Iterable[str]) -> bool:
+    return f" {' '.join(run)} " in f" {' '.join(words)} "
