@@ -60,6 +60,7 @@ void bind_lm(nb::module_& module) {
           "path"_a, WithoutGil(),
           nb::sig("def __init__(self, path: str | os.PathLike[str]) -> None"))
       .def_prop_ro("order", &NgramModel::order)
+      .def_prop_ro("word_count", [](const NgramModel& model) { return model.vocabulary().size(); })
       .def("ngrams", &NgramModel::list, WithoutGil())
       .def(
           "score",

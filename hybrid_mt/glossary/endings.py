@@ -6,7 +6,8 @@ met, as most terms are. Neither says whether a form is plural.
 A rule reads `BEFORE/ENDING  SLOT=NEW|NEW ...`. It is for a base form that ends in the pattern
 BEFORE and then in ENDING, which each NEW replaces. Of a kind's rules, the first that fits holds.
 A slot is a group, and then any case or gender. With several NEW, a form must be seen to be trusted.
-In NEW, `¨` is an umlaut, `+` doubles the last letter, and `<` and `>` put in German ge and zu.
+In NEW, ¨ is an umlaut, ` makes the last e an è, + doubles the last letter, and < and > put in
+German ge and zu.
 """
 
 from typing import Literal, NamedTuple
@@ -79,6 +80,10 @@ _FRENCH = Grammar(
                 participle:pl=yés participle:fpl=yées future=iera
             /cer present=ce present:pl=cent you=cez gerund=çant participle=cé participle:f=cée
                 participle:pl=cés participle:fpl=cées future=cera
+            é([^aeiouy]|[bcgt][lrnh])/er present=`e present:pl=`ent you=ez gerund=ant participle=é
+                participle:f=ée participle:pl=és participle:fpl=ées future=era
+            e[lmnstv]/er present=`e|+e present:pl=`ent|+ent you=ez gerund=ant participle=é
+                participle:f=ée participle:pl=és participle:fpl=ées future=`era|+era
             ([^i]|[fplrcd]i)/er present=e present:pl=ent you=ez gerund=ant participle=é
                 participle:f=ée participle:pl=és participle:fpl=ées future=era
             (ouv|off)/rir present=re present:pl=rent you=rez gerund=rant participle=ert

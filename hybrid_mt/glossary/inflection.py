@@ -16,6 +16,7 @@ _MOST_BASES = 200
 _CACHED_WORDS = 50_000
 _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu", "A": "Ä"}
 _LAST_VOWEL = re.compile(r"(au|[aouA])(?=[^aeiouäöü]+(?:e[lnr])?$)")
+_LAST_E = re.compile(r"[eé](?=[^eé]*$)")
 _LAST_UMLAUT = re.compile(r"[äöü](?=[^äöü]*$)")
 _PARTICLE = re.compile(
     "zurück|zusammen|weiter|hinzu|hoch|frei|fest|auf|aus|bei|ein|her|hin|mit|nach|vor|weg|ab|an|um|zu"
@@ -47,7 +48,7 @@ class Inflection:
         self._undoing = defaultdict[str, set[str]](set)
         for rule in (rule for rules in self._rules.values() for rule in rules):
             for new in (new for news in rule.slots.values() for new in news):
-                self._undoing[new.lstrip("¨+<>")].add(rule.ending)
+                self._undoing[new.lstrip("¨`+<>")].add(rule.ending)
         self.forms = lru_cache(_CACHED_WORDS)(self._forms)
         self.bases = lru_cache(_CACHED_WORDS)(self._bases)
 
@@ -69,6 +70,8 @@ class Inflection:
         if self._language in ("de", "nl"):
             spellings.add(_LAST_UMLAUT.sub(lambda own: "aou"["äöü".index(own[0])], word))
             spellings |= {word.replace(infix, "", 1) for infix in _INFIX.values()}
+        elif "è" in word:
+            spellings |= {plain.join(word.rsplit("è", 1)) for plain in "eé"}
         found = set()
         for spelling in spellings:
             for cut in range(max(1, len(spelling) - 7), len(spelling) + 1):
@@ -154,17 +157,20 @@ def bases_of(words: tuple[str, ...], language: str) -> Iterator[tuple[tuple[str,
 
 
 @lru_cache(_CACHED_WORDS)
-def relatives_of(word: str, language: str) -> tuple[str, ...]:
+def relatives_of(word: str, language: str) -> frozenset[str]:
     """The word, its forms and those of its base forms, in lower case. Most do not exist."""
     word = word.capitalize() if language == "de" else word.lower()
     spellings = dict.fromkeys([(word,), (word.lower(),)])
     bases = {*spellings, *(base for own in spellings for base, _ in bases_of(own, language))}
-    return tuple({own.words[0].lower() for base in bases for own in forms_of(base, language)})
+    return frozenset(own.words[0].lower() for base in bases for own in forms_of(base, language))
 
 
 def are_forms_of_one_word(word: str, other: str, language: str) -> bool:
     if inflection_of(language):
-        return other.lower() in relatives_of(word, language)
+        # Few pairs start alike, and the German ones that do not are participles.
+        is_near = word[:1].lower() == other[:1].lower() or "ge" in (word[:2], other[:2])
+        is_near = is_near and (language == "de" or word[:2].lower() == other[:2].lower())
+        return is_near and (word == other or other.lower() in relatives_of(word, language))
     return stemmer_of(language)(word.lower()) == stemmer_of(language)(other.lower())
 
 
@@ -176,6 +182,8 @@ def _joined(stem: str, new: str) -> str:
     mark = new[:1]
     if mark == "¨":
         return _LAST_VOWEL.sub(lambda own: _UMLAUTS[own[0]], stem) + new[1:]
+    if mark == "`":
+        return _LAST_E.sub("è", stem) + new[1:]
     if mark == "+":
         return stem + stem[-1] + new[1:]
     if mark in _INFIX:

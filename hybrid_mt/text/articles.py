@@ -36,7 +36,7 @@ ARTICLES = {
         keinen | keine | kein
         jeden | jede | jedes""",
     ),
-    "en": Articles("a/an", vowel="[aeio]|u(?!s[aeu]|ni|ti|rl)"),
+    "en": Articles("a/an\nthe", vowel="[aeio]|u(?!s[aeu]|ni|ti|rl)"),
     "es": Articles(
         """el | la
         del | de la

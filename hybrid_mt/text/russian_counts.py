@@ -3,14 +3,11 @@
 A system learns this only for the nouns that it has seen counted, and catalogues count few.
 """
 
-import logging
 import re
 from functools import cache
 from typing import Any
 
 from hybrid_mt.text.segment import Code, Segment
-
-log = logging.getLogger(__name__)
 
 _WORD = re.compile(r"\s+([а-яёА-ЯЁ][а-яё]+(?:-[а-яё]+)?)(?![\w-])")
 _LAST_WORD = re.compile(r"(\w+)\s*\Z")
@@ -46,9 +43,9 @@ def agreeing(translation: Segment, language: str) -> Segment:
 def _counted(prose: str, count: int, case: str) -> str:
     """Inflects the adjectives and the noun that the prose starts with, if it does."""
     words: list[tuple[re.Match[str], Any]] = []
-    while len(words) <= _MOST_ADJECTIVES and (analyser := _analyser()):
+    while len(words) <= _MOST_ADJECTIVES:
         found = _WORD.match(prose, words[-1][0].end() if words else 0)
-        if not found or not (reading := analyser.parse(found[1])[0]).is_known:
+        if not found or not (reading := _analyser().parse(found[1])[0]).is_known:
             break
         words.append((found, reading))
         if reading.tag.POS == "NOUN":
@@ -94,9 +91,6 @@ def _inflected(word: str, reading: Any, wanted: set[str]) -> str:
 
 @cache
 def _analyser() -> Any:
-    try:
-        from pymorphy3 import MorphAnalyzer
-    except ImportError:
-        log.warning("Russian plural forms are better after: pip install 'hybrid-mt[russian]'")
-        return None
+    from pymorphy3 import MorphAnalyzer
+
     return MorphAnalyzer()

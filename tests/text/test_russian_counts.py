@@ -3,7 +3,6 @@ import pytest
 from hybrid_mt.text.russian_counts import agreeing
 from hybrid_mt.text.segment import Code, Role, Segment
 
-pytest.importorskip("pymorphy3", reason="needs the russian extra")
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from itertools import product
 
 from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
 from hybrid_mt.glossary.inflection import bases_of, forms_of
+from hybrid_mt.glossary.term import GENDERS
 from hybrid_mt.text.articles import ARTICLES, Articles, Row, rows_of
 
 _LONGEST_ARTICLE = 3  # In tokens.
@@ -32,6 +33,17 @@ class Agreeing:
         for row in self._rows[new.is_plural]:
             for article, other in product(_suiting(row, old), _suiting(row, new)):
                 yield from ((own, tokens(other)[0]) for own in tokens(article))
+
+    def gender_shown(self, before: Sequence[str]) -> str:
+        """That of a singular noun after these words, if its article leaves no doubt."""
+        for start in range(max(len(before) - _LONGEST_ARTICLE, 0), len(before)):
+            if found := self._rows_by_tokens[0].get(" ".join(before[start:]).lower()):
+                own = {
+                    at for article, row in found for at, cell in enumerate(row) if article in cell
+                }
+                is_sure = len(own) == 1 and self._nouns.has_genders
+                return GENDERS[own.pop() * (1 + (self._language == "nl"))] if is_sure else ""
+        return ""
 
     def fit(
         self, words: list[str], origins: list[int], start: int, end: int, noun: Agreement

@@ -1,7 +1,7 @@
 """The terms that a memory's corrections ask for in a sentence."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 
 _SHORTEST_WORD_BYTES = 3
 _WITNESSES = 4  # The newest corrections with a word, which may bear out a doubtful lesson.
-_FEW_CHANGES = 2
+_FEW_OTHERS = 2
+_RARE = 0.02
+_RECENT = 50  # Corrections.
 
 
 class _Corrections:
@@ -47,7 +49,10 @@ class _Corrections:
     def __bool__(self) -> bool:
         return bool(self._listed)
 
-    def newest_with(self, words: Sequence[str]) -> list[Correction]:
+    def is_recent(self, correction: Correction) -> bool:
+        return correction.id >= self._listed[-_RECENT:][0].id
+
+    def newest_with(self, words: Iterable[str]) -> list[Correction]:
         numbers = {n for word in words for n in self._by_word.get(word, ())[-_WITNESSES:]}
         own = sorted((n for n in numbers if n < len(self._listed)), reverse=True)
         return [self._listed[number] for number in own[:_WITNESSES]]
@@ -61,17 +66,24 @@ class CorrectedTerms:
         self._languages = base_language(how.source.language), base_language(how.target.language)
         self._lessons = lru_cache(50_000)(Teacher(engine, how, rewriter).lessons)
         self._known: WeakKeyDictionary[Memory, _Corrections] = WeakKeyDictionary()
+        self._likeliest = lru_cache(50_000)(self._likeliest_term)
         self._reading = Lock()
 
     def uses(self, sentence: Segment, memory: "Memory", matches: Sequence[Match]) -> list[Use]:
         if not (corrections := self._corrections(memory)):
             return []
         terms: list[Term] = []
+        has_correction = any(own.correction for own in matches)
+        matched = [
+            (own, set(WORD.findall(folded(own.source)))) for own in matches if has_correction
+        ]
         for word in dict.fromkeys(WORD.findall(folded(sentence.prose))):
             if len(word.encode()) >= _SHORTEST_WORD_BYTES:
                 if word not in corrections.terms:
                     corrections.terms[word] = tuple(self._taught(word, corrections))
-                terms += corrections.terms[word] or self._restored(word, matches)
+                terms += corrections.terms[word] or self._restored(
+                    word, [own for own, words in matched if word in words]
+                )
         uses = TermIndex(dict.fromkeys(terms), self._languages).uses(sentence) if terms else []
         return [use._replace(is_learnt=True) for use in uses]
 
@@ -83,32 +95,38 @@ class CorrectedTerms:
             return known
 
     def _taught(self, word: str, corrections: _Corrections) -> Iterator[Term]:
-        found = corrections.newest_with(relatives_of(word, self._languages[0]))
-        if not found or self._has_likeliest(word, found[0].target):
+        source, target = self._languages
+        if not (found := corrections.newest_with(relatives_of(word, source))):
             return
-        for lesson in self._lessons(found[0].source, found[0].target):
-            is_about_word = any(
-                are_forms_of_one_word(word, own, self._languages[0]) for own in lesson.source
-            )
-            if is_about_word and self._is_meant(lesson, found[1:]):
-                yield lesson.term
+        newest, *earlier = found
+        likeliest, nouns = self._likeliest(word).target, self._rewriter.nouns
+        # Most words are settled here, without translating the correction.
+        if nouns.is_grammatical(likeliest or word) or self._has_likeliest(word, newest.target):
+            return
+        is_recent = corrections.is_recent(newest)
+        is_noun = nouns.is_noun(likeliest) or nouns.is_noun(likeliest[:-1])
+        if not (is_recent or is_noun) and any(
+            self._has_likeliest(word, own.target) for own in earlier
+        ):
+            return
+        for lesson in self._lessons(newest.source, newest.target):
+            if any(are_forms_of_one_word(word, own, source) for own in lesson.source):
+                agreeing = [holds_target(own.target, lesson.term, target) for own in earlier]
+                if _is_meant(lesson, agreeing, is_recent):
+                    yield lesson.term
 
-    def _is_meant(self, lesson: Lesson, others: Sequence[Correction]) -> bool:
-        """People reword much that they would not want changed in every sentence."""
-        return True
-
-    def _restored(self, word: str, matches: Sequence[Match]) -> list[Term]:
-        """A correction may bring back the system's own word, where the memory's pairs have another."""
-        having = [own for own in matches if word in WORD.findall(folded(own.source))]
+    def _restored(self, word: str, having: Sequence[Match]) -> list[Term]:
+        """A correction may bring back the system's own word, where other matches have another."""
         corrected = next((own for own in having if own.correction), None)
         if not corrected or not self._has_likeliest(word, corrected.target):
             return []
         others = [own for own in having if not own.correction]
         if not others or any(self._has_likeliest(word, own.target) for own in others[:2]):
             return []
-        return [self._likeliest(word)] if len(self._likeliest(word).target) > 3 else []
+        term = self._likeliest(word)
+        return [term] if self._rewriter.nouns.is_noun(term.target) else []
 
-    def _likeliest(self, word: str) -> Term:
+    def _likeliest_term(self, word: str) -> Term:
         chances = self._rewriter.usual.chances(self._how.source.apply_casing(word))
         words = chances.most_common(1)[0][0] if chances else ()
         return Term(word, self._how.target.detokenise(" ".join(words)))
@@ -116,3 +134,15 @@ class CorrectedTerms:
     def _has_likeliest(self, word: str, translation: str) -> bool:
         term = self._likeliest(word)
         return bool(term.target) and holds_target(translation, term, self._languages[1])
+
+
+def _is_meant(lesson: Lesson, agreeing: list[bool], is_recent: bool) -> bool:
+    """People reword much that they would not want changed in every sentence."""
+    if lesson.is_noun and (not lesson.others or 2 * sum(agreeing) > len(agreeing)):
+        return True
+    is_light = lesson.others <= _FEW_OTHERS
+    if not is_recent:  # A doubtful term lapses if earlier corrections go against it.
+        return all(agreeing) and (not lesson.others or (is_light and lesson.is_noun))
+    if lesson.is_noun:
+        return is_light or lesson.chance < _RARE
+    return not lesson.others or (is_light and lesson.chance > 0)

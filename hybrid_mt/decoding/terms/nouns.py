@@ -17,6 +17,7 @@ _CACHED_WORDS = 50_000
 _RHYMES = 30
 
 _UNKNOWN_SCORE = -9.0
+_GRAMMATICAL, _GRAMMATICAL_IF_SHORT = 60, 20  # Times as likely as the average word.
 _LEAST_EVIDENCE = 0.01  # Shares of a word's uses, as is the next.
 _LEAST_FOR_NOUN = 0.06
 _WEIGHT_PER_LETTER = 4.0  # Of a rhyme's vote on the gender, for each letter that it shares.
@@ -47,6 +48,7 @@ class Nouns:
         self._shares = lru_cache(_CACHED_WORDS)(self._article_shares)
         self._rhymes = lru_cache(_CACHED_WORDS)(self._rhymes_of)
         self.agreement = lru_cache(_CACHED_WORDS)(self._agreement)
+        self.is_grammatical = lru_cache(_CACHED_WORDS)(self._is_grammatical)
         self.typical = lru_cache(_CACHED_WORDS)(self._typical)
         self.tokens = lru_cache(_CACHED_WORDS)(self._article_tokens)
 
@@ -68,6 +70,19 @@ class Nouns:
         shares = self._shares(word)
         telling = (own for own in shares if not self.has_genders or self._tells_gender(own))
         return sum(shares[own] for own in telling) >= _LEAST_FOR_NOUN
+
+    def may_be_noun(self, word: str) -> bool:
+        """A rare word needs to have been seen after an article only once."""
+        return bool(self._shares(word)) or not self._markers
+
+    def _is_grammatical(self, word: str) -> bool:
+        """Whether it is as common as a preposition or a pronoun, and no noun."""
+        if word.lower() in self.function_words:
+            return True
+        scores = _native.scores_after(model := self._models[0], [""], word.lower())
+        least = _GRAMMATICAL_IF_SHORT if len(word) <= 5 else _GRAMMATICAL
+        is_common = any(10**own * model.word_count > least for own in scores)
+        return is_common and not self.is_noun(word.lower())
 
     def may_be_plural(self, word: str) -> bool:
         """Of a German word, whose plural articles are all feminine ones too, but for "den"."""

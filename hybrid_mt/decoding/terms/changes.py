@@ -1,0 +1,150 @@
+"""Which words of a system's draft a correction replaced, and by which."""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from hybrid_mt.decoding.terms.nouns import Nouns
+from hybrid_mt.decoding.terms.usual import UsualTranslations
+from hybrid_mt.glossary.inflection import are_forms_of_one_word
+from hybrid_mt.glossary.words import WORD
+
+_SHORTEST_TERM_BYTES = 4  # An article that changed with its noun must not be forced on others.
+_ENDING = 2  # Letters.
+_NEAR = 2  # A phrase's links are often off by a word or two.
+
+
+class Change(NamedTuple):
+    source: range
+    old: range  # In the draft.
+    new: range  # In the correction.
+
+
+class Draft(NamedTuple):
+    source: list[str]
+    words: list[str]
+    origins: Sequence[int]
+
+
+class Comparer:
+    def __init__(self, nouns: Nouns, usual: UsualTranslations, language: str) -> None:
+        self._nouns, self._usual, self._language = nouns, usual, language
+
+    def changes(self, draft: Draft, corrected: list[str]) -> tuple[list[Change], int]:
+        """Those that are clear, and how many content words went and came in all."""
+        dropped, added = (
+            self._missing(draft.words, corrected),
+            self._missing(corrected, draft.words),
+        )
+        count = len(dropped) + len(added)
+        origins = {at: self._origin(draft, at) for at in dropped}
+        kept = {
+            draft.origins[at]
+            for at, own in enumerate(draft.words)
+            if at not in origins and self._is_content(own)
+        }
+        free = sorted(
+            {*origins.values(), *range(len(draft.source))} - (kept - {*origins.values()}) - {-1}
+        )
+        outlines = self._outline(draft.words, dropped), self._outline(corrected, added)
+        found = []
+        # First the words that the table knows as other translations, so that the rest stand alone.
+        for new in list(added):
+            chances = {at: self._chance(draft.source[at], corrected[new]) for at in free}
+            if any(chances.values()):
+                source = max(chances, key=chances.__getitem__)
+                own = [at for at in dropped if origins[at] == source]
+                added.remove(new)
+                free.remove(source)
+                dropped = [at for at in dropped if at not in own]
+                if own:
+                    found.append(Change(_span([source]), _span(own), _span([new])))
+        runs = self._runs(draft.words, dropped), self._runs(corrected, added)
+        for old, words in _paired(runs, outlines):
+            if sources := [origins[at] for at in old if origins.get(at, -1) >= 0]:
+                found.append(Change(_span(sources), old, words))
+        return found, count
+
+    def _is_content(self, word: str) -> bool:
+        is_long = len(word.encode()) >= _SHORTEST_TERM_BYTES
+        return is_long and is_lettered(word) and not self._nouns.is_grammatical(word)
+
+    def _missing(self, words: list[str], others: list[str]) -> list[int]:
+        """The content words that the other side lacks, in any form."""
+        spare, missing = [own.lower() for own in others], []
+        for at, word in enumerate(words):
+            if word.lower() in spare:
+                spare.remove(word.lower())
+            elif self._is_content(word):
+                missing.append(at)
+        return [
+            at
+            for at in missing
+            if not any(are_forms_of_one_word(words[at], own, self._language) for own in spare)
+        ]
+
+    def _runs(self, words: list[str], places: list[int]) -> list[range]:
+        """One small word may join two, as in "barre d'outils"."""
+        runs: list[range] = []
+        for at in places:
+            between = words[runs[-1].stop : at] if runs else ["."]
+            if len(between) <= 1 and all(
+                own[0].isalpha() and len(own.removesuffix("&apos;")) < 4 for own in between
+            ):
+                runs[-1] = range(runs[-1].start, at + 1)
+            else:
+                runs.append(range(at, at + 1))
+        return runs
+
+    def _origin(self, draft: Draft, at: int) -> int:
+        if (linked := draft.origins[at]) < 0:
+            return linked
+        near = range(max(linked - _NEAR, 0), min(linked + _NEAR + 1, len(draft.source)))
+        chances = {own: self._chance(draft.source[own], draft.words[at]) for own in near}
+        return max(chances, key=chances.__getitem__) if any(chances.values()) else linked
+
+    def _chance(self, source: str, word: str) -> float:
+        """Of the word in any form, roughly."""
+        start = word[: max(len(word) - _ENDING, _SHORTEST_TERM_BYTES)].lower()
+        return sum(
+            chance
+            for own, chance in self._usual.chances(source).items()
+            if len(own) == 1
+            and own[0].lower().startswith(start)
+            and len(own[0]) <= len(word) + _ENDING
+        )
+
+    def _outline(self, words: list[str], changed: list[int]) -> dict[int, object]:
+        """A changed word equals no other. The rest count by their start, which inflection keeps."""
+        return {
+            at: object() if at in changed else word[:3].lower()
+            for at, word in enumerate(words)
+            if self._is_content(word) or not (word[0].isalpha() or word == "’")
+        }
+
+
+def is_lettered(word: str) -> bool:
+    pieces = WORD.findall(word.removesuffix("&apos;"))
+    return (
+        bool(pieces) and all(own[0].isalpha() for own in pieces) and not any(map(str.isdigit, word))
+    )
+
+
+def _paired(
+    runs: tuple[list[range], list[range]], outlines: tuple[dict[int, object], dict[int, object]]
+) -> Iterator[tuple[range, range]]:
+    """Those that are all there is, or all that lies between the same two unchanged words."""
+    if len(runs[0]) == len(runs[1]) == 1:
+        yield runs[0][0], runs[1][0]
+        return
+    places = [list(own) for own in outlines]
+    matcher = SequenceMatcher(None, [*outlines[0].values()], [*outlines[1].values()], False)
+    for _, first, last, start, end in matcher.get_opcodes():
+        old = [own for own in runs[0] if own.start in places[0][first:last]]
+        new = [own for own in runs[1] if own.start in places[1][start:end]]
+        if len(old) == len(new) == 1:
+            yield old[0], new[0]
+
+
+def _span(places: list[int]) -> range:
+    return range(min(places), max(places) + 1)
