@@ -39,7 +39,7 @@ struct Rewrite {
 struct Term {
   Wordings accepted;  // A phrase that has one of these for the term stays as it is.
   std::vector<Rewrite> rewrites;
-  // With this log probability, a phrase that cannot be made to hold the term stays too.
+  // With this log probability, a phrase that has no usual translation either stays too.
   std::optional<float> exception_score;
 };
 

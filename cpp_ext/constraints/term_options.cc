@@ -93,6 +93,7 @@ void TermOptions::add_with_term(const Option& option, const PlacedTerm& placed,
   const Term& term = *placed.term;
   spell(option.entry);
   Span replaced;  // The longest usual translation, which has its article.
+  bool has_usual = false;
   const auto fits = [&](const Rewrite& rewrite, Span run) {
     return run.end <= words_.size() && run.size() > 0 &&
            std::ranges::equal(rewrite.from, std::span(words_).subspan(run.begin, run.size()));
@@ -104,6 +105,7 @@ void TermOptions::add_with_term(const Option& option, const PlacedTerm& placed,
     }
     for (const Rewrite& rewrite : term.rewrites) {
       const Span run{at, at + static_cast<uint32_t>(rewrite.from.size())};
+      has_usual |= fits(rewrite, run);
       if (run.size() > replaced.size() && fits(rewrite, run) &&
           translates(option, run, placed.span) &&
           !translates_more(option, words_, run, placed.span)) {
@@ -116,7 +118,7 @@ void TermOptions::add_with_term(const Option& option, const PlacedTerm& placed,
       keep_better(rewritten(option, placed.span, replaced, rewrite), options, first);
     }
   }
-  if (replaced.size() == 0 && term.exception_score) {
+  if (!has_usual && term.exception_score) {
     const auto [target, links] = std::pair(option.entry.target, option.entry.links);
     Phrase same{{target.begin(), target.end()}, {links.begin(), links.end()}, {}};
     keep_better(made_from(option, std::move(same), *term.exception_score), options, first);

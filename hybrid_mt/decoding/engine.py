@@ -47,10 +47,6 @@ class Engine:
         self._fidelity = config.languages and fidelity(self.table, config.languages)
         self._assemble()
 
-    @property
-    def table(self) -> _native.PhraseTable:
-        return self._table
-
     def with_feature(self, spec: FeatureSpec) -> Self:
         """Another engine, on the same mapped models."""
         other = copy(self)

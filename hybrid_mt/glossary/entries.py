@@ -61,7 +61,7 @@ def terms_of(entries: Entries, file: str, skipped: Counter[str]) -> list[Term]:
         sides = zip(sources, targets, statuses, strict=True)
         targets = [source if status == "keep" else target for source, target, status in sides]
     fields = (sources, targets, statuses, entries.parts_of_speech, entries.notes, repeat(file))
-    rows = zip(*fields, entries.rows, entries.concepts, strict=False)
+    rows = zip(*fields, entries.rows, entries.concepts, repeat(""), strict=False)
     terms: list[Term] = list(map(partial(tuple.__new__, Term), rows))
     if "" in statuses:
         halves = (term for term in terms if not term.status and (term.source or term.target))

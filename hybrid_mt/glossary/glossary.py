@@ -86,7 +86,7 @@ class Glossary:
 
     @cached_property
     def _packed(self) -> bytes:
-        rows = [(*term[:4], "", "", 0, term.gender) for term in self.terms]
+        rows = [tuple(term._replace(note="", file="")) for term in self.terms]
         return pickle.dumps((rows, self.source, self.target))
 
 

@@ -15,5 +15,5 @@ class Term(NamedTuple):
     note: str = ""
     file: str = ""  # With the row, where it was read.
     row: int = 0
-    gender: str = ""  # Of the target: one of GENDERS. With none, the system guesses it.
     concept: int = 0  # The number of its entry in a termbase, from 1. A plain row has none.
+    gender: str = ""  # Of the target: one of GENDERS. With none, the system guesses it.

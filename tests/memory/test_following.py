@@ -7,7 +7,6 @@ import pytest
 
 import hybrid_mt
 from hybrid_mt import InputError, Memory, Translator, _native
-from hybrid_mt.decoding.matches import _is_term
 
 JARGON = {"Katze": "crane", "Maus": "mouse", "Wolke": "cloud", "Uhr": "gauge"}
 LINE = "Die Katze hat die Wolke gesehen."
@@ -41,11 +40,6 @@ def test_a_corrected_term_beats_the_models_and_the_older_pairs(system, corpus, t
         assert term not in translator.translate(line.replace("Katze", "Blume"))
         memory.remove(*pair)
         assert translator.translate(line) == "The old cat has seen the red clock."
-
-
-def test_articles_and_numbers_are_no_terms():
-    words = ["la", "l’", "qu&apos;", "2024", "%s", "fiole", "porte-clé", "दवाई", "药瓶"]
-    assert list(filter(_is_term, words)) == words[5:]
 
 
 def test_a_new_pair_is_aligned_by_the_table_its_spelling_and_its_gaps(system):

@@ -4,7 +4,6 @@ from hybrid_mt.text.russian_counts import agreeing
 from hybrid_mt.text.segment import Code, Role, Segment
 
 
-
 @pytest.mark.parametrize(
     ("before", "given", "forms"),
     [

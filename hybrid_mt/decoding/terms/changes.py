@@ -9,7 +9,8 @@ from hybrid_mt.decoding.terms.usual import UsualTranslations
 from hybrid_mt.glossary.inflection import are_forms_of_one_word
 from hybrid_mt.glossary.words import WORD
 
-_SHORTEST_TERM_BYTES = 4  # An article that changed with its noun must not be forced on others.
+_SHORTEST_TERM_BYTES = 3
+_JOINERS = ("", "of", "de", "d&apos;", "d ’", "di", "van")
 _ENDING = 2  # Letters.
 _NEAR = 2  # A phrase's links are often off by a word or two.
 
@@ -84,13 +85,10 @@ class Comparer:
         ]
 
     def _runs(self, words: list[str], places: list[int]) -> list[range]:
-        """One small word may join two, as in "barre d'outils"."""
+        """A word for "of" may join two, as in "barre d'outils"."""
         runs: list[range] = []
         for at in places:
-            between = words[runs[-1].stop : at] if runs else ["."]
-            if len(between) <= 1 and all(
-                own[0].isalpha() and len(own.removesuffix("&apos;")) < 4 for own in between
-            ):
+            if runs and " ".join(words[runs[-1].stop : at]) in _JOINERS:
                 runs[-1] = range(runs[-1].start, at + 1)
             else:
                 runs.append(range(at, at + 1))
@@ -105,7 +103,7 @@ class Comparer:
 
     def _chance(self, source: str, word: str) -> float:
         """Of the word in any form, roughly."""
-        start = word[: max(len(word) - _ENDING, _SHORTEST_TERM_BYTES)].lower()
+        start = word[: max(len(word) - _ENDING, 4)].lower()
         return sum(
             chance
             for own, chance in self._usual.chances(source).items()

@@ -101,10 +101,12 @@ class CorrectedTerms:
         newest, *earlier = found
         likeliest, nouns = self._likeliest(word).target, self._rewriter.nouns
         # Most words are settled here, without translating the correction.
-        if nouns.is_grammatical(likeliest or word) or self._has_likeliest(word, newest.target):
+        if (likeliest and nouns.is_grammatical(likeliest)) or self._has_likeliest(
+            word, newest.target
+        ):
             return
         is_recent = corrections.is_recent(newest)
-        is_noun = nouns.is_noun(likeliest) or nouns.is_noun(likeliest[:-1])
+        is_noun = nouns.seems_noun(likeliest)
         if not (is_recent or is_noun) and any(
             self._has_likeliest(word, own.target) for own in earlier
         ):
@@ -124,7 +126,12 @@ class CorrectedTerms:
         if not others or any(self._has_likeliest(word, own.target) for own in others[:2]):
             return []
         term = self._likeliest(word)
-        return [term] if self._rewriter.nouns.is_noun(term.target) else []
+        return (
+            [term]
+            if self._rewriter.nouns.seems_noun(term.target)
+            and not self._rewriter.nouns.is_grammatical(term.target)
+            else []
+        )
 
     def _likeliest_term(self, word: str) -> Term:
         chances = self._rewriter.usual.chances(self._how.source.apply_casing(word))

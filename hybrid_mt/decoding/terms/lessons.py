@@ -59,7 +59,7 @@ class Teacher:
                         gender=self._agreeing.gender_shown(target[: change.new.start])
                     )
                 is_known = all(map(self._nouns.knows, new))
-                is_noun = self._nouns.is_noun(old[0]) or self._nouns.is_noun(old[0][:-1])
+                is_noun = self._nouns.seems_noun(old[0])
                 is_noun &= not is_known or self._nouns.may_be_noun(term.target.split()[0])
                 chance = self._usual.chances(" ".join(words))[new]
                 found.append(

@@ -14,6 +14,7 @@ from hybrid_mt.text import TextProcessor
 from hybrid_mt.text.articles import ARTICLES, Articles, rows_of
 
 _CACHED_WORDS = 50_000
+_FEWEST_WORDS = 2000
 _RHYMES = 30
 
 _UNKNOWN_SCORE = -9.0
@@ -45,6 +46,7 @@ class Nouns:
         before_consonants, before_vowels = ({cell[at] for cell in cells} for at in (0, 1))
         self._sounds = before_consonants - before_vowels, before_vowels - before_consonants
         self._markers = sorted(set().union(*self._genders))
+        self._can_tell = bool(self._markers) and models[0].word_count >= _FEWEST_WORDS
         self._shares = lru_cache(_CACHED_WORDS)(self._article_shares)
         self._rhymes = lru_cache(_CACHED_WORDS)(self._rhymes_of)
         self.agreement = lru_cache(_CACHED_WORDS)(self._agreement)
@@ -71,9 +73,13 @@ class Nouns:
         telling = (own for own in shares if not self.has_genders or self._tells_gender(own))
         return sum(shares[own] for own in telling) >= _LEAST_FOR_NOUN
 
+    def seems_noun(self, word: str) -> bool:
+        """In the plural too. Without articles, or enough text, any word may be one."""
+        return not self._can_tell or self.is_noun(word) or self.is_noun(word[:-1])
+
     def may_be_noun(self, word: str) -> bool:
         """A rare word needs to have been seen after an article only once."""
-        return bool(self._shares(word)) or not self._markers
+        return not self._can_tell or bool(self._shares(word))
 
     def _is_grammatical(self, word: str) -> bool:
         """Whether it is as common as a preposition or a pronoun, and no noun."""
@@ -82,7 +88,7 @@ class Nouns:
         scores = _native.scores_after(model := self._models[0], [""], word.lower())
         least = _GRAMMATICAL_IF_SHORT if len(word) <= 5 else _GRAMMATICAL
         is_common = any(10**own * model.word_count > least for own in scores)
-        return is_common and not self.is_noun(word.lower())
+        return is_common and (not self.is_noun(word.lower()) if self._markers else len(word) <= 3)
 
     def may_be_plural(self, word: str) -> bool:
         """Of a German word, whose plural articles are all feminine ones too, but for "den"."""

@@ -42,6 +42,11 @@ class UsualTranslations:
                 is_new = form.words not in found and (form.kind == "verb") == is_verb
                 if is_new and all(map(self._nouns.knows, form.words)):
                     found[form.words] = Usual(form.words, 0, frozenset([form.slot]), own.base)
+        for own in list(found.values()):
+            if (
+                words := (own.words[0].capitalize(), *own.words[1:])
+            ) not in found and self._nouns.knows(words[0]):
+                found[words] = own._replace(words=words, probability=0)
         return list(found.values())
 
     def is_verb(self, words: tuple[str, ...]) -> bool:
