@@ -58,7 +58,7 @@ def test_each_source_term_gets_the_concepts_targets(tmp_path, style):
     path = saved(tmp_path, concept, style=style)
     targets = ("classeur", "forbidden"), ("répertoire", "admitted"), ("dossier", "preferred")
     assert read_terms(path, "en", "fr") == [
-        (source, *target, part, "Holds files", str(path), 2, 1)
+        (source, *target, part, "Holds files", str(path), 2, 1, "")
         for source, part in (("folder", "noun"), ("directory", ""))
         for target in targets
     ]
