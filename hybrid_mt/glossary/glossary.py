@@ -41,8 +41,8 @@ class Glossary:
 
     @classmethod
     def read(cls, files: Paths, source: str, target: str, *, encoding: str = "utf-8") -> Self:
-        from hybrid_mt.glossary.conflicts import require_no_conflicts
-        from hybrid_mt.glossary.reading import read_terms
+        from hybrid_mt.glossary.files.conflicts import require_no_conflicts
+        from hybrid_mt.glossary.files.reading import read_terms
 
         terms = [
             term

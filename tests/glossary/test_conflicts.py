@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hybrid_mt.errors import InputError
-from hybrid_mt.glossary.conflicts import require_no_conflicts
+from hybrid_mt.glossary.files.conflicts import require_no_conflicts
 from hybrid_mt.glossary.term import Term
 
 FILE = Term("file", "fichier", file="a.csv", row=2)
@@ -37,7 +37,7 @@ def test_many_conflicts_are_counted():
 
 
 def in_conflict(first, second):
-    """The rules of docs/glossaries.md, for one pair."""
+    """The rules of docs/glossary-files.md, for one pair."""
     opposite = first.target == second.target and (
         [first.status, second.status].count("forbidden") == 1
     )

@@ -17,9 +17,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hybrid_mt.errors import InputError
-from hybrid_mt.glossary import xlsx
-from hybrid_mt.glossary.conflicts import require_no_conflicts
-from hybrid_mt.glossary.reading import read_terms
+from hybrid_mt.glossary.files import xlsx
+from hybrid_mt.glossary.files.conflicts import require_no_conflicts
+from hybrid_mt.glossary.files.reading import read_terms
 from hybrid_mt.glossary.term import Term
 
 TABLES = ["a.csv", "a.tsv", "a.xlsx"]

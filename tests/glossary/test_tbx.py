@@ -1,8 +1,8 @@
 import pytest
 
 from hybrid_mt.errors import InputError
-from hybrid_mt.glossary.conflicts import require_no_conflicts
-from hybrid_mt.glossary.reading import read_terms
+from hybrid_mt.glossary.files.conflicts import require_no_conflicts
+from hybrid_mt.glossary.files.reading import read_terms
 
 TBX_2 = '<!DOCTYPE martif SYSTEM "absent.dtd"><martif><text><body>\n{}</body></text></martif>'
 TBX_3 = (

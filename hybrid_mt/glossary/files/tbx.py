@@ -9,8 +9,8 @@ from hybrid_mt.corpus.languages import closeness, closest
 from hybrid_mt.corpus.lines import read_chunks
 from hybrid_mt.errors import InputError
 from hybrid_mt.formats.xml import XML_LANGUAGE, Element, line_of, read_units
-from hybrid_mt.glossary import labels
-from hybrid_mt.glossary.entries import Concept, Wording, entries_of, terms_of
+from hybrid_mt.glossary.files import labels
+from hybrid_mt.glossary.files.entries import Concept, Wording, entries_of, terms_of
 from hybrid_mt.glossary.term import Term
 
 _ROOTS = ("martif", "tbx")

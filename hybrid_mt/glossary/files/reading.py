@@ -33,7 +33,7 @@ def read_terms(path: StrPath, source: str, target: str, *, encoding: str = "utf-
     if not (found := _READERS.get(uncompressed_name(path).suffix.lower())):
         cause = f"a glossary must be a {', '.join(_READERS)} file; save it as one of those"
         raise InputError.at(path, None, "is a folder" if path.is_dir() else cause)
-    reader = getattr(import_module(f"hybrid_mt.glossary.{found[0]}"), found[1])
+    reader = getattr(import_module(f"hybrid_mt.glossary.files.{found[0]}"), found[1])
     skipped: Counter[str] = Counter()
     with _no_collection():
         terms: list[Term] = reader(path, source, target, encoding, skipped)

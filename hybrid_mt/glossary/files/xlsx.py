@@ -16,8 +16,8 @@ from hybrid_mt.corpus.columns import Columns
 from hybrid_mt.corpus.delimited import SAMPLE_ROWS, Table, require_empty
 from hybrid_mt.corpus.lines import read_chunks
 from hybrid_mt.errors import InputError
-from hybrid_mt.glossary.headers import Headers
-from hybrid_mt.glossary.tables import table_terms
+from hybrid_mt.glossary.files.headers import Headers
+from hybrid_mt.glossary.files.tables import table_terms
 from hybrid_mt.glossary.term import Term
 
 MAX_UNPACKED_BYTES = 500_000_000

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hybrid_mt.corpus.columns import HEADER_ROWS, Columns, Row, named_columns, unnamed_columns
 from hybrid_mt.corpus.languages import closeness
 from hybrid_mt.corpus.titles import Title, read_title
-from hybrid_mt.glossary.labels import bare, status_in
+from hybrid_mt.glossary.files.labels import bare, status_in
 
 _OWNER = "(?:(?:concept|entry|term|usage|translator|developer) )?"
 # Each field's titles. What is left of a title may name a language, as in "Status [fr]".

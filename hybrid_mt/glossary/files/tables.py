@@ -16,9 +16,9 @@ from hybrid_mt.corpus.delimited import (
 )
 from hybrid_mt.corpus.languages import closest, direction
 from hybrid_mt.errors import InputError
-from hybrid_mt.glossary import labels
-from hybrid_mt.glossary.entries import Concept, Entries, Wording, entries_of, terms_of
-from hybrid_mt.glossary.headers import Fields, Headers, Layout, TermColumn
+from hybrid_mt.glossary.files import labels
+from hybrid_mt.glossary.files.entries import Concept, Entries, Wording, entries_of, terms_of
+from hybrid_mt.glossary.files.headers import Fields, Headers, Layout, TermColumn
 from hybrid_mt.glossary.term import Term
 
 Rows = Iterator[tuple[int, Row]]

@@ -1,0 +1,1 @@
+"""Reading glossary files: tables, workbooks and termbases."""
