@@ -10,7 +10,7 @@ GOOD_CHRF = 50
 
 _BLUR = 5  # Points of chrF. A score near the line counts partly as good, which wastes less data.
 _FIRMNESS = 100.0  # How strongly a weight is held to its start, for a signal whose variance is 1.
-_LEAST_VARIANCE = 1e-3
+_LEAST_VARIANCE = 0.01  # A few sentences must not overturn a rare signal, such as unknown words.
 _STEPS = 200
 
 
