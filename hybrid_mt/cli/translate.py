@@ -59,7 +59,7 @@ def translate(
     ] = True,
     glossary: options.Glossaries = None,
     explain: Annotated[
-        bool, Option("--explain", help="Answer in JSON, with the warnings and the matches.")
+        bool, Option("--explain", help="Answer in JSON, with warnings, confidence and matches.")
     ] = False,
     tokenised: Annotated[
         bool, Option("--tokenised", help="The input is tokenised already.")

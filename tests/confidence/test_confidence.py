@@ -90,37 +90,39 @@ def test_explain_shows_it_and_loads_no_heavy_library(system, translator):
     assert not imported & {"numpy", "torch", "sklearn"}
 
 
-def test_tuning_learns_which_translations_the_dev_set_disagrees_with(
-    system, translator, toy_pairs, write_corpus, tmp_path
-):
+@pytest.fixture(scope="module")
+def dev(toy_pairs, write_corpus, tmp_path_factory):
     """Its translators write something else wherever the source is long."""
     pairs = [(de, "Qqq zzz." if de.count(" ") > 5 else en) for de, en in toy_pairs(400, 5)]
-    dev = write_corpus(tmp_path / "dev", pairs)
-    for name, threads in ("one", 1), ("two", 2):
-        hybrid_mt.tune(system, dev=dev, out=tmp_path / name, iterations=0, threads=threads)
-    assert weights_of(tmp_path / "one") == weights_of(tmp_path / "two") != weights_of(system)
+    return write_corpus(tmp_path_factory.mktemp("confidence") / "dev", pairs)
+
+
+@pytest.fixture(scope="module")
+def tuned(system, dev):
+    hybrid_mt.tune(system, dev=dev, out=dev.with_name("tuned"), iterations=0, threads=1)
+    return dev.with_name("tuned")
+
+
+def test_tuning_learns_which_translations_the_dev_set_disagrees_with(tuned, translator):
     short, long = "Die Uhr hat die Tür gemalt.", "Die kleine Uhr hat die gute Tür gemalt."
-    tuned = Translator(tmp_path / "one")
-    assert tuned.explain(short).confidence > tuned.explain(long).confidence + 0.2
-    assert tuned.explain(long).confidence < 0.3 < 0.8 < translator.explain(long).confidence
+    before, after = translator.explain(long), Translator(tuned).explain(long)
+    assert before.translation == after.translation
+    assert after.confidence < 0.3 < 0.8 < before.confidence
+    assert Translator(tuned).explain(short).confidence > after.confidence + 0.2
 
 
-def test_the_dev_pairs_in_a_memory_are_no_evidence(system, toy_pairs, write_corpus, tmp_path):
-    dev = write_corpus(tmp_path / "dev", toy_pairs(40, 6))
-    Memory.create(tmp_path / "memory", "de", "en", dev).close()
-    for name, memory in ("with", tmp_path / "memory"), ("without", None):
-        hybrid_mt.tune(system, dev=dev, out=tmp_path / name, iterations=0, memory=memory)
-    assert weights_of(tmp_path / "with") == weights_of(tmp_path / "without")
+def test_neither_threads_nor_a_memory_of_the_dev_set_change_the_fit(system, dev, tuned, tmp_path):
+    Memory.create(memory := tmp_path / "memory", "de", "en", dev).close()
+    hybrid_mt.tune(system, dev=dev, out=tmp_path / "out", iterations=0, memory=memory, threads=2)
+    assert weights_of(tmp_path / "out") == weights_of(tuned)
 
 
-def test_a_memory_of_other_pairs_fits_the_weights_for_matches(
-    system, corpus, toy_pairs, write_corpus, tmp_path
-):
-    dev = write_corpus(tmp_path / "dev", toy_pairs(40, 6))
-    Memory.create(tmp_path / "memory", "de", "en", corpus).close()
-    hybrid_mt.tune(system, dev=dev, out=tmp_path / "out", iterations=0, memory=tmp_path / "memory")
-    before, after = (weights_of(own)["with matches"] for own in (system, tmp_path / "out"))
-    assert before["match similarity"] != after["match similarity"]
+def test_a_memory_of_other_pairs_fits_the_weights_for_matches(system, corpus, dev, tuned, tmp_path):
+    Memory.create(memory := tmp_path / "memory", "de", "en", corpus).close()
+    hybrid_mt.tune(system, dev=dev, out=tmp_path / "out", iterations=0, memory=memory)
+    before, after = weights_of(tuned), weights_of(tmp_path / "out")
+    assert before["alone"] == after["alone"]
+    assert before["with matches"]["match similarity"] != after["with matches"]["match similarity"]
 
 
 @pytest.mark.parametrize("stored", [{"alone": {"length": float("nan")}}, {"alone": 3}, "high"])
