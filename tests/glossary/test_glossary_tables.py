@@ -218,7 +218,7 @@ def test_omegats_text(tmp_path, name):
     assert [
         (*term[:3], term.note, term.row) for term in read_terms(tmp_path / name, "en", "fr")
     ] == [
-        ("source", "source", "keep", "", 3),
+        ("source", "source", "preferred", "", 3),
         ('5" disk', 'disque 5"', "preferred", "small", 5),
         ("file", "dossier", "forbidden", "never use", 6),
     ]
@@ -227,6 +227,43 @@ def test_omegats_text(tmp_path, name):
 def test_excels_unicode_text_is_a_table(tmp_path):
     (tmp_path / "a.txt").write_text("fr\ten\r\nfichier\tfile\r\n", "utf-16")
     assert read(tmp_path / "a.txt", encoding="utf-16") == WANTED
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.txt"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+def test_another_encoding_gets_advice_that_needs_no_option(tmp_path, name, encoding):
+    (tmp_path / name).write_text("en\tfr\r\nkey\tclé\r\n", encoding)
+    with pytest.raises(InputError, match=r"line \d: .*; save the glossary as UTF-8") as raised:
+        read(tmp_path / name)
+    assert "`encoding`" not in str(raised.value)
+
+
+def test_only_a_name_is_kept_for_being_the_same(tmp_path):
+    rows = "en|fr|status\njournal|journal|\niPod|iPod|\ngit|git|keep"
+    found = read(saved(tmp_path / "a.csv", rows))
+    assert [term[2] for term in found] == ["preferred", "keep", "keep"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "languages", "genders"),
+    [
+        (
+            "en|fr|Gender\na|b|M.\nc|d|fém\ne|f|m/f\ng|h|f. pl.",
+            "en fr",
+            "masculine,feminine,,feminine",
+        ),
+        ("fr|en|gender\na|b|f", "en fr", "feminine"),
+        ("gender|source|target\nn|a|b", "en de", "neuter"),
+        ("de|fr|gender\na|b|f", "de fr", "feminine"),
+        ("de|fr|gender\na|b|f", "fr de", ""),
+        ("en|fr|de|Genus\na|b|c|das", "en fr", ""),
+        ("de|fr|Gender [de]|Gender [fr]\na|b|n|f", "fr de", "neuter"),
+        ("de|gender|fr|gender|fr|gender\na|n|b|f|c|m", "de fr", "feminine,masculine"),
+    ],
+)
+def test_the_gender_is_the_targets(tmp_path, rows, languages, genders):
+    terms = read_terms(saved(tmp_path / "a.csv", rows), *languages.split())
+    assert [term.gender for term in terms] == genders.split(",")
 
 
 def test_cells_that_are_not_text(tmp_path):

@@ -68,6 +68,17 @@ def test_each_source_term_gets_the_concepts_targets(tmp_path, style):
     ]
 
 
+@pytest.mark.parametrize("style", STYLES)
+def test_each_target_has_its_own_gender(tmp_path, style):
+    concept = {
+        "de": ["Fenster;grammaticalGender=neuter"],
+        "fr": ["baie;grammaticalGender=feminine", "volet", "jour;grammaticalGender=otherGender"],
+    }
+    path = saved(tmp_path, concept, style=style)
+    assert [term.gender for term in read_terms(path, "de", "fr")] == ["feminine", "", ""]
+    assert {term.gender for term in read_terms(path, "fr", "de")} == {"neuter"}
+
+
 def test_synonyms_and_homonyms_are_no_conflict(tmp_path):
     path = saved(
         tmp_path,

@@ -30,6 +30,7 @@ class Entries(NamedTuple):
     notes: Sequence[str]
     rows: Sequence[int]
     concepts: Sequence[int]
+    genders: Sequence[str]
 
 
 class Wording(NamedTuple):
@@ -38,6 +39,7 @@ class Wording(NamedTuple):
     text: str
     status: str
     part_of_speech: str
+    gender: str
     row: int
 
 
@@ -61,7 +63,7 @@ def terms_of(entries: Entries, file: str, skipped: Counter[str]) -> list[Term]:
         sides = zip(sources, targets, statuses, strict=True)
         targets = [source if status == "keep" else target for source, target, status in sides]
     fields = (sources, targets, statuses, entries.parts_of_speech, entries.notes, repeat(file))
-    rows = zip(*fields, entries.rows, entries.concepts, repeat(""), strict=False)
+    rows = zip(*fields, entries.rows, entries.concepts, entries.genders, strict=False)
     terms: list[Term] = list(map(partial(tuple.__new__, Term), rows))
     if "" in statuses:
         halves = (term for term in terms if not term.status and (term.source or term.target))
@@ -75,25 +77,27 @@ def _status(source: str, target: str, given: str) -> str:
     if source and target:
         if given and given != "preferred":
             return given
-        return "keep" if source == target else "preferred"
+        # A name has a capital. Another word may be the same in both languages, and is inflected.
+        return "keep" if source == target != target.lower() else "preferred"
     return given if (source and given == "keep") or (target and given == "forbidden") else ""
 
 
-def _pairs(concept: Concept, number: int) -> Iterator[tuple[str, str, str, str, str, int, int]]:
+def _pairs(concept: Concept, number: int) -> Iterator[tuple[str | int, ...]]:
     sources, targets, note = concept
     if len(targets) > 1:
         targets = _ranked(targets)
     if not sources and any(own.status != "forbidden" for own in targets):
         # Its deprecated terms are wrong in this sense only, and nothing shows where that is meant.
         targets = [targets[0]._replace(status="")]
-    for source in sources or [Wording("", "", "", 0)]:
+    for source in sources or [Wording("", "", "", "", 0)]:
         is_kept = source.status == "keep"
         if is_kept or not targets:
             status = "keep" if is_kept else ""
-            yield source.text, "", status, source.part_of_speech, note, source.row, number
-        for text, status, part, row in targets:
+            yield source.text, "", status, source.part_of_speech, note, source.row, number, ""
+        for text, status, part, gender, row in targets:
             if not is_kept or status == "forbidden":
-                yield source.text, text, status, source.part_of_speech or part, note, row, number
+                part = source.part_of_speech or part
+                yield source.text, text, status, part, note, row, number, gender
 
 
 def _ranked(synonyms: Sequence[Wording]) -> list[Wording]:

@@ -19,6 +19,7 @@ _FIELD_TITLES = {
     "preferred": "(?:is )?preferred(?!.* (?:term|translation))",
     "flags": "(?:weblate )?flags|term info",
     "part": "part of speech|pos|word class|wortart",
+    "gender": "(?:grammatical )?gender|genus|geschlecht|genre|g[eéê]nero|genere|geslacht",
     "comment": f"{_OWNER}(?:notes?|comments?)|remarks?|remarque|commentaire|kommentar",
     "note": f"{_OWNER}(?:d[eé]f|d[eé]finition|description|subject(?: field)?|(?:sub)?domain)"
     "|context|explanation|meaning|sense",
@@ -83,16 +84,22 @@ class Headers(NamedTuple):
             if title == Title() and place not in own_fields and _holds_statuses(sample, place):
                 fields[place] = "status", title
         starts = sorted({*own_fields, *(n for n, title in titles.items() if title.language)})
+        named = {n: titles[n].language for n in starts if n in titles}
+        for column, language in zip((columns.source, columns.target), self, strict=True):
+            named[column] = language
+        gendered = [n for n in starts if not closeness(named.get(n) or "", "en")]
         shared: Fields = []
         for place, (field, of) in fields.items():
-            before = [start for start in starts if start < place]
+            before = [
+                start for start in (gendered if field == "gender" else starts) if start < place
+            ]
             if of != Title():
                 for role, side in enumerate((sources, targets)):
                     if self._is_about(of, role, titles[side[0].place], titles.values()):
                         earlier = [column for column in side if column.place < place]
                         (earlier or side[:1])[-1].fields.append((field, place))
-            elif names[place] and names.count(names[place]) > 1 and before:
-                # A title that is repeated speaks of the term to its left.
+            elif before and (field == "gender" or (names[place] and names.count(names[place]) > 1)):
+                # A gender, or a title that is repeated, speaks of the term to its left.
                 own_fields.get(before[-1], []).append((field, place))
             else:
                 shared.append((field, place))

@@ -1,4 +1,4 @@
-"""What termbases call a term's status and its part of speech, and what that means here."""
+"""What termbases call a term's status, part of speech and gender, and what that means here."""
 
 import re
 from collections.abc import Iterable
@@ -48,6 +48,17 @@ _PART_LABELS = {
 }
 _PARTS = {label: own for own, labels in _PART_LABELS.items() for label in labels.split()}
 
+# A noun of common gender takes the articles of a masculine one.
+_GENDER_LABELS = {
+    "masculine": "masculine m masc male masculin maskulin maskulinum männlich masculino maschile"
+    " mannelijk nm м муж мужской der le el il common c de",
+    "feminine": "feminine f fem fém female féminin feminin femininum weiblich femenino feminino"
+    " femminile vrouwelijk v w nf ж жен женский die la",
+    "neuter": "neuter n nt neut neutr neutral neutre neutrum sächlich neutro onzijdig o с ср"
+    " средний das het",
+}
+_GENDERS = {label: own for own, labels in _GENDER_LABELS.items() for label in labels.split()}
+
 
 def bare(label: str) -> str:
     """`donottranslate` for `Do not translate` and `DO_NOT_TRANSLATE`."""
@@ -88,3 +99,9 @@ def strongest(statuses: Iterable[str]) -> str:
 @lru_cache(maxsize=1024)
 def part_of_speech(label: str) -> str:
     return _PARTS.get(bare(label), label.strip().casefold())
+
+
+@lru_cache(maxsize=1024)
+def gender(label: str) -> str:
+    """Empty for a label such as "m/f" or "other", which leaves the system to guess."""
+    return _GENDERS.get(bare(label).removesuffix("pl"), "")

@@ -9,11 +9,14 @@ from importlib import import_module
 from pathlib import Path
 
 from hybrid_mt.corpus.formats import skipped_summary
-from hybrid_mt.corpus.lines import uncompressed_name
+from hybrid_mt.corpus.lines import ENCODING_ADVICE, uncompressed_name
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.glossary.term import Term
 
 log = logging.getLogger(__name__)
+
+# A command's option for the encoding is about its text, and not about its glossaries.
+_ENCODING_ADVICE = 'save the glossary as UTF-8, or in Excel as "CSV UTF-8" or as a workbook'
 
 # Each suffix's module, which is imported on first use, and its reader there.
 _READERS = {
@@ -35,8 +38,11 @@ def read_terms(path: StrPath, source: str, target: str, *, encoding: str = "utf-
         raise InputError.at(path, None, "is a folder" if path.is_dir() else cause)
     reader = getattr(import_module(f"hybrid_mt.glossary.files.{found[0]}"), found[1])
     skipped: Counter[str] = Counter()
-    with _no_collection():
-        terms: list[Term] = reader(path, source, target, encoding, skipped)
+    try:
+        with _no_collection():
+            terms: list[Term] = reader(path, source, target, encoding, skipped)
+    except InputError as error:
+        raise InputError(error.marked.replace(ENCODING_ADVICE, _ENCODING_ADVICE)) from None
     if not terms:
         cause = f"this glossary has no terms from {source} into {target}"
         raise InputError.at(path, None, cause + skipped_summary(skipped))

@@ -1,7 +1,7 @@
 """Glossaries in rows and columns: CSV, TSV and OmegaT's text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, compress, islice, zip_longest
 from pathlib import Path
 
@@ -99,6 +99,8 @@ def _in_languages(
     width = max(first, second, source, target) + 1
     orders: dict[tuple[str, str], tuple[int, int] | None] = {("", ""): (0, 1)}
     others: dict[tuple[str, str], int] = {}  # With the first line of each.
+    # In a row that is turned, these speak of what is now the source.
+    genders = [n for field, n in layout.fields + layout.targets[0].fields if field == "gender"]
     has_terms = False
     for line, cells in rows:
         row = [*cells, *[""] * (width - len(cells))]
@@ -106,6 +108,7 @@ def _in_languages(
             orders[codes] = closest(codes, *headers)
         if orders[codes] == (1, 0):
             row[source], row[target] = row[target], row[source]
+            row = ["" if place in genders else cell for place, cell in enumerate(row)]
         if orders[codes]:
             has_terms = has_terms or bool(row[target])
             yield line, row
@@ -144,8 +147,9 @@ class _Cells:
                 own if own == "keep" and other != "forbidden" else other for own, other in both
             ]
         sides = self._columns[source.place], self._columns[target.place]
-        about = self._parts(fields), self._notes(fields)
-        return Entries(*sides, statuses, *about, self._lines, [0] * len(self._lines))
+        about = self._labels(fields, "part", labels.part_of_speech), self._notes(fields)
+        genders = self._labels(target.fields + layout.fields, "gender", labels.gender)
+        return Entries(*sides, statuses, *about, self._lines, [0] * len(self._lines), genders)
 
     def concepts(self, layout: Layout) -> Iterator[Concept]:
         """One for each row, or for all the rows that share a concept's id."""
@@ -166,7 +170,9 @@ class _Cells:
         found = defaultdict(list)
         for place, own in columns:
             texts, fields = list(map(str.strip, self._columns[place])), own + shared
-            wordings = map(Wording, texts, self._statuses(fields), self._parts(fields), self._lines)
+            parts = self._labels(fields, "part", labels.part_of_speech)
+            genders = self._labels(fields, "gender", labels.gender)
+            wordings = map(Wording, texts, self._statuses(fields), parts, genders, self._lines)
             for key, wording in compress(zip(keys, wordings, strict=True), texts):
                 found[key].append(wording)
         return found
@@ -192,8 +198,8 @@ class _Cells:
         strongest = {row: labels.strongest(row) for row in set(rows)}
         return [strongest[row] for row in rows]
 
-    def _parts(self, fields: Fields) -> Sequence[str]:
-        columns = [list(map(labels.part_of_speech, own)) for own in self._of(fields, "part")]
+    def _labels(self, fields: Fields, field: str, meaning: Callable[[str], str]) -> Sequence[str]:
+        columns = [list(map(meaning, own)) for own in self._of(fields, field)]
         if len(columns) < 2:
             return columns[0] if columns else self._empty
         return [next(filter(None, row), "") for row in zip(*columns, strict=True)]

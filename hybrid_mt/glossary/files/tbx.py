@@ -30,6 +30,7 @@ _NAMES = {
     "keep": "donottranslate dnt nontranslatable",
     "translatable": "translatable translationneeded",
     "part": "partofspeech pos",
+    "gender": "grammaticalgender gender",
     "note": "definition subjectfield note usagenote explanation descrip",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
@@ -64,7 +65,7 @@ class _Reader:
         self._notes = []
         flags = entry.get("weblate-flags")
         status = (labels.status_in("flags", flags) or "") if flags else ""
-        sections, _, status, part = self._read(entry, status, "")
+        sections, _, status, part, _ = self._read(entry, status, "")
         codes = tuple([own.get(XML_LANGUAGE) or own.get("lang") or "" for own in sections])
         source, target = self._choices.get(codes) or self._choose(codes)
         sources: list[Wording] = []
@@ -75,17 +76,17 @@ class _Reader:
         return Concept(sources, targets, "; ".join(dict.fromkeys(self._notes)))
 
     def _add_terms(self, section: Element, status: str, part: str, terms: list[Wording]) -> None:
-        inner, term, status, part = self._read(section, status, part)
+        inner, term, status, part, gender = self._read(section, status, part)
         if term is not None and (text := _text(term)):
-            terms.append(Wording(text, status, part, line_of(term) or 0))
+            terms.append(Wording(text, status, part, gender, line_of(term) or 0))
         for own in inner:
             self._add_terms(own, status, part, terms)
 
     def _read(
         self, element: Element, status: str, part: str
-    ) -> tuple[list[Element], Element | None, str, str]:
-        """Its sections, its term, and the status and part of speech that hold within it."""
-        sections, term = [], None
+    ) -> tuple[list[Element], Element | None, str, str, str]:
+        """Its sections, its term, the status and part of speech within it, and its own gender."""
+        sections, term, gender = [], None, ""
         children: list[Element] = element[:]  # type: ignore[assignment,index]
         for child in children:
             kind = _kind(child.tag, None)
@@ -101,13 +102,15 @@ class _Reader:
                 continue
             elif kind == "part":
                 part = labels.part_of_speech(value)
+            elif kind == "gender":
+                gender = labels.gender(value)
             elif kind == "note":
                 self._notes.append(value)
             elif (own := labels.status_in(kind, value)) is None:
                 raise labels.unknown_status(str(self._path), line_of(child) or 0, kind, value)
             elif own:
                 status = labels.strongest((status, own)) if status else own
-        return sections, term, status, part
+        return sections, term, status, part, gender
 
     def _choose(self, codes: tuple[str, ...]) -> tuple[str | None, str | None]:
         """The closest code to each language. An entry may lack either."""
