@@ -75,7 +75,7 @@ class Translator:
         scheduler: str | None = None,
     ) -> None:
         workers = thread_count(threads)
-        self._backend, self._is_remote = backend_of(system), scheduler is not None
+        self._backend = backend_of(system)
         options = _given(pop_limit=pop_limit, tokenised=tokenised, decoder=decoder, beam=beam)
         options |= _given(engine=engine != "embedded" and engine)
         require_own_options(self._backend, options)
@@ -84,7 +84,6 @@ class Translator:
             if isinstance(memory, str | os.PathLike):
                 from hybrid_mt.memory.memory import Memory
 
-                self._require_local(memory)
                 memory = opened.enter_context(Memory(memory))
             self._defaults = Call(None, memory, matches, exact_matches, strategy)
             self._check(self._defaults)
@@ -239,14 +238,9 @@ class Translator:
             _refuse(f"needs {argument('memory')}", **unused)
             if not call.exact_matches:
                 raise InputError(f"leaving out exact matches needs {argument('memory')}")
-        self._require_local(call.memory)
         require_own_options(self._backend, _given(strategy=call.strategy))
         if call.matches is not None:
             require_within("the number of matches", call.matches, 1, MAX_MATCHES)
-
-    def _require_local(self, memory: object) -> None:
-        if self._is_remote:
-            _refuse(f"does not work with {argument('scheduler')}", memory=memory)
 
 
 def _given(**options: object) -> dict[str, object]:

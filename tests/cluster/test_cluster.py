@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import pytest
 
 import hybrid_mt
-from hybrid_mt import InputError, Translator, nmt
+from hybrid_mt import InputError, Memory, Translator, nmt
 from hybrid_mt.lm import train_lm
 from hybrid_mt.runtime.cluster import connect, connection, workers
 from hybrid_mt.selection import pool as pool_module
@@ -102,6 +102,81 @@ def test_a_neural_system_has_the_same_batches(cluster, corpus, selection, lines,
     with Translator(out, beam=2, scheduler=cluster.address) as remote:
         assert list(remote.n_best_lines(lines, 1)) == list(local.n_best_lines(lines, 1))
         assert remote.n_best(lines[7], 2) == local.n_best(lines[7], 2)
+        with Memory.create(tmp_path / "memory", "de", "en", dev) as memory:
+            options = {"memory": memory, "glossary": {"Uhr": "watch"}}
+            found = list(remote.explain_lines(lines[:12], **options))
+            assert found == list(local.explain_lines(lines[:12], **options))
+
+
+CORRECTION = "Die Uhr hat die Maus gesehen.", "The chronometer has seen the mouse."
+SEEN_BY_EACH = Path("/proc/self/cwd")  # One path, and a different folder per process.
+
+
+def test_a_memory_and_glossaries_give_what_they_do_locally(
+    cluster, system, selection, lines, expected, tmp_path
+):
+    large = {f"wort{'abcdefghij'[n % 10]}{n}": "word" for n in range(2000)} | {"Tür": "gate"}
+    other = Memory.create(tmp_path / "other", "de", "en")
+    other.add(lines[8], "Something else.")
+    with Memory.create(tmp_path / "memory", "de", "en", selection["in_domain"]) as memory:
+        options = {"memory": memory.path, "glossary": large}
+        local = Translator(system, threads=1, **options)
+        with other, local, Translator(system, scheduler=cluster.address, **options) as remote:
+            seen = [expected[:80]]
+            for call in {}, {}, {"memory": other}, {"glossary": {"Maus": "rodent"}}:
+                found = list(remote.explain_lines(lines[:80], **call))
+                assert found == list(local.explain_lines(lines[:80], **call))
+                seen.append(list(remote.translate_lines(lines[:80], **call)))
+                memory.add(*CORRECTION)
+            assert len(set(map(tuple, seen))) == len(seen)
+            # A worker that comes late gets both.
+            for worker in list(cluster.workers):
+                cluster.kill(worker)
+                cluster.add_worker()
+            assert list(remote.n_best_lines(lines[:80], 2)) == list(
+                local.n_best_lines(lines[:80], 2)
+            )
+
+
+def test_writing_to_the_memory_during_a_run(cluster, system, tmp_path):
+    def corrected_lines():
+        for number in range(40):
+            memory.add(line := f"Die Uhr {'x' * (number + 1)}", f"Entry {'y' * (number + 1)}")
+            yield line
+
+    with (
+        Memory.create(tmp_path / "memory", "de", "en") as memory,
+        Translator(system, memory=memory, scheduler=cluster.address) as remote,
+    ):
+        found = list(remote.translate_lines(corrected_lines()))
+    assert found == [f"Entry {'y' * (number + 1)}" for number in range(40)]
+
+
+@pytest.mark.skipif(not SEEN_BY_EACH.exists(), reason="needs /proc")
+def test_a_worker_elsewhere_must_have_the_same_memory(cluster, system, tmp_path, monkeypatch):
+    def distribute():
+        shutil.rmtree(theirs, ignore_errors=True)
+        subprocess.run(["cp", "-r", tmp_path / "memory", theirs], check=True)
+
+    (folder,) = set(cluster.client.run(os.getcwd).values())
+    theirs = Path(folder, "memory")
+    Memory.create(tmp_path / "memory", "de", "en").close()
+    monkeypatch.chdir(tmp_path)
+    with Memory(SEEN_BY_EACH / "memory") as memory:
+        with pytest.raises(InputError, match=r"worker tcp:.*: it has no memory at /proc"):
+            Translator(system, memory=memory, scheduler=cluster.address)
+        memory.add(*CORRECTION)  # It is still in the write-ahead log.
+        distribute()
+        before = {file: file.read_bytes() for file in theirs.rglob("*") if file.is_file()}
+        with Translator(system, memory=memory, scheduler=cluster.address) as remote:
+            assert remote.translate(CORRECTION[0]) == CORRECTION[1]
+            assert {file: file.read_bytes() for file in before} == before
+            memory.add(CORRECTION[0], "Newer.")
+            with pytest.raises(InputError, match=r"worker tcp:.*memory differs from the one here"):
+                remote.translate(CORRECTION[0])
+            distribute()
+            assert remote.translate(CORRECTION[0]) == "Newer."
+    cluster.wait_until(lambda: not list(Path(folder).rglob("memory-*")))
 
 
 def test_an_endless_input_is_read_only_a_little_ahead(cluster, system):
@@ -297,9 +372,7 @@ def test_a_malformed_address_is_refused(system, address):
         Translator(system, scheduler=address)
 
 
-@pytest.mark.parametrize(
-    "option", [{"memory": "m"}, {"engine": "moses"}, {"decoder": "moses"}, {"threads": 2}]
-)
+@pytest.mark.parametrize("option", [{"engine": "moses"}, {"decoder": "moses"}, {"threads": 2}])
 def test_options_for_one_machine_are_refused(system, dead_address, option):
     with pytest.raises(InputError, match=f"`{next(iter(option))}.*with `scheduler`"):
         Translator(system, scheduler=dead_address, **option)

@@ -58,14 +58,22 @@ class Workers:
         host = plugins.Host(__version__, cloudpickle.dumps(Job(opener, files)))
         with self._explaining_failures():
             self._send(host)
-            # Trying each worker now finds a faulty one before there is any output.
-            trials = {own: self._submit(_nothing, None, own) for own in self._count_threads()}
-            for worker, trial in trials.items():
-                self._result(trial, worker)
+        # Trying each worker now finds a faulty one before there is any output.
+        self.call_each(_nothing, None)
 
-    def call(self, function: Callable[[Any, Item], Result], item: Item) -> Result:
-        (result,) = self.map(function, [item])
-        return result
+    def call_each(self, function: Callable[[Any, Item], Result], item: Item) -> list[Result | None]:
+        """On every worker that is present. One that leaves meanwhile gives None."""
+        with self._explaining_failures():
+            replies = {own: self._submit(function, item, own) for own in self._count_threads()}
+            return [self._result(reply, worker) for worker, reply in replies.items()]
+
+    def call(
+        self, function: Callable[[Any, Item], Result], item: Item, worker: str | None = None
+    ) -> Result:
+        """On that `worker` if it is still there, and otherwise on any."""
+        with self._explaining_failures():
+            result: Result = self._result(self._submit(function, item, worker, is_bound=False))
+            return result
 
     def map(
         self,
@@ -109,7 +117,11 @@ class Workers:
         self._client.register_plugin(host, self._name)
 
     def _submit(
-        self, function: Callable[[Any, Item], object], item: Item, worker: str | None = None
+        self,
+        function: Callable[[Any, Item], object],
+        item: Item,
+        worker: str | None = None,
+        is_bound: bool = True,
     ) -> Reply:
         # As bytes, so that neither the scheduler nor an unchecked worker unpickles our classes.
         task = self._client.submit(
@@ -118,6 +130,7 @@ class Workers:
             cloudpickle.dumps((function, item)),
             key=(self._name, next(self._task_numbers)),
             workers=worker,
+            allow_other_workers=bool(worker) and not is_bound,
         )
         # A timeout on Dask's own future would abort the transfer, so a slow one would never end.
         fetching = self._client.gather(task, asynchronous=True)
