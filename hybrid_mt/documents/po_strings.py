@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import count
 
 from hybrid_mt.documents.filler import Draft
 from hybrid_mt.documents.review import EXACT_MATCHES, Origin, Review
@@ -37,7 +38,8 @@ _SYNTAXES = {
 }
 _POSITION = re.compile(r"(?<=%)\d+\$")
 _ENDING = re.compile(r"(\A%[^a-zA-Z(<{]*[hlLqjzZtw]*[a-zA-Z])[a-z]*\Z")  # A stored one may differ.
-_LAYOUT = re.compile(r"(?<=[%)])[-+ #0'I]*\d*(?:\.\d+)?(?=[a-zA-Z])")
+_LAYOUT = re.compile(rf"(?<=[%)])[-+ #0'I]*{_WIDTH}(?:\.{_WIDTH})?(?=[a-zA-Z<])")
+_VALID = re.compile(r"%(?:\([^()]*\))?[-+#'I\d$*.]*+(?:<PRI\w+>|[hlLqjzt]*+[%acdeEfFgGimnoprsuxX])")
 _NO_FORMAT = "not translated: the translation did not have the source's directives"
 _CREDITS = ("translator-credits", "translator_credits")  # Asks for names, and no translation.
 
@@ -53,7 +55,7 @@ class PoString:
     def restored(self, draft: Draft, entry: Entry) -> tuple[str, Review]:
         text, source = draft.segment.text, self.segment.text
         if draft.review.origin in EXACT_MATCHES:
-            fits = self._fits_as_stored(draft, entry.plural_source)
+            fits = self._fits_as_stored(text, entry)
         else:
             fits = self._directives(text) == self._directives(source)
         if not fits:
@@ -85,16 +87,30 @@ class PoString:
     def arguments(self) -> Counter[str]:
         return self._directives(self.segment.text)
 
-    def _fits_as_stored(self, draft: Draft, plural: str | None) -> bool:
-        """A translator may change a width, and leave out the count of a form that spells it."""
-        found, given, others = (
-            {_LAYOUT.sub("", own).replace("%i", "%d") for own in self._directives(text)} - {"%%"}
-            for text in (draft.segment.text, self.segment.text, plural or "")
-        )
-        is_doubted = any(own.startswith("different placeholders") for own in draft.review.warnings)
-        if is_doubted and any(own in self._formats for own in ("c", "python", "objc")):
-            return False
-        return found == given or (plural is not None and not is_doubted and found <= given | others)
+    def _fits_as_stored(self, text: str, entry: Entry) -> bool:
+        """A translator may change a width, and a plural form may spell its count out."""
+        if self._formats in (["c"], ["python"]) and "%" in _VALID.sub("", entry.source):
+            return True  # A tool has flagged a text such as "50% more", or a date's pattern.
+        found = self._taken_by(text)
+        if entry.plural_source is None:
+            return found == self._taken_by(entry.source)
+        return any(found <= self._taken_by(own) for own in (entry.source, entry.plural_source))
+
+    def _taken_by(self, text: str) -> set[tuple[int, str]]:
+        """The arguments that its directives take: each one's place, or 0, and its type or name."""
+        taken, turns = set(), count(1)
+        for code in self._with_directives(text).codes:
+            name = _LAYOUT.sub("", _ENDING.sub(r"\1", _POSITION.sub("", code.text)))
+            # A lone sign counts, since it breaks the format.
+            if (code.role is Role.FIXED and len(name) > 1) or name in ("%%", "%m"):
+                continue
+            place = 0
+            if position := _POSITION.search(code.text):
+                place = int(position[0][:-1])
+            elif code.role is Role.IN_TURN:
+                place = [next(turns) for _ in range(1 + code.text.count("*"))][-1]
+            taken.add((place, re.sub(r"\A(%[hlqjzt]*)i", r"\1d", name)))
+        return taken
 
     def _with_directives(self, text: str) -> Segment:
         marking = Marking(Segment.of([text]))

@@ -95,6 +95,8 @@ class MemoryFolder:
         """tantivy writes to a folder even to read it, but needs it no more once it is open."""
         with TemporaryDirectory(ignore_cleanup_errors=True) as temporary, ExitStack() as waiting:
             folder = Path(temporary, _INDEX)
+            # Or else a thread of tantivy's may make a lock file there while it is being deleted.
+            waiting.callback(folder.rename, folder.with_name("opened"))
             if index := Index.at(linked(self.path / _INDEX, folder), store.mark()):
                 return index
             with suppress(FileNotFoundError):

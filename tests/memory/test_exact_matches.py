@@ -19,6 +19,8 @@ ENTRIES = [
     ("Open ", "Открыть:  "),
     ("Usage:\n  -a  all\n", "Вызов:\n  -a  всё,\n      что есть\n"),
     ("Bell\x07 %5d%%", "Звонок\x07 %i"),
+    ("%s {a,b} %*ld", "%3$*2$li %1$-5s (a,b)"),
+    ("50% more", "На 50% больше"),
     ("Ribbon", " "),
 ]
 
@@ -35,9 +37,8 @@ def test_a_catalogue_comes_back_as_it_was(new_desk, through_tmx):
         desk.through_tmx()
     assert desk.fill(po(*emptied(ENTRIES), rule=RUSSIAN)) == [own[1] for own in ENTRIES]
     assert all("in context; match 100%; from 0.po; dated 2021-03-04" in own for own in desk.notes)
-    assert ["warning" in own.replace("no warnings", "") for own in desk.notes] == [False] * 8 + [
-        True
-    ]
+    warned = [e[0] for e, note in zip(ENTRIES, desk.notes, strict=True) if "warning: " in note]
+    assert warned == ["%s {a,b} %*ld", "Ribbon"]
     assert desk.explain("Ribbon").translation == "‹Ribbon›"
     assert desk.fill(po(("Open", "", "verb")), exact_matches=False) == ["‹Open›"]
 
