@@ -74,7 +74,7 @@ class Neural(Backend):
 
     def translate(self, requests: Sequence[Request], call: Call) -> list[Result]:
         if call.memory is None:
-            return list(map(Result, self._generic([own.sentence for own in requests], call)))
+            return list(map(Result, self._generic(requests, call)))
         return [self._adapted(request, call) for request in requests]
 
     @cached_property
@@ -102,32 +102,39 @@ class Neural(Backend):
         if lessons := schedule.lessons(strategy, usable_matches(model, agreeing)):
             try:
                 with torch_threads(1):
-                    (found,) = self._candidates(adapted(model, lessons), [sentence], call)
+                    (found,) = self._candidates(adapted(model, lessons), [request], call)
                 used = tuple(match for lesson in lessons for match in lesson.matches)
                 return Result(found, "adapted", used, lessons[0].rate, lessons[0].epochs)
             except FloatingPointError:
                 cause = "the update for %.60r is not finite; using the generic model"
                 log.warning(cause, sentence.text)
-        (found,) = self._generic([sentence], call)
+        (found,) = self._generic([request], call)
         return Result(found, "fallback" if lessons else "generic", matches)
 
-    def _generic(self, sentences: Sequence[Segment], call: Call) -> list[list[Candidate]]:
+    def _generic(self, requests: Sequence[Request], call: Call) -> list[list[Candidate]]:
         from hybrid_mt.runtime.torch.hardware import torch_threads
 
         try:
             with torch_threads(1):
-                return self._candidates(self._model, sentences, call)
+                return self._candidates(self._model, requests, call)
         except FloatingPointError:
             raise InputError.at(self._system, None, "the model's scores are not finite") from None
 
     def _candidates(
-        self, model: "Model", segments: Sequence[Segment], call: Call
+        self, model: "Model", requests: Sequence[Request], call: Call
     ) -> list[list[Candidate]]:
         from hybrid_mt.nmt.sentence import Sentence
 
+        segments = [request.sentence for request in requests]
         sentences = [Sentence(segment, model) for segment in segments]
         sources, numbers = [own.ids for own in sentences], [own.numbers for own in sentences]
         lists = model.search(sources, max(self._beam, call.count or 1), numbers)
+        for request, sentence, found in zip(requests, sentences, lists, strict=True):
+            if request.demands and request.demands.uses:
+                from hybrid_mt.nmt.terms import with_terms
+
+                uses, count = request.demands.uses, call.count or 1
+                found[:count] = [with_terms(own, sentence, uses, model) for own in found[:count]]
         candidates = [
             [
                 Candidate(segment, own.score, {"NMT0": (own.log_probability,)}, quotes=quotes)

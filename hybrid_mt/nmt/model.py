@@ -77,6 +77,16 @@ class Model:
         return found
 
     @torch.inference_mode()
+    def log_probabilities(self, source: Ids, targets: Sequence[Ids]) -> list[list[float]]:
+        """By target and subword, the end included."""
+        network = Network(self.weights)
+        sources = Sentences.of([source] * len(targets), network.device)
+        target = Sentences.of(targets, network.device)
+        scores = network.log_probabilities(network.forced(sources, target))
+        own = scores.gather(1, target.ids[target.real].unsqueeze(1)).flatten()
+        return [row.tolist() for row in own.split_with_sizes([len(ids) + 1 for ids in targets])]
+
+    @torch.inference_mode()
     def attention(self, source: Ids, target: Ids) -> NDArray[np.float32]:
         """By target and source subword, without the end of either."""
         network = Network(self.weights)

@@ -55,6 +55,15 @@ class Sentence:
             for _, look, offset in self._numbered
         ]
 
+    def places_of(self, phrases: Sequence[str]) -> Iterator[tuple[int, int]]:
+        """The subwords of each, for phrases in the order of the text. None, if it is hidden."""
+        end = 0
+        for phrase in phrases:
+            pattern = re.compile(rf"(?<!\w){re.escape(phrase)}(?!\w)", re.IGNORECASE)
+            found = pattern.search(self._text, end)
+            start, end = found.span() if found else (end, end)
+            yield self._position(start), self._position(end)
+
     def rendered(
         self, hypotheses: Sequence[Hypothesis]
     ) -> Iterator[tuple[Hypothesis, Segment, Quotes]]:
