@@ -12,6 +12,8 @@ from hybrid_mt.glossary.finding import TermIndex
 from hybrid_mt.glossary.obeying import Demands
 from hybrid_mt.glossary.term import Term
 from hybrid_mt.glossary.words import WORD
+from hybrid_mt.text.codes.finding import with_codes
+from hybrid_mt.text.codes.layout import without_layout
 from hybrid_mt.text.segment import Segment
 
 Entries = Mapping[str, str | Sequence[str]]
@@ -75,6 +77,11 @@ class Glossary:
             demands = Demands.of([*demands.uses, *found], demands.forbidden)
         return demands and demands.unmet(translation, self.languages[1])
 
+    def faults_in_text(self, demands: Demands, translation: Segment) -> Demands:
+        """Of a translation whose codes are not yet known, such as a stored one."""
+        coded = with_codes(translation, (self.languages[1], self.languages[0]))
+        return self.faults(demands, without_layout(coded))
+
     def require_languages(self, source: str, target: str) -> None:
         if not (closeness(source, self.source) and closeness(target, self.target)):
             own = f"from {self.source} into {self.target}"
@@ -99,10 +106,10 @@ def _unpacked(packed: bytes) -> Glossary:
 GlossaryLike = Glossary | Entries | Paths
 
 
-def as_glossary(given: GlossaryLike, source: str, target: str, encoding: str = "utf-8") -> Glossary:
+def as_glossary(given: GlossaryLike, source: str, target: str) -> Glossary:
     if isinstance(given, Glossary):
         given.require_languages(source, target)
         return given
     if isinstance(given, Mapping):
         return Glossary.of(given, source, target)
-    return Glossary.read(given, source, target, encoding=encoding)
+    return Glossary.read(given, source, target)

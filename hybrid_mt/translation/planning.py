@@ -8,10 +8,10 @@ from hybrid_mt.backends.protocol import Backend, Request, Result
 from hybrid_mt.text.codes.choices import with_target_cases
 from hybrid_mt.text.codes.finder import Languages
 from hybrid_mt.text.codes.finding import FOR_TEXT, FOR_TOKENS, with_codes
+from hybrid_mt.text.codes.layout import without_layout
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.text.sentences import split_at_breaks, split_further, split_sentences, split_until
 from hybrid_mt.translation.recall import Recall
-from hybrid_mt.translation.restoring import without_layout
 
 
 class Task(NamedTuple):

@@ -15,17 +15,6 @@ from hybrid_mt.text.segment import Code, Part, Role, Segment
 from hybrid_mt.text.separators import in_target_style
 from hybrid_mt.translation.answer import similarity_of
 
-_IN_PLAIN_TEXT = {Role.WRAP: " ", Role.ACCELERATOR: ""}
-
-
-def without_layout(sentence: Segment) -> Segment:
-    if not any(code.role in _IN_PLAIN_TEXT for code in sentence.codes):
-        return sentence
-    parts = sentence.parts
-    return Segment.of(
-        own if isinstance(own, str) else _IN_PLAIN_TEXT.get(own.role, own) for own in parts
-    )
-
 
 def with_layout(translation: Segment, sentence: Segment, capitals_in: str | None) -> Segment:
     """Undoes `without_layout`. With a language, a sentence in capitals gives one in capitals."""

@@ -10,10 +10,10 @@ from hybrid_mt.glossary.obeying import Demands
 from hybrid_mt.glossary.words import HYPHENS, readable
 from hybrid_mt.glossary.writing import code_for, suits_search, with_first_capital, with_parts
 from hybrid_mt.text.codes.finding import with_codes
+from hybrid_mt.text.codes.layout import without_layout
 from hybrid_mt.text.segment import Part, Segment
 from hybrid_mt.translation.guarantees import keeps_codes
 from hybrid_mt.translation.planning import Piece, Task
-from hybrid_mt.translation.restoring import without_layout
 
 _ATTEMPTS = 3
 _SPARE_CANDIDATES = 20
@@ -100,8 +100,7 @@ def with_term_warnings(result: Result, source: Segment, glossary: Glossary) -> R
     demands = glossary.demands(with_codes(source, glossary.languages))
 
     def warned(own: Candidate) -> Candidate:
-        translation = without_layout(with_codes(own.segment, glossary.languages[::-1]))
-        found = glossary.faults(demands, translation).warnings()
+        found = glossary.faults_in_text(demands, own.segment).warnings()
         return replace(own, warnings=tuple(dict.fromkeys([*own.warnings, *found])))
 
     return replace(result, candidates=list(map(warned, result.candidates)))
