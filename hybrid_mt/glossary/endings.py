@@ -110,6 +110,7 @@ _GERMAN = Grammar(
         "noun": """
             (ung|heit|keit|ion|schaft|tät|enz|anz|ik|ur)/ many=en
             haus/ one:gen=es many=¨er many:dat=¨ern
+            ([dst]or|...[^m]ent|...ant|...ist|graf|graph)/ one:gen=s|en many=en|e|s
             (nis|[^a]us)/ one:gen=ses| many=se| many:dat=sen|
             [^ae]/um one:gen=ums| many=en|ums
             (er|el)/ one:gen=s| many=|n|¨ many:dat=n|¨n

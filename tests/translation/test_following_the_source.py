@@ -11,9 +11,10 @@ from hybrid_mt.decoding.original import Original
 from hybrid_mt.decoding.source_tokens import Tokenising
 from hybrid_mt.text import TextProcessor
 from hybrid_mt.text.codes.finding import with_codes
+from hybrid_mt.text.codes.layout import without_layout
 from hybrid_mt.text.segment import MASKS, Segment
 from hybrid_mt.text.sentences import split_sentences
-from hybrid_mt.translation.restoring import with_layout, without_layout
+from hybrid_mt.translation.restoring import with_layout
 
 FIRST, SECOND = "Die Katze hat die Uhr gesehen.", "Die Frau hat die Tür gemalt."
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from hybrid_mt.decoding.terms.nouns import Nouns
 from hybrid_mt.decoding.terms.usual import Usual, UsualTranslations
 from hybrid_mt.glossary.inflection import Form, forms_of, inflection_of
+from hybrid_mt.glossary.term import GENDERS
 from hybrid_mt.glossary.words import shared_start, stemmer_of
 
 _BY_SOURCE, _OTHER_CASE = 0.3, 0.1  # Beside the usual translations' probabilities, which sum to 1.
@@ -88,7 +89,19 @@ class FormChooser:
         for slot in dict.fromkeys(form.slot for form in forms):
             own = [form for form in forms if form.slot == slot]
             seen = [form for form in own if form.is_sure or self._is_seen(form, forms[0])]
+            if slot == "many" and self._language == "de" and own[0].kind == "noun":
+                seen = self._german_plural(own, seen, forms[0])
             yield from seen or own[: slot == "many"]
+
+    def _german_plural(self, guesses: list[Form], seen: list[Form], base: Form) -> list[Form]:
+        """A noun has one plural, though its dative and a misspelling may be known too."""
+        if self._nouns.agreement(base.words).gender == GENDERS.index("feminine"):
+            seen = [own for own in seen if own.words[-1] != base.words[-1] or own.is_sure]
+            seen = seen or [own for own in guesses if own.words[-1].endswith("n")]
+        plurals = list(dict.fromkeys(own.words[-1] for own in seen or guesses))
+        scores = [self._nouns.score("die", self._nouns.head(own) or own) for own in plurals]
+        best = plurals[scores.index(max(scores))] if seen else plurals[0]
+        return [own for own in guesses if own.words[-1] == best]
 
     def _is_seen(self, form: Form, base: Form) -> bool:
         changed = [new for new, old in zip(form.words, base.words, strict=True) if new != old]
