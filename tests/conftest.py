@@ -8,7 +8,15 @@ from hypothesis import settings
 
 pytest_plugins = [
     f"tests.fixtures.{name}"
-    for name in ("damage", "backends", "joint_models", "memories", "toy_ini", "toy_system")
+    for name in (
+        "damage",
+        "backends",
+        "joint_models",
+        "memories",
+        "toy_french",
+        "toy_ini",
+        "toy_system",
+    )
 ]
 
 ROOT = Path(__file__).resolve().parent.parent

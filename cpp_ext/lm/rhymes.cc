@@ -5,7 +5,7 @@
 namespace hybrid_mt {
 namespace {
 
-constexpr size_t kCommonest = 500;
+constexpr size_t kCommonest = 500, kFewest = 5000;
 
 bool ends_before(std::string_view one, std::string_view other) {
   return std::lexicographical_compare(one.rbegin(), one.rend(), other.rbegin(), other.rend());
@@ -24,7 +24,8 @@ Rhymes::Rhymes(const NgramModel& model) {
     NgramModel::State state = model.empty_state();
     scored.emplace_back(-model.score(state, id), model.vocabulary().word(id));
   }
-  const auto middle = scored.begin() + scored.size() / 2;
+  const auto middle =
+      scored.begin() + std::max(scored.size() / 2, std::min(scored.size(), kFewest));
   std::ranges::nth_element(scored, middle);
   for (auto own = scored.begin(); own != middle; ++own) words_.push_back(own->second);
   std::ranges::sort(words_, ends_before);

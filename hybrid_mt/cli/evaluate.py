@@ -51,6 +51,5 @@ def evaluate(
         return
     width = max(len(score.hypothesis) for score in scores)
     for score in scores:
-        print(
-            f"{score.hypothesis:{width}}  {score.metric:{5 if glossary else 4}} {score.score:6.2f}  {score.signature}"
-        )
+        name = score.metric.ljust(5 if glossary else 4)
+        print(f"{score.hypothesis:{width}}  {name} {score.score:6.2f}  {score.signature}")

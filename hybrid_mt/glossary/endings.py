@@ -12,7 +12,7 @@ German ge and zu.
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["noun", "adjective", "verb"]
+from hybrid_mt.glossary.form import Kind
 
 
 class Grammar(NamedTuple):
@@ -63,6 +63,7 @@ _FRENCH = Grammar(
             [sxz]/ many=
             (trav|vitr|cor|^ém|^b)/ail many=aux
             /al many=aux
+            (^bleu|pneu)/ many=s
             (eau|au|eu)/ many=x
             / many=s
         """,
@@ -113,15 +114,20 @@ _GERMAN = Grammar(
             ([dst]or|...[^m]ent|...ant|...ist|graf|graph)/ one:gen=s|en many=en|e|s
             (nis|[^a]us)/ one:gen=ses| many=se| many:dat=sen|
             [^ae]/um one:gen=ums| many=en|ums
+            [^aeiou]erin/ many=nen
             (er|el)/ one:gen=s| many=|n|¨ many:dat=n|¨n
             (en|lein)/ one:gen=s| many=|¨
-            e/ one:gen=|s many=n|s|
-            [aiouy]/ one:gen=|s many=s|en
+            ^ge...+e/ one:gen=s| many=|n
+            (ce|ase|ore|ate|ile|ode|ame)/ one:gen=|s many=s|n
+            e/ one:gen=n|s| many=n|s
+            /o one:gen=os| many=os|en
+            /a one:gen=as| many=en|as
+            [iuy]/ one:gen=|s many=s|en
             (bild|[fg]eld|kind|lied|schild|[^f]licht|gesicht|brett|kleid)/ one:gen=s|es many=er
                 many:dat=ern
             (buch|blatt|wort|land|mann|^rad|[fd]ach|loch|glas|amt|rand|schloss|tuch)/ one:gen=s|es
                 many=¨er many:dat=¨ern
-            / one:gen=s|es many=e|en|s|¨e|nen| many:dat=en|¨en
+            / one:gen=s|es many=e|en|s|¨e| many:dat=en|¨en
         """,
         "adjective": """
             /e one=e|en|er|es|em many=e|en|er
@@ -229,61 +235,6 @@ _ITALIAN = Grammar(
     _before("di d del dell della dei delle a al alla da in per con su senza che non"),
 )
 
-_RUSSIAN = Grammar(
-    {
-        "noun": """
-            /ый one:gen=ого one:dat=ому one:acc=ый one:ins=ым one:loc=ом
-                many=ые many:gen=ых many:dat=ым many:ins=ыми many:loc=ых
-            [кгх]/ий one:gen=ого one:dat=ому one:acc=ий one:ins=им one:loc=ом
-                many=ие many:gen=их many:dat=им many:ins=ими many:loc=их
-            [нчшщж]/ий one:gen=его one:dat=ему one:acc=ий one:ins=им one:loc=ем
-                many=ие many:gen=их many:dat=им many:ins=ими many:loc=их
-            ../ая one:gen=ой|ей one:dat=ой|ей one:acc=ую one:ins=ой|ей one:loc=ой|ей
-                many=ые|ие many:gen=ых|их many:dat=ым|им many:ins=ыми|ими many:loc=ых|их
-            ../ое one:gen=ого one:dat=ому one:acc=ое one:ins=ым|им one:loc=ом
-                many=ые|ие many:gen=ых|их many:dat=ым|им many:ins=ыми|ими many:loc=ых|их
-            /ые one:gen=ых one:dat=ым one:acc=ые one:ins=ыми one:loc=ых
-            и/я one:gen=и one:dat=и one:acc=ю one:ins=ей one:loc=и
-                many=и many:gen=й many:dat=ям many:ins=ями many:loc=ях
-            и/е one:gen=я one:dat=ю one:acc=е one:ins=ем one:loc=и
-                many=я many:gen=й many:dat=ям many:ins=ями many:loc=ях
-            [^аеиоуыя]/ка one:gen=ки one:dat=ке one:acc=ку one:ins=кой one:loc=ке
-                many=ки many:gen=ок|ек many:dat=кам many:ins=ками many:loc=ках
-            [кгхжчшщ]/а one:gen=и one:dat=е one:acc=у one:ins=ой|ей one:loc=е
-                many=и many:gen= many:dat=ам many:ins=ами many:loc=ах
-            /а one:gen=ы one:dat=е one:acc=у one:ins=ой|ей one:loc=е
-                many=ы many:gen= many:dat=ам many:ins=ами many:loc=ах
-            /о one:gen=а one:dat=у one:acc=о one:ins=ом one:loc=е
-                many=а many:gen= many:dat=ам many:ins=ами many:loc=ах
-            /е one:gen=я|а one:dat=ю|у one:acc=е one:ins=ем one:loc=е
-                many=я|а many:gen=ей| many:dat=ям|ам many:ins=ями|ами many:loc=ях|ах
-            /я one:gen=и one:dat=е one:acc=ю one:ins=ей one:loc=е
-                many=и many:gen=ь|ей many:dat=ям many:ins=ями many:loc=ях
-            тел/ь one:gen=я one:dat=ю one:acc=ь|я one:ins=ем one:loc=е
-                many=и many:gen=ей many:dat=ям many:ins=ями many:loc=ях
-            /ь one:gen=и|я one:dat=и|ю one:acc=ь one:ins=ью|ем one:loc=и|е
-                many=и many:gen=ей many:dat=ям many:ins=ями many:loc=ях
-            /й one:gen=я one:dat=ю one:acc=й one:ins=ем one:loc=е
-                many=и many:gen=ев many:dat=ям many:ins=ями many:loc=ях
-            (ис|ов|ч|ст)/ок one:gen=ка one:dat=ку one:acc=ок one:ins=ком one:loc=ке
-                many=ки many:gen=ков many:dat=кам many:ins=ками many:loc=ках
-            [кгхжчшщ]/ one:gen=а one:dat=у one:acc= one:ins=ом one:loc=е
-                many=и many:gen=ов|ей many:dat=ам many:ins=ами many:loc=ах
-            [бвдзлмнпрстфц]/ one:gen=а one:dat=у one:acc= one:ins=ом one:loc=е
-                many=ы many:gen=ов many:dat=ам many:ins=ами many:loc=ах
-        """,
-        "verb": """
-            /овать present=ует present:pl=уют you=уйте participle=ован participle:f=ована
-                participle:n=овано participle:pl=ованы
-            [ая]/ть present=ет present:pl=ют you=йте participle=н| participle:f=на|
-                participle:n=но| participle:pl=ны|
-            /ить present=ит present:pl=ят|ат you=ите|ьте participle=ен|ён|лен participle:f=ена|лена
-                participle:n=ено|лено participle:pl=ены|лены
-        """,
-    },
-    _before("в на с для по из от к о без"),
-)
-
 GRAMMARS = {
     "de": _GERMAN,
     "en": _ENGLISH,
@@ -292,5 +243,4 @@ GRAMMARS = {
     "it": _ITALIAN,
     "nl": _DUTCH,
     "pt": _PORTUGUESE,
-    "ru": _RUSSIAN,
 }

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from hybrid_mt.glossary.inflection import Form, forms_of, inflection_of
+from hybrid_mt.glossary.form import Form
+from hybrid_mt.glossary.inflection import forms_of, inflection_of, possible_bases
 from hybrid_mt.glossary.term import Term
 from hybrid_mt.glossary.words import HYPHENS, WORD, folded, key_of, readable, reading_of, stemmer_of
 from hybrid_mt.text.capitals import is_all_capitals
@@ -38,8 +39,7 @@ class Use(NamedTuple):
 class TermIndex:
     def __init__(self, terms: Iterable[Term], languages: tuple[str, str]) -> None:
         self._source, self._target = languages
-        self._inflection = inflection_of(self._source)
-        self._stem = None if self._inflection else stemmer_of(self._source)
+        self._stem = None if inflection_of(self._source) else stemmer_of(self._source)
         self._terms: dict[str, list[Term]] = {}
         self._beginnings: set[str] = set()
         for term in terms:
@@ -78,9 +78,7 @@ class TermIndex:
         return sorted(uses, key=lambda use: use.start)
 
     def _readings(self, word: str) -> tuple[str, ...]:
-        if self._inflection:
-            return word, *self._inflection.bases(word)
-        return (self._stem(word) if self._stem else word,)
+        return (self._stem(word),) if self._stem else (word, *possible_bases(word, self._source))
 
     def _from(
         self, first: int, readings: Sequence[Sequence[str]]
@@ -129,11 +127,11 @@ class TermIndex:
         wanted = [*map(folded, words)]
         if [*map(folded, own)] == wanted:
             return {"one"}
-        if not self._inflection:
+        if self._stem:
             return set() if term.status == "keep" else {"other"}
         return {
             form.group
-            for form in self._inflection.forms(tuple(own), term.part_of_speech)
+            for form in forms_of(tuple(own), self._source, term.part_of_speech)
             if [*map(folded, form.words)] == wanted and self._may_be(term, form)
         }
 
@@ -144,7 +142,7 @@ class TermIndex:
         if term.status == "keep":
             return False
         if form.kind == "adjective":
-            is_likely = self._source == "de" or len(form.words) > 1
+            is_likely = self._source in ("de", "ru") or len(form.words) > 1
             return is_likely or bool(_LIKE_ADJECTIVE.search(term.source))
         forms = forms_of(tuple(WORD.findall(term.target)), self._target)
         return any(own.kind == "verb" for own in forms)

@@ -1,6 +1,7 @@
 """The terms that translations must use, keep or avoid."""
 
 import pickle
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -15,6 +16,8 @@ from hybrid_mt.glossary.words import WORD
 from hybrid_mt.text.codes.finding import with_codes
 from hybrid_mt.text.codes.layout import without_layout
 from hybrid_mt.text.segment import Segment
+
+_ACCELERATOR = re.compile(r"[_&~](?=[^\W\d_])(?!\w+;)")
 
 Entries = Mapping[str, str | Sequence[str]]
 
@@ -79,7 +82,14 @@ class Glossary:
 
     def faults_in_text(self, demands: Demands, translation: Segment) -> Demands:
         """Of a translation whose codes are not yet known, such as a stored one."""
-        coded = with_codes(translation, (self.languages[1], self.languages[0]))
+        has_sign = any(
+            _ACCELERATOR.search(term.target) for use in demands.uses for term in use.terms
+        )
+        parts = (
+            _in_one_line(own) if isinstance(own, str) and not has_sign else own
+            for own in translation.parts
+        )
+        coded = with_codes(Segment.of(parts), (self.languages[1], self.languages[0]))
         return self.faults(demands, without_layout(coded))
 
     def require_languages(self, source: str, target: str) -> None:
@@ -95,6 +105,12 @@ class Glossary:
     def _packed(self) -> bytes:
         rows = [tuple(term._replace(note="", file="")) for term in self.terms]
         return pickle.dumps((rows, self.source, self.target))
+
+
+def _in_one_line(prose: str) -> str:
+    """Translators put a line break or an accelerator anywhere, even inside a term."""
+    prose = re.sub(r"\s+", " ", prose)
+    return _ACCELERATOR.sub("", prose) if len(_ACCELERATOR.findall(prose)) == 1 else prose
 
 
 @lru_cache(maxsize=4)

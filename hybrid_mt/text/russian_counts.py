@@ -4,9 +4,9 @@ A system learns this only for the nouns that it has seen counted, and catalogues
 """
 
 import re
-from functools import cache
 from typing import Any
 
+from hybrid_mt.text.russian_dictionary import analyser
 from hybrid_mt.text.segment import Code, Segment
 
 _WORD = re.compile(r"\s+([а-яёА-ЯЁ][а-яё]+(?:-[а-яё]+)?)(?![\w-])")
@@ -45,7 +45,7 @@ def _counted(prose: str, count: int, case: str) -> str:
     words: list[tuple[re.Match[str], Any]] = []
     while len(words) <= _MOST_ADJECTIVES:
         found = _WORD.match(prose, words[-1][0].end() if words else 0)
-        if not found or not (reading := _analyser().parse(found[1])[0]).is_known:
+        if not found or not (reading := analyser().parse(found[1])[0]).is_known:
             break
         words.append((found, reading))
         if reading.tag.POS == "NOUN":
@@ -81,16 +81,9 @@ def _inflected(word: str, reading: Any, wanted: set[str]) -> str:
     ways = [wanted]
     if {"sing", "nomn"} <= wanted:  # The word before the count may be a verb.
         ways.append(wanted - {"nomn"} | {"accs"})
-    for own in _analyser().parse(word):
+    for own in analyser().parse(word):
         if own.normal_form == reading.normal_form and any(way in own.tag for way in ways):
             return word
     if not (found := reading.inflect(wanted)):
         return word
     return str(found.word.capitalize() if word[0].isupper() else found.word)
-
-
-@cache
-def _analyser() -> Any:
-    from pymorphy3 import MorphAnalyzer
-
-    return MorphAnalyzer()

@@ -13,11 +13,15 @@ from hybrid_mt.text.articles import ARTICLES, Articles, Row, rows_of
 _LONGEST_ARTICLE = 3  # In tokens.
 _GERMAN_ADJECTIVE = re.compile(r"([a-zäöüß]{3,}?)e[nrsm]?")
 _GERMAN_FEMININE = ("die", "eine", "keine", "diese", "jede")
+_GERMAN_PLURAL = frozenset(
+    ("die", "der", "den", "diese", "keine", "alle", "aller", "allen", "ihre")
+)
 # What may stand between a French subject and an adjective that agrees with it.
 _COPULA = re.compile(
     r"(?:(?:ne|n&apos;|n ’|pas|plus|déjà|trop|non|a|ont|peut|peuvent|doit|doivent|va|vont|pu) )*"
     r"(?:est|sont|sera|seront|être|été) (?:(?:pas|plus|déjà|trop|non) )*"
 )
+_ROMANCE = ("es", "fr", "it", "pt")
 _PREPOSITIONS = frozenset(("de", "d&apos;", "’", "du", "des", "del", "do", "da", "di", "à", "en"))
 
 
@@ -52,8 +56,8 @@ class Agreeing:
         if self._language == "de":
             self._fit_german(words, origins, start, end, noun)
             return
-        if noun.gender is not None:
-            self._fit_adjective(words, start, end, noun)
+        if noun.gender is not None and self._language in _ROMANCE:
+            self._fit_adjective(words, origins, start, end, noun)
         self._fit_article(words, origins, start, noun)
 
     def _fit_article(self, words: list[str], origins: list[int], end: int, noun: Agreement) -> str:
@@ -61,6 +65,8 @@ class Agreeing:
         for start in range(max(end - _LONGEST_ARTICLE, 0), end):
             text = " ".join(words[start:end])
             if found := self._rows_by_tokens[noun.is_plural].get(text.lower()):
+                if self._language == "de" and words[start - 1 : start] == [","]:
+                    return ""  # It may be a relative pronoun.
                 suiting = [own for _, row in found for own in _suiting(row, noun)]
                 if found[0][0] in suiting:
                     return found[0][0]
@@ -79,14 +85,19 @@ class Agreeing:
         self, words: list[str], origins: list[int], start: int, end: int, noun: Agreement
     ) -> None:
         starts_compound = end < len(words) and words[end][0].isupper()
-        if noun.gender is None or noun.is_plural or starts_compound:
+        if noun.gender is None or starts_compound:
             return
         first = start + next((n for n, own in enumerate(words[start:end]) if own[0].isupper()), 0)
         stems: list[str] = []
-        while (at := first - len(stems) - 1) > 0 and words[at] not in self._nouns.function_words:
+        small = self._nouns.function_words | _GERMAN_PLURAL
+        while (at := first - len(stems) - 1) > 0 and words[at] not in small:
             if not (adjective := _GERMAN_ADJECTIVE.fullmatch(words[at])):
                 break
             stems.insert(0, adjective[1])
+        if noun.is_plural:
+            if stems and words[first - len(stems) - 1].lower() in _GERMAN_PLURAL:
+                words[first - len(stems) : first] = [f"{stem}en" for stem in stems]
+            return
         length = len(words)
         article = self._fit_article(words, origins, first - len(stems), noun)
         if not article:
@@ -102,11 +113,22 @@ class Agreeing:
             ending = "e" if is_plain else "en"
         first += len(words) - length
         words[first - len(stems) : first] = [stem + ending for stem in stems]
+        if article in ("des", "eines") and not words[first].endswith(("s", "n", "e", "x")):
+            forms = forms_of((words[first],), "de")
+            words[first] = next((f.words[0] for f in forms if f.slot == "one:gen"), words[first])
 
-    def _fit_adjective(self, words: list[str], start: int, end: int, noun: Agreement) -> None:
-        """One that follows at once, or after "is". After "of", it may belong to an earlier noun."""
+    def _fit_adjective(
+        self, words: list[str], origins: list[int], start: int, end: int, noun: Agreement
+    ) -> None:
+        """One that follows at once, or after "is"."""
         is_subject = all(own.lower() in self._nouns.function_words for own in words[:start])
-        if not is_subject and not _PREPOSITIONS.isdisjoint(words[max(start - 2, 0) : start]):
+        # After "of", it may belong to an earlier noun: "the green file list".
+        last = max(origins[start:end])
+        is_near = end < len(words) and max(last - (end - start) - 1, 0) <= origins[end] <= last
+        is_own = is_near and last + 1 not in origins[:start]
+        if not (is_subject or is_own) and not _PREPOSITIONS.isdisjoint(
+            words[max(start - 2, 0) : start]
+        ):
             return
         if is_subject and (copula := _COPULA.match(" ".join(words[end:]))):
             end += copula[0].count(" ")

@@ -3,13 +3,15 @@
 The usual translations of the source's words show which forms the target language wants for them.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hybrid_mt.decoding.terms.nouns import Nouns
 from hybrid_mt.decoding.terms.usual import Usual, UsualTranslations
-from hybrid_mt.glossary.inflection import Form, forms_of, inflection_of
+from hybrid_mt.glossary.form import Form
+from hybrid_mt.glossary.inflection import forms_of, inflection_of
 from hybrid_mt.glossary.term import GENDERS
 from hybrid_mt.glossary.words import shared_start, stemmer_of
 
@@ -17,6 +19,11 @@ _BY_SOURCE, _OTHER_CASE = 0.3, 0.1  # Beside the usual translations' probabiliti
 _LEAST_WEIGHT = 0.04
 # How a participle's slot reads for an adjective.
 _AS_ADJECTIVE = {"": "one", "f": "one:f", "pl": "many", "fpl": "many:f", "adj": "one"}
+# Turkish, Finnish and Hungarian endings take their vowels from the word.
+_HARMONIES = [
+    str.maketrans(*own)
+    for own in (("", ""), ("aıu", "eiü"), ("eiü", "aıu"), ("ao", "äö"), ("äö", "ao"))
+]
 _FOR_VERBS = {"one": ("infinitive",), "many": ("present",), "gerund": ("gerund", "infinitive")}
 
 
@@ -49,19 +56,23 @@ class FormChooser:
                 in_slot[slot].append(own)
                 weights[slot] += own.probability / len(own.slots)
         expected = _expected(groups, is_verb)
-        is_adjective = part_of_speech == "adjective" or weights["one:f"] >= _LEAST_WEIGHT
+        is_adjective = "adjective" in (part_of_speech, forms[0].kind) or (
+            weights["one:f"] >= _LEAST_WEIGHT and not self._nouns.is_noun(words[0])
+        )
         found = []
         for form in self._trusted(forms):
             weight = weights[form.slot]
             if form.slot in expected:
                 weight += _BY_SOURCE
-            elif is_adjective or (form.kind == "noun" and form.group in expected):
+            elif (is_adjective and not is_verb) or (form.kind == "noun" and form.group in expected):
                 weight += _OTHER_CASE
             elif form.kind == "adjective":
                 continue
             replaces = [(own, True) for own in in_slot[form.slot]]
-            if form.kind == "noun" and form.group != form.slot:
+            if self._language == "de" and form.group != form.slot:
+                # German seldom shows the case of the word that is replaced.
                 replaces += ((own, False) for own in in_slot[form.group])
+            form = form._replace(kind="adjective") if is_adjective and not is_verb else form
             found.append(Choice(words, form, weight * (weight >= _LEAST_WEIGHT), replaces))
         return found + [Choice(words, forms[0], 1, [])] * (not any(own.weight for own in found))
 
@@ -91,15 +102,33 @@ class FormChooser:
             seen = [form for form in own if form.is_sure or self._is_seen(form, forms[0])]
             if slot == "many" and self._language == "de" and own[0].kind == "noun":
                 seen = self._german_plural(own, seen, forms[0])
+            elif slot == "one:gen" and self._language == "de":
+                seen = self._german_genitive(own, seen, forms[0])
+            if self._language == "de" and own[0].kind == "noun" and seen:
+                # A term's own adjective gets its ending once the article is known.
+                seen.sort(key=lambda form: ":" in slot and not form.words[0].endswith("en"))
+                seen = list({form.words[-1]: form for form in reversed(seen)}.values())
             yield from seen or own[: slot == "many"]
+
+    def _german_genitive(self, guesses: list[Form], seen: list[Form], base: Form) -> list[Form]:
+        if self._nouns.agreement(base.words).gender == GENDERS.index("feminine"):
+            return []
+        changed = [own for own in seen if own.words[-1] != base.words[-1]]
+        if changed or base.words[-1].endswith(("s", "x", "e")):
+            return changed
+        return [own for own in guesses if own.words[-1] == guesses[0].words[-1]]
 
     def _german_plural(self, guesses: list[Form], seen: list[Form], base: Form) -> list[Form]:
         """A noun has one plural, though its dative and a misspelling may be known too."""
         if self._nouns.agreement(base.words).gender == GENDERS.index("feminine"):
             seen = [own for own in seen if own.words[-1] != base.words[-1] or own.is_sure]
-            seen = seen or [own for own in guesses if own.words[-1].endswith("n")]
+            seen = seen or [
+                own for own in guesses if own.words[-1][len(base.words[-1]) :].endswith("n")
+            ]
+        elif re.search("e[lnr]$", base.words[-1]):
+            seen = [own for own in seen if own.words[-1] != f"{base.words[-1]}n"]
         plurals = list(dict.fromkeys(own.words[-1] for own in seen or guesses))
-        scores = [self._nouns.score("die", self._nouns.head(own) or own) for own in plurals]
+        scores = [self._nouns.score("die", own) for own in plurals]
         best = plurals[scores.index(max(scores))] if seen else plurals[0]
         return [own for own in guesses if own.words[-1] == best]
 
@@ -107,9 +136,11 @@ class FormChooser:
         changed = [new for new, old in zip(form.words, base.words, strict=True) if new != old]
         if self._language != "de" or form.kind != "noun":
             return all(map(self._nouns.knows, changed))
-        noun = next((own for own in reversed(form.words) if own[0].isupper()), form.words[-1])
-        head = self._nouns.head(noun.rpartition("-")[2] or noun)
-        return bool(head and (form.group != "many" or self._nouns.may_be_plural(head)))
+        # A compound inflects as its last part does.
+        at = max(at for at, own in enumerate(base.words) if own[0].isupper())
+        head = self._nouns.head(base.words[at].rpartition("-")[2] or base.words[at])
+        noun = form.words[at][len(base.words[at]) - len(head) :].capitalize() if head else ""
+        return self._nouns.knows(noun) and (form.group != "many" or self._nouns.may_be_plural(noun))
 
     def _by_analogy(self, words: tuple[str, ...], usual: Sequence[Usual]) -> list[Choice]:
         """The last word takes a usual translation's ending, if the system knows the result."""
@@ -119,7 +150,8 @@ class FormChooser:
         for own in usual:
             word = own.words[-1]
             ending = word[shared_start(word, stem(word)) :]
-            guesses = (last[:cut] + ending for cut in range(len(last), len(stem(last)) - 1, -1))
+            cuts = range(len(last), len(stem(last)) - 1, -1)
+            guesses = (last[:cut] + ending.translate(own) for own in _HARMONIES for cut in cuts)
             known = (new for new in guesses if stem(new) == stem(last) and self._nouns.knows(new))
             form = (*words[:-1], next(known, last))
             weights[form] = weights.get(form, 0) + own.probability

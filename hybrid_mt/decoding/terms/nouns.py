@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
+from hybrid_mt.glossary import russian
 from hybrid_mt.glossary.inflection import forms_of
 from hybrid_mt.glossary.words import shared_start
 from hybrid_mt.text import TextProcessor
@@ -212,3 +213,23 @@ class Nouns:
     @cached_property
     def _rhyme_indexes(self) -> list[_native.Rhymes]:
         return list(map(_native.Rhymes, self._models))
+
+
+class RussianNouns(Nouns):
+    """Russian has no articles, so a dictionary tells."""
+
+    def is_noun(self, word: str) -> bool:
+        return bool(word) and russian.part_of_speech(word) == "NOUN"
+
+    seems_noun = may_be_noun = is_noun
+
+    def _is_grammatical(self, word: str) -> bool:
+        return russian.part_of_speech(word) in ("PREP", "CONJ", "PRCL", "NPRO")
+
+    def _agreement(self, words: tuple[str, ...]) -> Agreement:
+        genders = (own for own in map(russian.gender_of, words) if own is not None)
+        return Agreement(next(genders, None), False)
+
+
+def nouns_of(models: Sequence[_native.NgramModel], target: TextProcessor) -> Nouns:
+    return (RussianNouns if base_language(target.language) == "ru" else Nouns)(models, target)

@@ -11,7 +11,7 @@ from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.source_tokens import Tokenising
 from hybrid_mt.decoding.terms.agreeing import Agreeing
 from hybrid_mt.decoding.terms.forms import Choice, FormChooser
-from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
+from hybrid_mt.decoding.terms.nouns import Agreement, nouns_of
 from hybrid_mt.decoding.terms.usual import Usual, UsualTranslations
 from hybrid_mt.glossary.finding import Use
 from hybrid_mt.glossary.inflection import forms_of
@@ -22,6 +22,8 @@ from hybrid_mt.text.capitals import capitalised, lower
 
 # The old words, the new article, the form, the words that models see for it, and a log probability.
 Rewrite = tuple[str, str, str, str, float]
+
+JOINER = "\ufdd5"  # Makes a term of several words one word of the search, with one stand-in.
 
 _CACHED_TERMS = 20_000
 _OTHER_SLOT = -1.0
@@ -38,7 +40,7 @@ class TermRewriter:
     def __init__(self, engine: Engine, how: Tokenising) -> None:
         self._how = how
         self._language = language = base_language(how.target.language)
-        self.nouns = Nouns(engine.language_models, how.target)
+        self.nouns = nouns_of(engine.language_models, how.target)
         self.usual = UsualTranslations(engine.table, self.nouns, language)
         self.agreeing = Agreeing(self.nouns, language)
         self._chooser = FormChooser(self.nouns, self.usual, language)
@@ -73,6 +75,8 @@ class TermRewriter:
                 agreement = self._agreement(choice, term.gender)
                 forms.setdefault(tuple(self._tokens(choice.form.words).lower().split()), agreement)
                 for old, article, form, stand_ins, score in self._rewrites(choice, agreement, most):
+                    if " " not in stand_ins:
+                        form = form.replace(" ", JOINER)
                     if score > best.get((old, article, form), ("", -math.inf))[1]:
                         best[old, article, form] = stand_ins, score
         rewrites = [(*key, *value) for key, value in best.items()]
@@ -122,12 +126,10 @@ class TermRewriter:
 
     def _stand_ins(self, form: str, choice: Choice, new: Agreement, alike: Usual | None) -> str:
         """Models know far more of the usual translation's company than of most terms'."""
-        words = form.split()
-        if len(words) > 1:
-            return " ".join(map(self.nouns.stand_in, words))
-        if alike and len(alike.words) == 1:
-            return alike.words[0]
-        return self.nouns.typical(new, choice.form.slot) or self.nouns.stand_in(form)
+        if alike and (len(alike.words) == 1 or len(alike.words) == len(form.split())):
+            return " ".join(alike.words)
+        typical = self.nouns.typical(new, choice.form.slot)
+        return typical or " ".join(map(self.nouns.stand_in, form.split()))
 
     def _tokens(self, words: tuple[str, ...]) -> str:
         target, text = self._how.target, " ".join(words)

@@ -11,7 +11,7 @@ from hybrid_mt.decoding.source_tokens import SourceTokens, Tokenising
 from hybrid_mt.decoding.terms.agreeing import Agreeing
 from hybrid_mt.decoding.terms.corrected import CorrectedTerms
 from hybrid_mt.decoding.terms.placing import placed_uses
-from hybrid_mt.decoding.terms.rewriting import SearchedTerm, TermRewriter
+from hybrid_mt.decoding.terms.rewriting import JOINER, SearchedTerm, TermRewriter
 from hybrid_mt.glossary.finding import Use
 from hybrid_mt.glossary.obeying import Demands
 from hybrid_mt.glossary.writing import suits_search
@@ -32,7 +32,11 @@ class SentenceTerms(NamedTuple):
         return tokens.constraints(terms, self.banned)
 
     def finished(self, found: Decoded) -> Decoded:
-        words, origins = found.entry.text.split(), list(found.origins)
+        if not self.terms:
+            return found
+        tokens = [token.split(JOINER) for token in found.entry.text.split()]
+        words = [word for own in tokens for word in own]
+        origins = [origin for own, origin in zip(tokens, found.origins, strict=True) for _ in own]
         for begin, end, term in self.terms:
             for at in (at for at, origin in enumerate(origins) if begin <= origin < end):
                 rest = tuple(word.lower() for word in words[at:])

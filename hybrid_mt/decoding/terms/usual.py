@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hybrid_mt import _native
 from hybrid_mt.decoding.terms.nouns import Nouns
-from hybrid_mt.glossary.inflection import forms_of, inflection_of
+from hybrid_mt.glossary.inflection import bases_of, forms_of, inflection_of
 from hybrid_mt.glossary.words import holds_run
 
 _LISTED, _KEPT, _INFLECTED = 30, 10, 4
@@ -38,14 +38,14 @@ class UsualTranslations:
         # Longer phrases have them in forms that the term alone never has.
         for own in list(found.values())[:_INFLECTED]:
             is_verb = not any(slot.startswith(("one", "many")) for slot in own.slots)
-            for form in forms_of(own.base, self._language):
-                is_new = form.words not in found and (form.kind == "verb") == is_verb
-                if is_new and all(map(self._nouns.knows, form.words)):
-                    found[form.words] = Usual(form.words, 0, frozenset([form.slot]), own.base)
+            forms = [f for f in forms_of(own.base, self._language) if (f.kind == "verb") == is_verb]
+            for form in forms:
+                if form.words not in found and all(map(self._nouns.knows, form.words)):
+                    slots = frozenset(other.slot for other in forms if other.words == form.words)
+                    found[form.words] = Usual(form.words, 0, slots, own.base)
         for own in list(found.values()):
-            if (
-                words := (own.words[0].capitalize(), *own.words[1:])
-            ) not in found and self._nouns.knows(words[0]):
+            words = own.words[0].capitalize(), *own.words[1:]
+            if words not in found and self._nouns.knows(words[0]):
                 found[words] = own._replace(words=words, probability=0)
         return list(found.values())
 
@@ -75,29 +75,27 @@ class UsualTranslations:
         words = _lower(words, self._language)
         if not inflection_of(self._language):
             return frozenset(["one"]), words
-        start = words[0][:1].lower()
-        forms = [
-            (base, form)
-            for base in sorted(bases)
-            if base != words
-            and len(base) == len(words)
-            and (self._language == "de" or base[0][:1].lower() == start)
-            for form in forms_of(base, self._language)
-            if form.words == words
+        readings = [
+            own
+            for own in bases_of(words, self._language)
+            if own[0] in bases or self._language == "ru"
         ]
         is_noun = self._nouns.is_noun(words[0]) or words[-1][0].isupper()
-        base = next((base for base, form in forms if form.kind == "noun"), words)
-        if base != words:
-            slots = {form.slot for _, form in forms if form.kind == "noun"}
-            if "many" in groups:  # The same form may be a genitive of the singular.
-                slots = {own for own in slots if own.startswith("many")} or slots
-        elif forms and not is_noun:
-            base, slots = forms[0][0], {form.slot for _, form in forms}
-        elif not is_noun and self.is_verb(words):
-            slots = {"infinitive"}
-        else:
-            slots = {"many" if "many" in groups else "one"}
-        return frozenset(slots), base
+        if not any(form.kind == "noun" for _, form in readings):
+            if readings and not is_noun:
+                return frozenset(form.slot for _, form in readings), readings[0][0]
+            if not is_noun and self.is_verb(words):
+                return frozenset(["infinitive"]), words
+            readings = [
+                (words, own) for own in forms_of(words, self._language) if own.words == words
+            ]
+        nouns = [(base, form) for base, form in readings if form.kind == "noun"] or readings
+        # One form may be both a plural and a genitive of the singular. The source tells which.
+        number = "many" if "many" in groups else "one"
+        slots = {form.slot for _, form in nouns if form.group == number}
+        if not slots and nouns[0][0] != words:
+            slots = {form.slot for _, form in nouns}
+        return frozenset(slots or [number]), nouns[0][0]
 
 
 def _lower(words: tuple[str, ...], language: str) -> tuple[str, ...]:
