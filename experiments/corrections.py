@@ -1,77 +1,109 @@
-"""How often a corrected term carries over to a similar sentence, on the multi task's test stream.
+"""How often a corrected term reaches other sentences, and what many corrections cost.
 
-The term is a word that a sentence's reference shares with its best match and with the system's own
-translation. In a copy of the match it becomes a word that no system knows. That pair goes into the
-memory, once from a corpus and once as a correction.
+For each contrary term, the first sentence of the corpus whose draft and reference both have the
+system's usual word is corrected to have the term instead. Exact matches are off.
 """
 
 import argparse
-import json
+import csv
 import re
 import shutil
+import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from xml.sax.saxutils import escape
 
-from ablation.task import Sentence
-from multi_systems import SYSTEMS, multi_runner, system_of
+from sacrebleu import corpus_bleu
+from terms import is_used
 
 from hybrid_mt import Memory, Translator
+from hybrid_mt.corpus.formats import read_corpus
 
-NEW_TERM = "brelique"
-LEAST_SIMILARITY = 0.3
+Pairs = Sequence[tuple[str, str]]
+
+OTHERS = 10
+CORRECTIONS = 20_000
+AS_CORRECTION = '<prop type="x-hybrid-mt">{"format": "text", "correction": true}</prop>'
 
 
-def carried_over(
-    system: Path, memory: Memory, test: Sequence[Sentence], cases: int
-) -> Counter[str]:
-    found = Counter[str]()
-    with (
-        Translator(system, memory=memory, exact_matches=False, threads=1) as translator,
-        TemporaryDirectory() as folder,
-    ):
-        for _, line, reference in test:
-            before = translator.explain(line)
-            if not before.matches or before.similarity < LEAST_SIMILARITY:
-                continue
-            best = before.matches[0]
-            if not (shared := _words(best.target) & _words(reference) & _words(before.translation)):
-                continue
-            term = max(sorted(shared), key=len)
-            pair = best.source, re.sub(rf"\b{term}\b", NEW_TERM, best.target)
-            for language, text in zip((memory.source, memory.target), pair, strict=True):
-                Path(folder, f"pair.{language}").write_text(f"{text}\n", encoding="utf-8")
-            memory.add_corpora(Path(folder, "pair"))
-            found["from a corpus"] += NEW_TERM in translator.translate(line).lower()
-            memory.add(*pair)
-            found["as a correction"] += NEW_TERM in translator.translate(line).lower()
-            memory.remove(*pair)
-            found["cases"] += 1
-            if found["cases"] == cases:
+@contextmanager
+def copy_of(memory: Path) -> Iterator[Memory]:
+    with TemporaryDirectory() as folder, Memory(shutil.copytree(memory, f"{folder}/m")) as copy:
+        yield copy
+
+
+def carried_over(translator: Translator, memory: Memory, test: Pairs, terms: Path) -> None:
+    def translated(line: str) -> str:
+        return translator.translate(line, memory=memory, exact_matches=False)
+
+    used, cases = Counter[str](), Counter[str]()
+    for word, term in islice(csv.reader(terms.read_text(encoding="utf-8").splitlines()), 1, None):
+        usual = re.compile(rf"\b{re.escape(translator.translate(word).lower())}\b")
+        having = [own for own in test if re.search(rf"(?i)(^| ){word}s?(?=[.,:]?( |$))", own[0])]
+        for source, reference in having:
+            if (
+                len(usual.findall(reference))
+                == 1
+                == len(usual.findall(draft := translated(source)))
+            ):
+                others = [line for line, _ in having if line != source][:OTHERS]
+                for way, text in ("the draft", draft), ("the reference", reference):
+                    memory.add(source, corrected := usual.sub(term, text))
+                    used[way] += sum(is_used([term], translated(own), "fr") for own in others)
+                    cases[way] += len(others)
+                    memory.remove(source, corrected)
                 break
-    return found
+    for way, count in cases.items():
+        print(f"The term put into {way}: {used[way]} of {count} ({used[way] / count:.1%})")
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"(?<=\s)[^\W\d_]{6,}(?=[\s.,]|$)", text))
+def add_all(memory: Memory, pairs: Pairs, mark: str) -> None:
+    units = "".join(
+        f'<tu>{mark}<tuv xml:lang="en"><seg>{escape(source)}</seg></tuv>'
+        f'<tuv xml:lang="fr"><seg>{escape(target)}</seg></tuv></tu>\n'
+        for source, target in pairs
+        if (source + target).isprintable()
+    )
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "pairs.tmx")
+        path.write_text(f'<tmx version="1.4"><header/><body>{units}</body></tmx>', encoding="utf-8")
+        memory.add_corpora(path)
+
+
+def cost(system: Path, memory: Path, test: Pairs, added: Pairs) -> None:
+    sources, references = zip(*test, strict=True)
+    for name, mark in ("ordinary pairs", ""), ("corrections", AS_CORRECTION):
+        with copy_of(memory) as copy:
+            add_all(copy, added, mark)
+            with Translator(system, memory=copy, exact_matches=False, threads=1) as translator:
+                start = time.process_time()
+                found = list(map(translator.translate, sources[:100]))
+                first = time.process_time() - start
+                found += map(translator.translate, sources[100:])
+                each = 1000 * (time.process_time() - start) / len(found)
+        bleu = corpus_bleu(found, [references]).score
+        print(f"{len(added):,} {name}: BLEU {bleu:.2f}, {each:.1f} ms, {10 * first:.1f} at first")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="holds en-fr")
-    parser.add_argument("--work", type=Path, default=Path("build/studies"))
-    parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS)
-    parser.add_argument("--cases", type=int, default=100)
-    arguments = parser.parse_args()
-    runner = multi_runner(arguments.data, arguments.work)
-    test = runner.task.sentences("test")
-    with TemporaryDirectory(dir=arguments.work) as folder:
-        copy = shutil.copytree(runner.task.memory(), Path(folder, "memory"))
-        with Memory(copy) as memory:
-            for name in arguments.systems:
-                found = carried_over(system_of(runner, name), memory, test, arguments.cases)
-                print(json.dumps({"system": name, **found}), flush=True)
+    parser.add_argument("system", type=Path, help="from English into French")
+    parser.add_argument("memory", type=Path, help="only copies of it are changed")
+    parser.add_argument("test", type=Path, help="a corpus")
+    parser.add_argument("--terms", type=Path, help="terms/contrary.en-fr.csv")
+    parser.add_argument("--added", type=Path, help=f"a corpus, of which {CORRECTIONS:,} are added")
+    given = parser.parse_args()
+    test = list(read_corpus(given.test, "en", "fr"))
+    if given.terms:
+        with Translator(given.system) as translator, copy_of(given.memory) as copy:
+            carried_over(translator, copy, test, given.terms)
+    if given.added:
+        added = list(read_corpus(given.added, "en", "fr"))[-CORRECTIONS:]
+        cost(given.system, given.memory, test, added)
 
 
 if __name__ == "__main__":
