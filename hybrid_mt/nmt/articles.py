@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from hybrid_mt.corpus.languages import base_language
-from hybrid_mt.glossary.inflection import Form
+from hybrid_mt.glossary.form import Form
 from hybrid_mt.glossary.term import GENDERS, Term
 from hybrid_mt.nmt.model import Model
 from hybrid_mt.text.articles import ARTICLES, Articles, rows_of

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.glossary.finding import Use
-from hybrid_mt.glossary.inflection import Form, bases_of, forms_of
+from hybrid_mt.glossary.form import Form
+from hybrid_mt.glossary.inflection import bases_of, forms_of
 from hybrid_mt.glossary.obeying import COMPOUNDING, holds_target
 from hybrid_mt.glossary.words import WORD
 from hybrid_mt.glossary.writing import target_for

@@ -258,6 +258,7 @@ def test_killed_workers_change_nothing(
                 cluster.add_worker()
             yield item
 
+    killed_before = len(cluster.killed)
     with Translator(system, scheduler=cluster.address) as remote:
         found = remote.translate_lines(replace_worker_among(lines * 5, 100))
         assert list(found) == expected * 5
@@ -271,7 +272,7 @@ def test_killed_workers_change_nothing(
 
     monkeypatch.setattr(pool_module.Pool, "parts", disturbed)
     assert selected(tmp_path / "remote", scheduler=cluster.address, **selection) == local
-    assert len(cluster.killed) == 2
+    assert len(cluster.killed) == killed_before + 2
 
 
 @contextmanager

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from hybrid_mt import Translator
-from hybrid_mt.glossary.inflection import Form
+from hybrid_mt.glossary.form import Form
 from hybrid_mt.glossary.term import Term
 from hybrid_mt.nmt.articles import TermArticles
 
