@@ -61,7 +61,7 @@ def russian(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _without_dictionary(monkeypatch):
     """These tests are of what a system learns, in any language."""
-    monkeypatch.setattr(russian_counts, "_analyser", lambda: None)
+    monkeypatch.setattr(russian_counts, "_counted", lambda prose, *_: prose)
 
 
 @pytest.mark.parametrize(("count", "flags"), [("%d", ["c-format"]), ("%lu", []), ("{n}", [])])
