@@ -12,6 +12,7 @@ from hybrid_mt.glossary.words import WORD
 _SHORTEST_TERM_BYTES = 3
 _JOINERS = ("", "of", "de", "d&apos;", "d ’", "di", "van")
 _ENDING = 2  # Letters.
+_NEAR_SHARE = 0.25  # Of a sentence's length.
 _NEAR = 2  # A phrase's links are often off by a word or two.
 
 
@@ -61,10 +62,29 @@ class Comparer:
                 if own:
                     found.append(Change(_span([source]), _span(own), _span([new])))
         runs = self._runs(draft.words, dropped), self._runs(corrected, added)
-        for old, words in _paired(runs, outlines):
-            if sources := [origins[at] for at in old if origins.get(at, -1) >= 0]:
-                found.append(Change(_span(sources), old, words))
+        pairs = list(_paired(runs, outlines))
+        for old, words in [*pairs, *self._by_place(draft.words, corrected, runs, pairs)]:
+            sources = {origins[at] for at in old if origins.get(at, -1) >= 0}
+            if sources and len(sources) == len(span := _span(sorted(sources))):
+                found.append(Change(span, old, words))
         return found, count
+
+    def _by_place(
+        self,
+        draft: list[str],
+        corrected: list[str],
+        runs: tuple[list[range], list[range]],
+        paired: list[tuple[range, range]],
+    ) -> Iterator[tuple[range, range]]:
+        """A rare word is more likely a term than a rewording. It replaces the nearest lost noun."""
+        olds, news = (
+            [own for own in runs[at] if all(own != pair[at] for pair in paired)] for at in (0, 1)
+        )
+        olds = [own for own in olds if any(self._nouns.seems_noun(draft[at]) for at in own)]
+        for new in (at for run in news for at in run if self._nouns.is_rare(corrected[at])):
+            distances = [abs(own.start / len(draft) - new / len(corrected)) for own in olds]
+            if distances and min(distances) <= _NEAR_SHARE:
+                yield olds.pop(distances.index(min(distances))), _span([new])
 
     def _is_content(self, word: str) -> bool:
         is_long = len(word.encode()) >= _SHORTEST_TERM_BYTES
@@ -131,7 +151,7 @@ def is_lettered(word: str) -> bool:
 def _paired(
     runs: tuple[list[range], list[range]], outlines: tuple[dict[int, object], dict[int, object]]
 ) -> Iterator[tuple[range, range]]:
-    """Those that are all there is, or all that lies between the same two unchanged words."""
+    """Those that are all there is, or that lie in turn between the same two unchanged words."""
     if len(runs[0]) == len(runs[1]) == 1:
         yield runs[0][0], runs[1][0]
         return
@@ -140,8 +160,8 @@ def _paired(
     for _, first, last, start, end in matcher.get_opcodes():
         old = [own for own in runs[0] if own.start in places[0][first:last]]
         new = [own for own in runs[1] if own.start in places[1][start:end]]
-        if len(old) == len(new) == 1:
-            yield old[0], new[0]
+        if len(old) == len(new) <= 2:
+            yield from zip(old, new, strict=True)
 
 
 def _span(places: list[int]) -> range:

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 _SHORTEST_WORD_BYTES = 3
 _WITNESSES = 4  # The newest corrections with a word, which may bear out a doubtful lesson.
 _FEW_OTHERS = 2
-_RARE = 0.02
+_LEAST_SIMILARITY = 0.3
+_RARE = 0.15
 _RECENT = 50  # Corrections.
 
 
@@ -120,18 +121,16 @@ class CorrectedTerms:
     def _restored(self, word: str, having: Sequence[Match]) -> list[Term]:
         """A correction may bring back the system's own word, where other matches have another."""
         corrected = next((own for own in having if own.correction), None)
-        if not corrected or not self._has_likeliest(word, corrected.target):
+        if not corrected or corrected.similarity < _LEAST_SIMILARITY:
+            return []
+        if not self._has_likeliest(word, corrected.target):
             return []
         others = [own for own in having if not own.correction]
         if not others or any(self._has_likeliest(word, own.target) for own in others[:2]):
             return []
-        term = self._likeliest(word)
-        return (
-            [term]
-            if self._rewriter.nouns.seems_noun(term.target)
-            and not self._rewriter.nouns.is_grammatical(term.target)
-            else []
-        )
+        term, nouns = self._likeliest(word), self._rewriter.nouns
+        is_noun = nouns.seems_noun(term.target) and not nouns.is_grammatical(term.target)
+        return [term] * is_noun
 
     def _likeliest_term(self, word: str) -> Term:
         chances = self._rewriter.usual.chances(self._how.source.apply_casing(word))

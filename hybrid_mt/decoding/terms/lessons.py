@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.source_tokens import Tokenising, as_searched
-from hybrid_mt.decoding.terms.changes import Comparer, Draft, is_lettered
+from hybrid_mt.decoding.terms.changes import Change, Comparer, Draft, is_lettered
 from hybrid_mt.decoding.terms.rewriting import TermRewriter
 from hybrid_mt.glossary.inflection import bases_of
 from hybrid_mt.glossary.term import Term
@@ -43,54 +43,71 @@ class Teacher:
         ((entry, origins, _),) = self._engine.constrained(" ".join(source), None, (), None)
         draft = Draft(source, entry.text.split(), origins)
         changes, count = self._comparer.changes(draft, target)
-        found = []
-        for change in changes:
-            words, old, new = (
-                tuple(side[own.start : own.stop])
-                for side, own in zip((source, draft.words, target), change, strict=True)
-            )
-            if max(map(len, (words, old, new))) > _MOST_WORDS or not all(
-                map(is_lettered, words + new)
-            ):
-                continue
-            if term := self._in_base_forms(words, old, new):
-                if term.target == " ".join(new):
-                    term = term._replace(
-                        gender=self._agreeing.gender_shown(target[: change.new.start])
-                    )
-                is_known = all(map(self._nouns.knows, new))
-                is_noun = self._nouns.seems_noun(old[0])
-                is_noun &= not is_known or self._nouns.may_be_noun(term.target.split()[0])
-                chance = self._usual.chances(" ".join(words))[new]
-                found.append(
-                    Lesson(term, words, max(count - len(old) - len(new), 0), is_noun, chance)
-                )
-        return found
+        found = (self._lesson(change, draft, target, count) for change in changes)
+        return list(filter(None, found))
 
-    def _in_base_forms(self, source: Words, old: Words, new: Words) -> Term | None:
-        """The new word is taken to be in the slot of the one that it replaces."""
-        text, knows = " ".join(source), self._nouns.knows
-        known = [
-            own for own in bases_of(source, self._source) if self._usual.chances(" ".join(own[0]))
+    def _lesson(self, change: Change, draft: Draft, target: list[str], count: int) -> Lesson | None:
+        sides = zip((draft.source, draft.words, target), change, strict=True)
+        source, old, new = (tuple(side[own.start : own.stop]) for side, own in sides)
+        is_short = max(map(len, (source, old, new))) <= _MOST_WORDS
+        if not is_short or not all(map(is_lettered, source + new)):
+            return None
+        usual = self._usual.chances(" ".join(source))
+        likeliest = max(usual, key=usual.__getitem__, default=old)
+        is_noun = all(self._nouns.seems_noun(own[0]) for own in (old, likeliest))
+        # French "touche" is a noun after its article, and a verb elsewhere.
+        has_article = self._nouns.function_words.intersection(target[: change.new.start][-1:])
+        verb = None if is_noun and has_article else self._verb_of(new)
+        base, groups = self._source_base(source)
+        if verb and self._verb_of(old):
+            term = Term(base, " ".join(verb), part_of_speech="verb")
+        elif noun := self._base_of(new, self._slots(source, base, groups, old)):
+            term = Term(base, self._how.target.detokenise(" ".join(noun)))
+        else:
+            gender = self._agreeing.gender_shown(target[: change.new.start])
+            term = Term(" ".join(source), self._how.target.detokenise(" ".join(new)), gender=gender)
+        is_noun &= not verb and self._nouns.may_be_noun(term.target.split()[0])
+        return Lesson(term, source, max(count - len(old) - len(new), 0), is_noun, usual[new])
+
+    def _source_base(self, source: Words) -> tuple[str, frozenset[str]]:
+        """Its dictionary form, and how it is inflected here."""
+        readings = bases_of(source, self._source)
+        known = [own for own in readings if self._usual.chances(" ".join(own[0]))]
+        if not known:
+            return " ".join(source), frozenset(["one"])
+        base = known[0][0]
+        return " ".join(base), frozenset(form.group for own, form in known if own == base)
+
+    def _verb_of(self, words: Words) -> Words | None:
+        """The infinitive, if they are known as a verb and not as a noun."""
+        if self._nouns.is_noun(words[0]) or (self._target == "de" and words[0].istitle()):
+            return None
+        words = words[0].lower(), *words[1:]
+        bases = [
+            words,
+            *(own for own, form in bases_of(words, self._target) if form.kind == "verb"),
         ]
-        base = " ".join(known[0][0]) if known else text
-        groups = frozenset(form.group for own, form in known if own == known[0][0]) or frozenset(
-            ["one"]
-        )
-        usual = self._usual.of([text], base, groups)
+        return next(filter(self._usual.is_verb, bases), None)
+
+    def _slots(
+        self, source: Words, base: str, groups: frozenset[str], old: Words
+    ) -> frozenset[str]:
+        usual = self._usual.of([" ".join(source)], base, groups)
         slots = next((own.slots for own in usual if own.words == old), groups)
-        if "many" not in groups:  # French "gens" is no plural of a term for "person".
-            slots = slots - {"many"}
+        # French "gens" is no plural of a term for "person".
+        return slots if "many" in groups else slots - {"many"}
+
+    def _base_of(self, new: Words, slots: frozenset[str]) -> Words | None:
+        """The new word is taken to be in the slot of the one that it replaces."""
+        knows = self._nouns.knows
+        if "one" in slots or "infinitive" in slots:
+            return None
         bases = [own for own, form in bases_of(new, self._target) if form.slot in slots]
-        bases = [own for own in bases if all(map(knows, own)) or not all(map(knows, new))]
-        if "many" in slots:
-            bases = [own for own in bases if not knows(own[0]) or self._nouns.may_be_noun(own[0])]
-        bases.sort(key=lambda own: (not all(map(knows, own)), -len("".join(own))))
-        detokenised = self._how.target.detokenise
-        if not bases and not any(
-            own.startswith(("one", "many", "infinitive")) for own in slots or ["one"]
-        ):
-            return None  # One form of a verb would be wrong in most sentences.
-        if not bases or not slots.isdisjoint(("one", "infinitive")):
-            return Term(text, detokenised(" ".join(new)))
-        return Term(base, detokenised(" ".join(bases[0])))
+        if all(map(knows, new)):
+            bases = [
+                own
+                for own in bases
+                if knows(own[0])
+                and (self._nouns.is_rare(new[0]) or not self._nouns.is_rare(own[0]))
+            ]
+        return max(bases, key=lambda own: (all(map(knows, own)), len("".join(own))), default=None)

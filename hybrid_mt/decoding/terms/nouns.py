@@ -68,19 +68,26 @@ class Nouns:
     def knows(self, word: str) -> bool:
         return any(_native.scores_after(model, [""], word) for model in self._models)
 
-    def is_noun(self, word: str) -> bool:
+    def is_noun(self, word: str, least: float = _LEAST_FOR_NOUN) -> bool:
         """Whether it often follows an article of the singular."""
         shares = self._shares(word)
-        telling = (own for own in shares if not self.has_genders or self._tells_gender(own))
-        return sum(shares[own] for own in telling) >= _LEAST_FOR_NOUN
+        telling = (own for own in shares if not self.has_genders or self._shows_noun(own))
+        return sum(shares[own] for own in telling) >= least
 
     def seems_noun(self, word: str) -> bool:
         """In the plural too. Without articles, or enough text, any word may be one."""
-        return not self._can_tell or self.is_noun(word) or self.is_noun(word[:-1])
+        return (
+            not self._can_tell or self.is_noun(word) or (len(word) > 5 and self.is_noun(word[:-1]))
+        )
 
     def may_be_noun(self, word: str) -> bool:
-        """A rare word needs to have been seen after an article only once."""
-        return not self._can_tell or bool(self._shares(word))
+        """It has been seen after an article, or too seldom to say."""
+        return not self._can_tell or self.is_noun(word, _LEAST_EVIDENCE) or self.is_rare(word)
+
+    def is_rare(self, word: str) -> bool:
+        """Less likely than the average word, in every model."""
+        scores = ((model, _native.scores_after(model, [""], word)) for model in self._models)
+        return all(10**own * model.word_count < 1 for model, found in scores for own in found)
 
     def _is_grammatical(self, word: str) -> bool:
         """Whether it is as common as a preposition or a pronoun, and no noun."""
@@ -163,8 +170,8 @@ class Nouns:
         second, best = sorted(covered)[-2:]
         return covered.index(best) if best - second >= _LEAST_EVIDENCE else None
 
-    def _tells_gender(self, article: str) -> bool:
-        return not all(article in words for words in self._genders)
+    def _shows_noun(self, article: str) -> bool:
+        return article == "l'" or not all(article in words for words in self._genders)
 
     def _article_shares(self, word: str) -> dict[str, float]:
         """Roughly, how often each article comes before the word. Backing off counts for nothing."""
@@ -218,7 +225,7 @@ class Nouns:
 class RussianNouns(Nouns):
     """Russian has no articles, so a dictionary tells."""
 
-    def is_noun(self, word: str) -> bool:
+    def is_noun(self, word: str, least: float = _LEAST_FOR_NOUN) -> bool:
         return bool(word) and russian.part_of_speech(word) == "NOUN"
 
     seems_noun = may_be_noun = is_noun

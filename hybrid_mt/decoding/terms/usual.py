@@ -11,6 +11,7 @@ from hybrid_mt.glossary.words import holds_run
 
 _LISTED, _KEPT, _INFLECTED = 30, 10, 4
 _LEAST_PROBABILITY = 0.002
+_SURELY_VERB = 7  # Known forms.
 
 
 class Usual(NamedTuple):
@@ -53,6 +54,11 @@ class UsualTranslations:
         """Whether a base form is known as a verb's."""
         verbs = [form for form in forms_of(words, self._language) if form.kind == "verb"]
         known = {own.words for own in verbs if all(map(self._nouns.knows, own.words))}
+        plurals = (own for own in forms_of(words, self._language) if own.slot == "many")
+        if self._language in ("fr", "es", "pt") and any(
+            self._nouns.knows(own.words[0]) and own.words != words for own in plurals
+        ):
+            return len(known) > _SURELY_VERB  # French "usager" has "usage" and "usagé" beside it.
         return len(known) >= (6 if self._nouns.is_noun(words[0]) else 3)
 
     def _chances(self, source: str) -> Counter[tuple[str, ...]]:
