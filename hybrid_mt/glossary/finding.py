@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from hybrid_mt.text.segment import PAIRED, Segment
 
 # Other words must be marked as adjectives, or French "port" would be found in "porte".
 _LIKE_ADJECTIVE = re.compile(r"(?:é|if|eux|el|al|ivo|ado|ido|ato|oso|ico)$")
+_CACHED_WORDS = 50_000
 _LONGEST_PARTICLE = 2  # "mail" is no term in "e-mail", nor "log" in "log-in".
 
 
@@ -51,6 +53,8 @@ class TermIndex:
             self._terms.setdefault(key, []).append(term)
             while (key := key.rpartition(" ")[0]) and key not in self._beginnings:
                 self._beginnings.add(key)
+        self._words = set(" ".join(self._terms).split())
+        self._readings = lru_cache(_CACHED_WORDS)(self._readings_of)
 
     def __bool__(self) -> bool:
         return bool(self._terms)
@@ -59,9 +63,9 @@ class TermIndex:
         """In order. Of terms that overlap, the longest wins. The segment's codes are known."""
         text = readable(segment)
         words = list(WORD.finditer(text))
-        readings = [self._readings(folded(word[0])) for word in words]
+        readings = [self._readings(word[0]) for word in words]
         found = []
-        for first in range(len(words)):
+        for first in (at for at, own in enumerate(readings) if own):
             for last, terms in self._from(first, readings):
                 start, end = words[first].start(), words[last].end()
                 if _is_whole(text, start, end) and not _cuts_codes(segment, start, end):
@@ -77,8 +81,11 @@ class TermIndex:
                 uses.append(use)
         return sorted(uses, key=lambda use: use.start)
 
-    def _readings(self, word: str) -> tuple[str, ...]:
-        return (self._stem(word),) if self._stem else (word, *possible_bases(word, self._source))
+    def _readings_of(self, word: str) -> list[str]:
+        """The words of terms that it could be a form of."""
+        word = folded(word)
+        own = [self._stem(word)] if self._stem else [word, *possible_bases(word, self._source)]
+        return [base for base in own if base in self._words]
 
     def _from(
         self, first: int, readings: Sequence[Sequence[str]]

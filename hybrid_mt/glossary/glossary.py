@@ -70,6 +70,10 @@ class Glossary:
     def __len__(self) -> int:
         return len(self.terms)
 
+    @property
+    def forbids_always(self) -> bool:
+        return bool(self._always_forbidden)
+
     def demands(self, source: Segment) -> Demands:
         """Of a text whose codes are known."""
         return Demands.of(self._index.uses(source))

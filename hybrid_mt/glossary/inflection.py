@@ -1,6 +1,6 @@
 """The forms of a word or a term, and the base forms that a word may come from."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 from itertools import islice, product
 
@@ -37,7 +37,9 @@ def possible_bases(word: str, language: str) -> tuple[str, ...]:
     return tuple(sorted(inflection.bases(word) - {word})) if inflection else ()
 
 
-def bases_of(words: Words, language: str) -> Iterator[tuple[Words, Form]]:
+def bases_of(
+    words: Words, language: str, among: Container[Words] | None = None
+) -> Iterator[tuple[Words, Form]]:
     """Each term that these words could be an inflected form of, and which form."""
 
     def choices(word: str) -> list[str]:
@@ -50,7 +52,8 @@ def bases_of(words: Words, language: str) -> Iterator[tuple[Words, Form]]:
         return [word, *cased]
 
     for base in islice(product(*map(choices, words)), 1, _MOST_BASES):
-        yield from ((base, form) for form in forms_of(base, language) if form.words == words)
+        if among is None or base in among:
+            yield from ((base, form) for form in forms_of(base, language) if form.words == words)
 
 
 @lru_cache(_CACHED_WORDS)

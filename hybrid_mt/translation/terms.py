@@ -89,7 +89,9 @@ def with_terms(piece: Piece, glossary: Glossary) -> Piece:
         keeper = TermKeeper(glossary, sentence, demands)
         return keeper.request(Request(sentence), demands.uses).sentence if demands else piece
     sentence = piece.request.sentence
-    keeper = TermKeeper(glossary, sentence, glossary.demands(sentence))
+    if not (demands := glossary.demands(sentence)) and not glossary.forbids_always:
+        return piece
+    keeper = TermKeeper(glossary, sentence, demands)
     task = TermTask(piece.sentence, keeper.request(piece.request))
     task.keeper = keeper
     return task

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 
 from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
@@ -10,6 +10,7 @@ from hybrid_mt.glossary.inflection import bases_of, forms_of
 from hybrid_mt.glossary.term import GENDERS
 from hybrid_mt.text.articles import ARTICLES, Articles, Row, rows_of
 
+_CACHED_WORDS = 50_000
 _LONGEST_ARTICLE = 3  # In tokens.
 _GERMAN_ADJECTIVE = re.compile(r"([a-zäöüß]{3,}?)e[nrsm]?")
 _GERMAN_FEMININE = ("die", "eine", "keine", "diese", "jede")
@@ -30,6 +31,7 @@ class Agreeing:
         self._nouns, self._language = nouns, language
         articles = ARTICLES.get(language, Articles(""))
         self._rows = rows_of(articles.singular), rows_of(articles.plural)
+        self._adjective_forms = lru_cache(_CACHED_WORDS)(self._forms_as_adjective)
 
     def swaps(self, old: Agreement, new: Agreement) -> Iterator[tuple[str, str]]:
         """Each article that suits the old noun, with those that say the same before the new one."""
@@ -136,7 +138,7 @@ class Agreeing:
             wanted = ("many" if noun.is_plural else "one") + ":f" * (noun.gender == 1)
             words[end] = self._adjective_forms(words[end]).get(wanted, words[end])
 
-    def _adjective_forms(self, word: str) -> dict[str, str]:
+    def _forms_as_adjective(self, word: str) -> dict[str, str]:
         """By slot. Only a word that the models know in all four forms is taken for an adjective."""
         for base in dict.fromkeys(
             [*(base for base, _ in bases_of((word,), self._language)), (word,)]

@@ -111,7 +111,7 @@ class FormChooser:
             yield from seen or own[: slot == "many"]
 
     def _german_genitive(self, guesses: list[Form], seen: list[Form], base: Form) -> list[Form]:
-        if self._nouns.agreement(base.words).gender == GENDERS.index("feminine"):
+        if self._nouns.agreement(base.words, True).gender == GENDERS.index("feminine"):
             return []
         changed = [own for own in seen if own.words[-1] != base.words[-1]]
         if changed or base.words[-1].endswith(("s", "x", "e")):
@@ -120,7 +120,7 @@ class FormChooser:
 
     def _german_plural(self, guesses: list[Form], seen: list[Form], base: Form) -> list[Form]:
         """A noun has one plural, though its dative and a misspelling may be known too."""
-        if self._nouns.agreement(base.words).gender == GENDERS.index("feminine"):
+        if self._nouns.agreement(base.words, True).gender == GENDERS.index("feminine"):
             seen = [own for own in seen if own.words[-1] != base.words[-1] or own.is_sure]
             seen = seen or [
                 own for own in guesses if own.words[-1][len(base.words[-1]) :].endswith("n")

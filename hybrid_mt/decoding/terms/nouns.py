@@ -48,6 +48,7 @@ class Nouns:
         self._sounds = before_consonants - before_vowels, before_vowels - before_consonants
         self._markers = sorted(set().union(*self._genders))
         self._can_tell = bool(self._markers) and models[0].word_count >= _FEWEST_WORDS
+        self.knows = lru_cache(_CACHED_WORDS)(self._knows)
         self._shares = lru_cache(_CACHED_WORDS)(self._article_shares)
         self._rhymes = lru_cache(_CACHED_WORDS)(self._rhymes_of)
         self.agreement = lru_cache(_CACHED_WORDS)(self._agreement)
@@ -65,7 +66,7 @@ class Nouns:
     def has_genders(self) -> bool:
         return len(self._genders) > 1
 
-    def knows(self, word: str) -> bool:
+    def _knows(self, word: str) -> bool:
         return any(_native.scores_after(model, [""], word) for model in self._models)
 
     def is_noun(self, word: str, least: float = _LEAST_FOR_NOUN) -> bool:
@@ -144,7 +145,8 @@ class Nouns:
                     return next(filter(self.knows, own), word)
         return None
 
-    def _agreement(self, words: tuple[str, ...]) -> Agreement:
+    def _agreement(self, words: tuple[str, ...], guesses: bool = False) -> Agreement:
+        """With `guesses`, a gender that has not been seen is taken from words that end alike."""
         first = words[0]
         has_vowel = bool(self._articles.vowel and re.match(self._articles.vowel, first, re.I))
         consonant, vowel = (sum(self._shares(first).get(a, 0) for a in own) for own in self._sounds)
@@ -155,18 +157,20 @@ class Nouns:
             noun = noun.rpartition("-")[2] or noun
         else:
             noun = first if self.knows(first) else first.lower()
-        if (gender := self._gender(self._shares(noun))) is None and self.has_genders:
+        if (gender := self._gender(self._shares(noun))) is None and self.has_genders and guesses:
             votes = defaultdict[int, float](float)
             for rhyme, letters in self._rhymes(noun):
+                if sum(votes.values()) > _WEIGHT_PER_LETTER ** (letters + 1):
+                    break  # The rest can hardly outvote those that share more letters.
                 if (own := self._gender(self._shares(rhyme))) is not None:
                     votes[own] += _WEIGHT_PER_LETTER**letters
             gender = max(votes, key=votes.__getitem__, default=None)
         return Agreement(gender, has_vowel)
 
     def _gender(self, shares: dict[str, float]) -> int | None:
-        if not self.has_genders:
+        if not self.has_genders or not shares:
             return None
-        covered = [sum(shares.get(own, 0) for own in words) for words in self._genders]
+        covered = [sum(shares[own] for own in shares if own in words) for words in self._genders]
         second, best = sorted(covered)[-2:]
         return covered.index(best) if best - second >= _LEAST_EVIDENCE else None
 
@@ -233,7 +237,7 @@ class RussianNouns(Nouns):
     def _is_grammatical(self, word: str) -> bool:
         return russian.part_of_speech(word) in ("PREP", "CONJ", "PRCL", "NPRO")
 
-    def _agreement(self, words: tuple[str, ...]) -> Agreement:
+    def _agreement(self, words: tuple[str, ...], guesses: bool = False) -> Agreement:
         genders = (own for own in map(russian.gender_of, words) if own is not None)
         return Agreement(next(genders, None), False)
 

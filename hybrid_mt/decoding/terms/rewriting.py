@@ -95,7 +95,9 @@ class TermRewriter:
         return texts | {capitalised(own, self._language) for own in texts}
 
     def _agreement(self, choice: Choice, gender: str) -> Agreement:
-        found = self.nouns.agreement(choice.base)._replace(is_plural=choice.form.group == "many")
+        found = self.nouns.agreement(choice.base, True)._replace(
+            is_plural=choice.form.group == "many"
+        )
         if choice.form.kind != "noun":
             return found._replace(gender=None, is_plural=False)
         return (
@@ -118,7 +120,7 @@ class TermRewriter:
             if self._language != "de" and usual.words[0].istitle():
                 own, shown = (capitalised(text, self._language) for text in (own, shown))
             yield old, "", own, shown, score + _OTHER_GENDER * (not agrees(usual))
-            if not agrees(usual):
+            if not agrees(usual) and self.nouns.agreement(usual.base).gender is not None:
                 before = self.nouns.agreement(usual.base)._replace(is_plural=new.is_plural)
                 after = new._replace(has_vowel=self.nouns.agreement(tuple(shown.split())).has_vowel)
                 for article, other in self.agreeing.swaps(before, after):

@@ -81,11 +81,7 @@ class UsualTranslations:
         words = _lower(words, self._language)
         if not inflection_of(self._language):
             return frozenset(["one"]), words
-        readings = [
-            own
-            for own in bases_of(words, self._language)
-            if own[0] in bases or self._language == "ru"
-        ]
+        readings = list(bases_of(words, self._language, None if self._language == "ru" else bases))
         is_noun = self._nouns.is_noun(words[0]) or words[-1][0].isupper()
         if not any(form.kind == "noun" for _, form in readings):
             if readings and not is_noun:
