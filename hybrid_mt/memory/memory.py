@@ -111,9 +111,15 @@ class Memory:
 
     @no_fork
     def corrections(self, after: int = 0) -> list[Correction]:
-        """Those with a larger id than `after`, newest last, each side as one line of plain text."""
+        """Those with no context and a larger id than `after`, newest last, as plain lines."""
         with self._reading, self._store.snapshot():
             return self._store.corrections(after)
+
+    @no_fork
+    def correction_count(self) -> int:
+        """How many `corrections()` would list."""
+        with self._reading, self._store.snapshot():
+            return self._store.correction_count()
 
     @no_fork
     def __len__(self) -> int:

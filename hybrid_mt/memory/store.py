@@ -21,6 +21,7 @@ _MOST_OF_A_SOURCE, _MOST_OF_A_SHAPE = 100, 30
 
 _ROW = ", ".join(Row._fields)
 _NEWEST_FIRST = "ORDER BY since DESC, id DESC"
+_GENERAL_CORRECTIONS = "pairs WHERE correction AND context IS NULL"
 _VALUES = ", ".join("?" * (3 + len(Row._fields)))
 _PUT = f"REPLACE INTO pairs (digest, source_id, shape, {_ROW}) VALUES ({_VALUES})"
 
@@ -137,8 +138,11 @@ class Store:
         return self._one("SELECT max(since) FROM pairs WHERE source_id = ?", source_id) or 0
 
     def corrections(self, after: int = 0) -> list[Correction]:
-        query = "SELECT id, source, target FROM pairs WHERE correction AND id > ? ORDER BY id"
+        query = f"SELECT id, source, target FROM {_GENERAL_CORRECTIONS} AND id > ? ORDER BY id"
         return list(map(Correction._make, self._db.execute(query, [after])))
+
+    def correction_count(self) -> int:
+        return int(self._one(f"SELECT count(*) FROM {_GENERAL_CORRECTIONS}"))
 
     def corrected_sources(self) -> dict[int, int]:
         """Since when each has had its latest correction."""

@@ -192,3 +192,14 @@ def test_corrections_are_listed_and_every_write_changes_the_state(memory, write_
     door, home = memory.corrections()
     assert (door.target, home.target, memory.corrections(door.id)) == ("door", "home", [home])
     assert len({*states, memory.state}) == 5 and memory.path == tmp_path / "m"
+
+
+def test_only_corrections_with_no_context_are_listed_and_counted(memory):
+    memory.add("Fenster", "slot", context="calendar")
+    assert (memory.corrections(), memory.correction_count()) == ([], 0)
+    for pair in ("Fenster", "window"), ("Tür", "door"), ("Fenster", "window"):
+        memory.add(*pair)
+    assert [own.target for own in memory.corrections()] == ["door", "window"]
+    assert memory.correction_count() == 2
+    memory.remove("Tür")
+    assert memory.correction_count() == 1
