@@ -33,8 +33,11 @@ OptionFilter::OptionFilter(const Sentence& sentence, const Fidelity* fidelity,
       anchor_of_(sentence.words.size()) {
   if (!fidelity) return;
   source_ = fidelity->source_words(sentence.words);
-  for (const ClassedWord& word : source_) {
-    is_negative_ |= (word.word_class & (kNegator | kNegative | kCompanion)) != 0;
+  for (uint32_t at = 0; at < source_.size(); ++at) {
+    // A term's translation holds all of its own negation.
+    const auto holds = [&](const PlacedTerm& term) { return term.span.holds(at); };
+    is_negative_ |= (source_[at].word_class & (kNegator | kNegative | kCompanion)) != 0 &&
+                    std::ranges::none_of(constraints.terms, holds);
   }
   for (const Span anchor : constraints.anchors) {
     std::fill(anchor_of_.begin() + anchor.begin, anchor_of_.begin() + anchor.end, anchor);

@@ -16,13 +16,18 @@ bool translates(const Option& option, Span target, Span term) {
          });
 }
 
-// Whether the words also translate another source word, which would be lost with them.
-bool translates_more(const Option& option, const Words& words, Span target, Span term) {
-  return std::ranges::any_of(option.entry.links, [&](PhraseLink link) {
-    const std::string_view word = words[link.target];
-    return target.holds(link.target) && word.size() > kLongestArticle && !word.ends_with(';') &&
-           !translates(option, {link.target, link.target + 1u}, term);
-  });
+// Whether the run is the term's translation: it holds no other word's, and leaves none of its own.
+bool is_whole_translation(const Option& option, const Words& words, Span run, Span term) {
+  for (uint32_t at = 0; at < words.size(); ++at) {
+    bool is_own = false, is_others = false;
+    for (const PhraseLink link : option.entry.links) {
+      if (link.target == at)
+        (term.holds(option.span.begin + link.source) ? is_own : is_others) = true;
+    }
+    const bool is_small = words[at].size() <= kLongestArticle || words[at].ends_with(';');
+    if (!is_small && is_own != is_others && is_own != run.holds(at)) return false;
+  }
+  return translates(option, run, term);
 }
 
 void keep_better(const Option& option, std::vector<Option>& options, size_t first) {
@@ -107,8 +112,7 @@ void TermOptions::add_with_term(const Option& option, const PlacedTerm& placed,
       const Span run{at, at + static_cast<uint32_t>(rewrite.from.size())};
       has_usual |= fits(rewrite, run);
       if (run.size() > replaced.size() && fits(rewrite, run) &&
-          translates(option, run, placed.span) &&
-          !translates_more(option, words_, run, placed.span)) {
+          is_whole_translation(option, words_, run, placed.span)) {
         replaced = run;
       }
     }

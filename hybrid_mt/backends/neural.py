@@ -131,10 +131,12 @@ class Neural(Backend):
         lists = model.search(sources, max(self._beam, call.count or 1), numbers)
         for request, sentence, found in zip(requests, sentences, lists, strict=True):
             if request.demands and request.demands.uses:
-                from hybrid_mt.nmt.terms import with_terms
+                from hybrid_mt.nmt.terms import with_terms_in_place
 
                 uses, count = request.demands.uses, call.count or 1
-                found[:count] = [with_terms(own, sentence, uses, model) for own in found[:count]]
+                found[:count] = [
+                    with_terms_in_place(own, sentence, uses, model) for own in found[:count]
+                ]
         candidates = [
             [
                 Candidate(segment, own.score, {"NMT0": (own.log_probability,)}, quotes=quotes)

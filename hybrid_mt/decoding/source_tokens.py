@@ -23,7 +23,7 @@ DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 # The bits of cpp_ext/constraints/constraints.h.
 _IN_TURN, _WALL, _NUMBER_ORDER, _CLAUSE_ORDER = 1, 2, 4, 8
 _TIES = {Role.IN_TURN: _IN_TURN, Role.FIXED: _WALL, Role.STRAY: _WALL, Role.NUMBER: _NUMBER_ORDER}
-_LONGEST_ANCHOR = 16
+LONGEST_ANCHOR = 16
 _SHOWN_PAIRS = {Role.OPENING: "<g>", Role.CLOSING: "</g>"}
 # Such as MB, kWp or rpm. It may be translated, but stays beside its number.
 _MAY_BE_UNIT = re.compile(r"(?=\w{1,4}$)(?:.+[A-Z].*|[A-Z]|[b-df-hj-np-tv-xz]{2,})|I\.E\.")
@@ -108,7 +108,7 @@ class SourceTokens:
         """False in the rare case that the tokenizer left a code with no tokens of its own."""
         spans = [own[:2] for own in self.anchors] + [own[:2] for own in self.zones]
         longest = max((own.end - own.begin for own in self.anchors), default=0)
-        return all(begin < end for begin, end in spans) and longest <= _LONGEST_ANCHOR
+        return all(begin < end for begin, end in spans) and longest <= LONGEST_ANCHOR
 
     def _with_looks(self, sentence: Segment) -> tuple[str, str]:
         """The text that models read, and the same with spaces that make each code a token."""
@@ -173,7 +173,7 @@ class SourceTokens:
     def _add_anchor(self, anchor: Anchor, touches_last: bool) -> None:
         """Codes that touch, as in %s%s or 100%%, stay together."""
         joins = touches_last and anchor.codes[0].role not in PAIRED
-        if joins and anchor.end - self.anchors[-1].begin <= _LONGEST_ANCHOR:
+        if joins and anchor.end - self.anchors[-1].begin <= LONGEST_ANCHOR:
             last = self.anchors.pop()
             anchor = Anchor(last.begin, anchor.end, last.codes + anchor.codes)
         self.anchors.append(anchor)

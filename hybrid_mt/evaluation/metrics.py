@@ -101,7 +101,9 @@ def evaluate(
             scores.append(Score(display_name(path), name, score, str(scorer.get_signature())))
         if counter:
             used, forbidden = counter.counts(lines[path])
-            signature = f"used:{used}|terms:{counter.total}|forbidden:{forbidden}"
+            signature = (
+                f"used:{used}|terms:{counter.total}|forbidden:{forbidden}|lang:{counter.languages}"
+            )
             share = 100 * used / counter.total if counter.total else 100.0
             scores.append(Score(display_name(path), "terms", share, signature))
     return scores

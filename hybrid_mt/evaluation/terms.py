@@ -16,11 +16,13 @@ from hybrid_mt.text.segment import Segment
 _CODE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 _IN_TBX = re.compile(r"""<lang(?:Set|Sec) [^>]*?lang=["']([\w-]+)""")
 _OPENING_LINES = 500
+_NO_LANGUAGES = ("id", "mt", "ht", "pe")  # An identifier, and machine, human and edited text.
 
 
 class TermCounter:
     def __init__(self, glossary: Glossary, sources: Sequence[str]) -> None:
         self._glossary = glossary
+        self.languages = "-".join(glossary.languages)
         segments = (with_codes(Segment.of([line]), glossary.languages) for line in sources)
         self._demands = list(map(glossary.demands, segments))
         self.total = sum(len(own.uses) for own in self._demands)
@@ -40,7 +42,7 @@ def languages_for(
     texts: tuple[Sequence[StrPath], Sequence[StrPath]],
     glossaries: Sequence[StrPath],
 ) -> tuple[str, str]:
-    """One that is not given comes from a text's suffix, or else from a glossary that names two."""
+    """Any that is not given comes from a suffix, as in test.en, or from a glossary's header."""
     source, target = (
         own or next(filter(_is_code, (uncompressed_name(Path(p)).suffix[1:] for p in paths)), None)
         for own, paths in zip(given, texts, strict=True)
@@ -65,4 +67,4 @@ def _named_in(glossary: StrPath) -> list[str]:
 
 
 def _is_code(text: str) -> bool:
-    return bool(_CODE.fullmatch(text)) and text != "id" and localedata.exists(text[:2])
+    return bool(_CODE.fullmatch(text)) and text not in _NO_LANGUAGES and localedata.exists(text[:2])

@@ -5,19 +5,22 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Self
+from typing import Self, get_args
 
 from hybrid_mt.corpus.languages import base_language, closeness
 from hybrid_mt.errors import InputError, Paths, as_paths
 from hybrid_mt.glossary.finding import TermIndex
 from hybrid_mt.glossary.obeying import Demands
-from hybrid_mt.glossary.term import Term
+from hybrid_mt.glossary.term import Status, Term
 from hybrid_mt.glossary.words import WORD
+from hybrid_mt.text.articles import GENDERS
 from hybrid_mt.text.codes.finding import with_codes
 from hybrid_mt.text.codes.layout import without_layout
 from hybrid_mt.text.segment import Segment
 
 _ACCELERATOR = re.compile(r"[_&~](?=[^\W\d_])(?!\w+;)")
+
+_STATUSES = get_args(Status)
 
 Entries = Mapping[str, str | Sequence[str]]
 
@@ -26,14 +29,8 @@ class Glossary:
     """It never changes, so threads and translators may share one."""
 
     def __init__(self, terms: Iterable[Term], source: str, target: str) -> None:
-        self.terms = tuple(terms)
+        self.terms = tuple(map(_checked, terms))
         self.source, self.target = source, target
-        for term in self.terms:
-            if not WORD.search(term.target) or (
-                term.status != "forbidden" and not WORD.search(term.source)
-            ):
-                cause = f"the term {term.source!r} → {term.target!r} needs a word on both sides"
-                raise InputError.at(term.file or "the glossary", term.row or None, cause)
         self.languages = languages = base_language(source), base_language(target)
         self._index = TermIndex((term for term in self.terms if term.source), languages)
         # These are looked for in translations, since there may be too many to tell the search.
@@ -109,6 +106,23 @@ class Glossary:
     def _packed(self) -> bytes:
         rows = [tuple(term._replace(note="", file="")) for term in self.terms]
         return pickle.dumps((rows, self.source, self.target))
+
+
+def _checked(term: Term) -> Term:
+    if term.status == "keep":
+        term = term._replace(target=term.source)
+    if term.status not in _STATUSES:
+        cause = f"has the unknown status {term.status!r}; choose from {', '.join(_STATUSES)}"
+    elif term.gender and term.gender not in GENDERS:
+        cause = f"has the unknown gender {term.gender!r}; choose from {', '.join(GENDERS)}"
+    elif WORD.search(term.target) and (
+        WORD.search(term.source) or (term.status == "forbidden" and not term.source)
+    ):
+        return term
+    else:
+        cause = "needs a word on both sides"
+    cause = f"the term {term.source!r} → {term.target!r} {cause}"
+    raise InputError.at(term.file or "the glossary", term.row or None, cause)
 
 
 def _in_one_line(prose: str) -> str:

@@ -4,7 +4,6 @@ from typing import Literal, NamedTuple
 
 # "keep" is "do not translate", and "forbidden" is "never use".
 Status = Literal["preferred", "admitted", "forbidden", "keep"]
-GENDERS = ("masculine", "feminine", "neuter")
 
 
 class Term(NamedTuple):
@@ -16,4 +15,4 @@ class Term(NamedTuple):
     file: str = ""  # With the row, where it was read.
     row: int = 0
     concept: int = 0  # The number of its entry in a termbase, from 1. A plain row has none.
-    gender: str = ""  # Of the target: one of GENDERS. With none, the system guesses it.
+    gender: str = ""  # Of the target: masculine, feminine or neuter. With none, it is guessed.

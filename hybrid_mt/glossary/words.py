@@ -8,6 +8,7 @@ from itertools import takewhile
 from operator import eq
 from threading import Lock
 
+from hybrid_mt.text.codes.layout import IN_PLAIN_TEXT
 from hybrid_mt.text.segment import PAIRED, STANDING, Code, Role, Segment
 
 # Scripts without spaces, in which a term may start at any character.
@@ -20,7 +21,6 @@ HYPHENS = ("-", "‐", "‑")
 WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])+|[^\s\-‐‑]")
 
 _ALIKE = str.maketrans({"’": "'", "ʼ": "'", "ё": "е", "\u0307": None, "ı": "i"})
-_READ_AS = {Role.WRAP: " ", Role.ACCELERATOR: ""}
 
 
 def folded(word: str) -> str:
@@ -39,8 +39,8 @@ def readable(segment: Segment) -> str:
 
 def reading_of(code: Code) -> str:
     """A term may hold a number, a name or a bracket, but no tag or placeholder."""
-    if code.role in _READ_AS:
-        return _READ_AS[code.role]
+    if code.role in IN_PLAIN_TEXT:
+        return IN_PLAIN_TEXT[code.role]
     if code.role in PAIRED:
         return code.look or STANDING
     if code.role not in (Role.NUMBER, Role.MOVABLE) or code.is_native:

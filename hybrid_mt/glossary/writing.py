@@ -7,7 +7,7 @@ from dataclasses import replace
 from hybrid_mt.glossary.finding import Use
 from hybrid_mt.glossary.inflection import forms_of
 from hybrid_mt.glossary.term import Term
-from hybrid_mt.glossary.words import reading_of
+from hybrid_mt.glossary.words import WORD, reading_of
 from hybrid_mt.text.capitals import capitalised, lower
 from hybrid_mt.text.segment import Code, Part, Role, Segment
 
@@ -35,7 +35,7 @@ def suits_search(use: Use) -> bool:
     """Whether it is words alone on both sides. A number or a sign is a code in a translation."""
     texts = use.text, *(term.target for term in use.wanted)
     return use.wanted[0].status != "keep" and all(
-        _PLAIN.fullmatch(text) and len(re.findall(r"\w+|\S", text)) <= _MOST_WORDS for text in texts
+        _PLAIN.fullmatch(text) and len(WORD.findall(text)) <= _MOST_WORDS for text in texts
     )
 
 

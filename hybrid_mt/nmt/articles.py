@@ -1,6 +1,5 @@
 """The article that a glossary's term takes in a network's sentence."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -8,20 +7,19 @@ import numpy as np
 
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.glossary.form import Form
-from hybrid_mt.glossary.term import GENDERS, Term
+from hybrid_mt.glossary.term import Term
 from hybrid_mt.nmt.model import Model
-from hybrid_mt.text.articles import ARTICLES, Articles, rows_of
+from hybrid_mt.text.articles import articles_of
 
 
 class TermArticles:
     def __init__(self, term: Term, model: Model) -> None:
         self._term, self._model = term, model
-        self._language = base_language(model.description.target)
-        self._articles = ARTICLES.get(self._language, Articles(""))
+        self._articles = articles_of(base_language(model.description.target))
 
     def before(self, form: Form, lead: str) -> Iterator[str]:
         """The `lead` ends with another word's article, or none. This gives it the term's."""
-        rows = rows_of(self._articles.plural if form.group == "many" else self._articles.singular)
+        rows = self._articles.rows(form.group == "many")
         plain = f" {lead.lower()}".replace("’", "'").rstrip()
         spellings = (word for row in rows for cell in row for word in cell)
         old = max((own for own in spellings if plain.endswith(f" {own}")), key=len, default="")
@@ -37,10 +35,10 @@ class TermArticles:
     @cached_property
     def _gender(self) -> int:
         """A column of the table. Unless it is given, that after which the network copies best."""
-        rows, noun = rows_of(self._articles.singular), self._term.target
+        rows, noun = self._articles.singular, self._term.target
         width, encode = len(rows[0]), self._model.subwords.encode
         if self._term.gender:
-            return GENDERS.index(self._term.gender) // (1 + (self._language == "nl")) % width
+            return self._articles.column_of(self._term.gender)
         spelled = [[self._spelled(cell, noun) for cell in row] for row in rows]
         articles = [own for row in spelled if len(set(row)) > 1 for own in row]
         scores = self._model.log_probabilities(encode(noun), [encode(a + noun) for a in articles])
@@ -52,6 +50,5 @@ class TermArticles:
 
     def _spelled(self, cell: tuple[str, str], word: str) -> str:
         """With the space after it, if it takes one."""
-        vowel = self._articles.vowel
-        article = cell[bool(vowel and re.match(vowel, word.lower()))]
+        article = cell[self._articles.has_vowel(word)]
         return article if article.endswith("'") else f"{article} "

@@ -39,7 +39,7 @@ class _Word(NamedTuple):
     after: str
 
 
-def with_terms(
+def with_terms_in_place(
     hypothesis: Hypothesis, sentence: Sentence, uses: Sequence[Use], model: Model
 ) -> Hypothesis:
     """A term whose place is unclear is left out. The score stays that of the network's words."""

@@ -4,18 +4,41 @@ A row holds one such word for each gender: masculine, feminine and any neuter. A
 is for a noun that starts with a vowel.
 """
 
-from typing import NamedTuple
+import re
 
 Row = list[tuple[str, str]]  # For each gender, the word before a consonant and before a vowel.
 
 
-class Articles(NamedTuple):
-    singular: str
-    plural: str = ""
-    vowel: str = ""  # A pattern for a word's start, where its use has not been seen.
+GENDERS = ("masculine", "feminine", "neuter")
 
 
-ARTICLES = {
+class Articles:
+    def __init__(self, singular: str = "", plural: str = "", vowel: str = "") -> None:
+        """`vowel` is a pattern for the start of a word."""
+        self.singular, self.plural, self._vowel = _rows(singular), _rows(plural), vowel
+        self.columns = len(self.singular[0]) if self.singular else 0
+
+    def rows(self, is_plural: bool) -> list[Row]:
+        return self.plural if is_plural else self.singular
+
+    def has_vowel(self, word: str) -> bool:
+        return bool(self._vowel and re.match(self._vowel, word.lower()))
+
+    def column_of(self, gender: str) -> int:
+        """Without a neuter, such a word takes the masculine."""
+        return GENDERS.index(gender) % max(self.columns, 1)
+
+
+def articles_of(language: str) -> Articles:
+    return _ARTICLES.get(language) or Articles()
+
+
+def _rows(table: str) -> list[Row]:
+    rows = ([cell.strip().split("/") for cell in row.split("|")] for row in table.splitlines())
+    return [[(cell[0], cell[-1]) for cell in row] for row in rows]
+
+
+_ARTICLES = {
     "de": Articles(
         """der | die | das
         den | die | das
@@ -93,8 +116,8 @@ ARTICLES = {
         "[aeiou]",
     ),
     "nl": Articles(
-        """de | het
-        deze | dit"""
+        """de | de | het
+        deze | deze | dit"""
     ),
     "pt": Articles(
         """o | a
@@ -110,8 +133,3 @@ ARTICLES = {
         todos os | todas as""",
     ),
 }
-
-
-def rows_of(table: str) -> list[Row]:
-    rows = ([cell.strip().split("/") for cell in row.split("|")] for row in table.splitlines())
-    return [[(cell[0], cell[-1]) for cell in row] for row in rows]

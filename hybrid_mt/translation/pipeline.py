@@ -20,7 +20,7 @@ from hybrid_mt.translation.guarantees import keeps_codes
 from hybrid_mt.translation.planning import Piece, Planner, Task, has_words
 from hybrid_mt.translation.recall import Recall
 from hybrid_mt.translation.restoring import in_target_conventions, joined, with_layout
-from hybrid_mt.translation.terms import TermTask, with_term_warnings, with_terms
+from hybrid_mt.translation.terms import with_term_warnings, with_terms
 
 _IN_PIECES = "translated in pieces: the system could not keep the codes in one sentence"
 
@@ -116,7 +116,7 @@ class Pipeline:
         """Keeps the candidates that may be shown, checks them, and lays them out."""
         if not self.backend.languages:
             return result
-        request, keeper = task.request, task.keeper if isinstance(task, TermTask) else None
+        request, keeper = task.request, task.keeper
         if keeper:
             request, result = keeper.obeyed(self.backend, request, result, call)
         source, languages = request.sentence, self._languages

@@ -104,12 +104,12 @@ def test_an_empty_term_is_refused():
 
 def test_evaluate_counts_the_terms_used(cli, cli_error, tmp_path):
     (source := tmp_path / "source").write_text("Folders\nA folder in a folder\nA file\nNone\n")
-    (output := tmp_path / "output").write_text("Répertoires\nUn répertoire, un dossier\nX\nY\n")
+    (output := tmp_path / "output.mt").write_text("Répertoires\nUn répertoire, un dossier\nX\nY\n")
     (terms := tmp_path / "g.csv").write_text(
         "en,fr,status\nfolder,répertoire,\nfile,document,\n,dossier,forbidden\n"
     )
     shown = cli("evaluate", output, "--glossary", terms, "--source", source).stdout.split()
-    assert shown[1:] == ["terms", "50.00", "used:2|terms:4|forbidden:1"]
+    assert shown[1:] == ["terms", "50.00", "used:2|terms:4|forbidden:1|lang:en-fr"]
     scores = hybrid_mt.evaluate(
         output, references=output, glossary=terms, source=source, target="fr"
     )

@@ -7,16 +7,10 @@ from itertools import product
 
 from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
 from hybrid_mt.glossary.inflection import bases_of, forms_of
-from hybrid_mt.glossary.term import GENDERS
-from hybrid_mt.text.articles import ARTICLES, Articles, Row, rows_of
+from hybrid_mt.text.articles import GENDERS, Row, articles_of
 
 _CACHED_WORDS = 50_000
 _LONGEST_ARTICLE = 3  # In tokens.
-_GERMAN_ADJECTIVE = re.compile(r"([a-zäöüß]{3,}?)e[nrsm]?")
-_GERMAN_FEMININE = ("die", "eine", "keine", "diese", "jede")
-_GERMAN_PLURAL = frozenset(
-    ("die", "der", "den", "diese", "keine", "alle", "aller", "allen", "ihre")
-)
 # What may stand between a French subject and an adjective that agrees with it.
 _COPULA = re.compile(
     r"(?:(?:ne|n&apos;|n ’|pas|plus|déjà|trop|non|a|ont|peut|peuvent|doit|doivent|va|vont|pu) )*"
@@ -29,14 +23,13 @@ _PREPOSITIONS = frozenset(("de", "d&apos;", "’", "du", "des", "del", "do", "da
 class Agreeing:
     def __init__(self, nouns: Nouns, language: str) -> None:
         self._nouns, self._language = nouns, language
-        articles = ARTICLES.get(language, Articles(""))
-        self._rows = rows_of(articles.singular), rows_of(articles.plural)
+        self._articles = articles_of(language)
         self._adjective_forms = lru_cache(_CACHED_WORDS)(self._forms_as_adjective)
 
     def swaps(self, old: Agreement, new: Agreement) -> Iterator[tuple[str, str]]:
         """Each article that suits the old noun, with those that say the same before the new one."""
         tokens = self._nouns.tokens
-        for row in self._rows[new.is_plural]:
+        for row in self._articles.rows(new.is_plural):
             for article, other in product(_suiting(row, old), _suiting(row, new)):
                 yield from ((own, tokens(other)[0]) for own in tokens(article))
 
@@ -48,16 +41,13 @@ class Agreeing:
                     at for article, row in found for at, cell in enumerate(row) if article in cell
                 }
                 is_sure = len(own) == 1 and self._nouns.has_genders
-                return GENDERS[own.pop() * (1 + (self._language == "nl"))] if is_sure else ""
+                return GENDERS[own.pop()] if is_sure else ""
         return ""
 
     def fit(
         self, words: list[str], origins: list[int], start: int, end: int, noun: Agreement
     ) -> None:
         """Changes both lists. The term's words are those from `start` to `end`."""
-        if self._language == "de":
-            self._fit_german(words, origins, start, end, noun)
-            return
         if noun.gender is not None and self._language in _ROMANCE:
             self._fit_adjective(words, origins, start, end, noun)
         self._fit_article(words, origins, start, noun)
@@ -67,11 +57,11 @@ class Agreeing:
         for start in range(max(end - _LONGEST_ARTICLE, 0), end):
             text = " ".join(words[start:end])
             if found := self._rows_by_tokens[noun.is_plural].get(text.lower()):
-                if self._language == "de" and words[start - 1 : start] == [","]:
-                    return ""  # It may be a relative pronoun.
                 suiting = [own for _, row in found for own in _suiting(row, noun)]
                 if found[0][0] in suiting:
                     return found[0][0]
+                if self._may_be_pronoun(words, start):
+                    return ""
                 # The case that a German article needs may show in the word before it.
                 before = words[start - 1] if start else ""
                 best = max(suiting, key=lambda own: self._nouns.score(before, own.split()[0]))
@@ -83,41 +73,8 @@ class Agreeing:
                 return best
         return ""
 
-    def _fit_german(
-        self, words: list[str], origins: list[int], start: int, end: int, noun: Agreement
-    ) -> None:
-        starts_compound = end < len(words) and words[end][0].isupper()
-        if noun.gender is None or starts_compound:
-            return
-        first = start + next((n for n, own in enumerate(words[start:end]) if own[0].isupper()), 0)
-        stems: list[str] = []
-        small = self._nouns.function_words | _GERMAN_PLURAL
-        while (at := first - len(stems) - 1) > 0 and words[at] not in small:
-            if not (adjective := _GERMAN_ADJECTIVE.fullmatch(words[at])):
-                break
-            stems.insert(0, adjective[1])
-        if noun.is_plural:
-            if stems and words[first - len(stems) - 1].lower() in _GERMAN_PLURAL:
-                words[first - len(stems) : first] = [f"{stem}en" for stem in stems]
-            return
-        length = len(words)
-        article = self._fit_article(words, origins, first - len(stems), noun)
-        if not article:
-            return
-        if article in ("ein", "kein"):
-            ending = "er" if noun.gender == 0 else "es"
-        else:
-            is_plain = article in (
-                _GERMAN_FEMININE
-                if noun.gender == 1
-                else ("der", "dieser", "das", "dieses", "jedes")
-            )
-            ending = "e" if is_plain else "en"
-        first += len(words) - length
-        words[first - len(stems) : first] = [stem + ending for stem in stems]
-        if article in ("des", "eines") and not words[first].endswith(("s", "n", "e", "x")):
-            forms = forms_of((words[first],), "de")
-            words[first] = next((f.words[0] for f in forms if f.slot == "one:gen"), words[first])
+    def _may_be_pronoun(self, words: list[str], at: int) -> bool:
+        return False
 
     def _fit_adjective(
         self, words: list[str], origins: list[int], start: int, end: int, noun: Agreement
@@ -156,7 +113,7 @@ class Agreeing:
     @cached_property
     def _rows_by_tokens(self) -> list[dict[str, list[tuple[str, Row]]]]:
         found: list[dict[str, list[tuple[str, Row]]]] = [{}, {}]
-        for by_tokens, rows in zip(found, self._rows, strict=True):
+        for by_tokens, rows in zip(found, map(self._articles.rows, (False, True)), strict=True):
             for row in rows:
                 for article in dict.fromkeys(word for cell in row for word in cell):
                     for text in self._nouns.tokens(article):

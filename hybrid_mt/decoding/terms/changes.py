@@ -22,7 +22,7 @@ class Change(NamedTuple):
     new: range  # In the correction.
 
 
-class Draft(NamedTuple):
+class OwnTranslation(NamedTuple):
     source: list[str]
     words: list[str]
     origins: Sequence[int]
@@ -32,7 +32,7 @@ class Comparer:
     def __init__(self, nouns: Nouns, usual: UsualTranslations, language: str) -> None:
         self._nouns, self._usual, self._language = nouns, usual, language
 
-    def changes(self, draft: Draft, corrected: list[str]) -> tuple[list[Change], int]:
+    def changes(self, draft: OwnTranslation, corrected: list[str]) -> tuple[list[Change], int]:
         """Those that are clear, and how many content words went and came in all."""
         dropped, added = (
             self._missing(draft.words, corrected),
@@ -114,7 +114,7 @@ class Comparer:
                 runs.append(range(at, at + 1))
         return runs
 
-    def _origin(self, draft: Draft, at: int) -> int:
+    def _origin(self, draft: OwnTranslation, at: int) -> int:
         if (linked := draft.origins[at]) < 0:
             return linked
         near = range(max(linked - _NEAR, 0), min(linked + _NEAR + 1, len(draft.source)))

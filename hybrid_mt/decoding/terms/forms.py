@@ -3,7 +3,6 @@
 The usual translations of the source's words show which forms the target language wants for them.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,7 +11,6 @@ from hybrid_mt.decoding.terms.nouns import Nouns
 from hybrid_mt.decoding.terms.usual import Usual, UsualTranslations
 from hybrid_mt.glossary.form import Form
 from hybrid_mt.glossary.inflection import forms_of, inflection_of
-from hybrid_mt.glossary.term import GENDERS
 from hybrid_mt.glossary.words import shared_start, stemmer_of
 
 _BY_SOURCE, _OTHER_CASE = 0.3, 0.1  # Beside the usual translations' probabilities, which sum to 1.
@@ -35,6 +33,8 @@ class Choice(NamedTuple):
 
 
 class FormChooser:
+    _shows_case = True  # A usual translation's form does.
+
     def __init__(self, nouns: Nouns, usual: UsualTranslations, language: str) -> None:
         self._nouns, self._usual, self._language = nouns, usual, language
 
@@ -69,8 +69,7 @@ class FormChooser:
             elif form.kind == "adjective":
                 continue
             replaces = [(own, True) for own in in_slot[form.slot]]
-            if self._language == "de" and form.group != form.slot:
-                # German seldom shows the case of the word that is replaced.
+            if not self._shows_case and form.group != form.slot:
                 replaces += ((own, False) for own in in_slot[form.group])
             form = form._replace(kind="adjective") if is_adjective and not is_verb else form
             found.append(Choice(words, form, weight * (weight >= _LEAST_WEIGHT), replaces))
@@ -85,7 +84,7 @@ class FormChooser:
     ) -> bool:
         if not any(form.kind == "verb" for form in forms):
             return False
-        if part_of_speech == "verb":
+        if part_of_speech == "verb" or all(form.kind == "verb" for form in forms):
             return True
         nominal = (own for own in usual if any(s.startswith(("one", "many")) for s in own.slots))
         as_verb = sum(own.probability for own in usual) > 2 * sum(
@@ -99,48 +98,15 @@ class FormChooser:
         """Of a slot's guesses, those that the system has seen. A plural is needed even so."""
         for slot in dict.fromkeys(form.slot for form in forms):
             own = [form for form in forms if form.slot == slot]
-            seen = [form for form in own if form.is_sure or self._is_seen(form, forms[0])]
-            if slot == "many" and self._language == "de" and own[0].kind == "noun":
-                seen = self._german_plural(own, seen, forms[0])
-            elif slot == "one:gen" and self._language == "de":
-                seen = self._german_genitive(own, seen, forms[0])
-            if self._language == "de" and own[0].kind == "noun" and seen:
-                # A term's own adjective gets its ending once the article is known.
-                seen.sort(key=lambda form: ":" in slot and not form.words[0].endswith("en"))
-                seen = list({form.words[-1]: form for form in reversed(seen)}.values())
-            yield from seen or own[: slot == "many"]
+            yield from self._seen(own, forms[0]) or own[: slot == "many"]
 
-    def _german_genitive(self, guesses: list[Form], seen: list[Form], base: Form) -> list[Form]:
-        if self._nouns.agreement(base.words, True).gender == GENDERS.index("feminine"):
-            return []
-        changed = [own for own in seen if own.words[-1] != base.words[-1]]
-        if changed or base.words[-1].endswith(("s", "x", "e")):
-            return changed
-        return [own for own in guesses if own.words[-1] == guesses[0].words[-1]]
-
-    def _german_plural(self, guesses: list[Form], seen: list[Form], base: Form) -> list[Form]:
-        """A noun has one plural, though its dative and a misspelling may be known too."""
-        if self._nouns.agreement(base.words, True).gender == GENDERS.index("feminine"):
-            seen = [own for own in seen if own.words[-1] != base.words[-1] or own.is_sure]
-            seen = seen or [
-                own for own in guesses if own.words[-1][len(base.words[-1]) :].endswith("n")
-            ]
-        elif re.search("e[lnr]$", base.words[-1]):
-            seen = [own for own in seen if own.words[-1] != f"{base.words[-1]}n"]
-        plurals = list(dict.fromkeys(own.words[-1] for own in seen or guesses))
-        scores = [self._nouns.score("die", own) for own in plurals]
-        best = plurals[scores.index(max(scores))] if seen else plurals[0]
-        return [own for own in guesses if own.words[-1] == best]
-
-    def _is_seen(self, form: Form, base: Form) -> bool:
-        changed = [new for new, old in zip(form.words, base.words, strict=True) if new != old]
-        if self._language != "de" or form.kind != "noun":
-            return all(map(self._nouns.knows, changed))
-        # A compound inflects as its last part does.
-        at = max(at for at, own in enumerate(base.words) if own[0].isupper())
-        head = self._nouns.head(base.words[at].rpartition("-")[2] or base.words[at])
-        noun = form.words[at][len(base.words[at]) - len(head) :].capitalize() if head else ""
-        return self._nouns.knows(noun) and (form.group != "many" or self._nouns.may_be_plural(noun))
+    def _seen(self, guesses: list[Form], base: Form) -> list[Form]:
+        """Of those for one slot."""
+        return [
+            form
+            for form in guesses
+            if form.is_sure or all(map(self._nouns.knows, set(form.words) - set(base.words)))
+        ]
 
     def _by_analogy(self, words: tuple[str, ...], usual: Sequence[Usual]) -> list[Choice]:
         """The last word takes a usual translation's ending, if the system knows the result."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.source_tokens import Tokenising, as_searched
-from hybrid_mt.decoding.terms.changes import Change, Comparer, Draft, is_lettered
+from hybrid_mt.decoding.terms.changes import Change, Comparer, OwnTranslation, is_lettered
 from hybrid_mt.decoding.terms.rewriting import TermRewriter
 from hybrid_mt.glossary.inflection import bases_of
 from hybrid_mt.glossary.term import Term
@@ -41,12 +41,14 @@ class Teacher:
         if not source or max(len(source), len(target)) > _MOST_TOKENS:
             return []
         ((entry, origins, _),) = self._engine.constrained(" ".join(source), None, (), None)
-        draft = Draft(source, entry.text.split(), origins)
+        draft = OwnTranslation(source, entry.text.split(), origins)
         changes, count = self._comparer.changes(draft, target)
         found = (self._lesson(change, draft, target, count) for change in changes)
         return list(filter(None, found))
 
-    def _lesson(self, change: Change, draft: Draft, target: list[str], count: int) -> Lesson | None:
+    def _lesson(
+        self, change: Change, draft: OwnTranslation, target: list[str], count: int
+    ) -> Lesson | None:
         sides = zip((draft.source, draft.words, target), change, strict=True)
         source, old, new = (tuple(side[own.start : own.stop]) for side, own in sides)
         is_short = max(map(len, (source, old, new))) <= _MOST_WORDS

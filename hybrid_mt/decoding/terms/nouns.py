@@ -1,6 +1,5 @@
 """What a system's language models tell of a word's grammar, from the articles seen before it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -8,11 +7,10 @@ from typing import NamedTuple
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
-from hybrid_mt.glossary import russian
 from hybrid_mt.glossary.inflection import forms_of
 from hybrid_mt.glossary.words import shared_start
 from hybrid_mt.text import TextProcessor
-from hybrid_mt.text.articles import ARTICLES, Articles, rows_of
+from hybrid_mt.text.articles import articles_of
 
 _CACHED_WORDS = 50_000
 _FEWEST_WORDS = 2000
@@ -34,16 +32,17 @@ class Agreement(NamedTuple):
 
 
 class Nouns:
+    has_capitals = False
+
     def __init__(self, models: Sequence[_native.NgramModel], target: TextProcessor) -> None:
         self._models, self._target = models, target
         self._language = base_language(target.language)
-        self._articles = articles = ARTICLES.get(self._language, Articles(""))
-        self._rows = rows_of(articles.singular), rows_of(articles.plural)
+        self._articles = articles = articles_of(self._language)
         self._genders = [
-            {word for row in self._rows[0] for word in row[gender] if " " not in word}
-            for gender in range(len(self._rows[0][0]) if articles.singular else 0)
+            {word for row in articles.singular for word in row[gender] if " " not in word}
+            for gender in range(articles.columns)
         ]
-        cells = [cell for row in self._rows[0] for cell in row]
+        cells = [cell for row in articles.singular for cell in row]
         before_consonants, before_vowels = ({cell[at] for cell in cells} for at in (0, 1))
         self._sounds = before_consonants - before_vowels, before_vowels - before_consonants
         self._markers = sorted(set().union(*self._genders))
@@ -58,7 +57,7 @@ class Nouns:
 
     @cached_property
     def function_words(self) -> frozenset[str]:
-        cells = (cell for rows in self._rows for row in rows for cell in row)
+        cells = (cell for row in self._articles.singular + self._articles.plural for cell in row)
         texts = {own for cell in cells for word in cell for own in self.tokens(word)}
         return frozenset(word for text in texts for word in text.split())
 
@@ -99,31 +98,11 @@ class Nouns:
         is_common = any(10**own * model.word_count > least for own in scores)
         return is_common and (not self.is_noun(word.lower()) if self._markers else len(word) <= 3)
 
-    def may_be_plural(self, word: str) -> bool:
-        """Of a German word, whose plural articles are all feminine ones too, but for "den"."""
-        shares = self._shares(word)
-        singular = (own for own in shares if own not in ("der", "die", "den", "diese", "keine"))
-        return sum(shares[own] for own in singular) <= 0.25 * sum(shares.values())
-
-    def column_of(self, gender: int) -> int | None:
-        """For masculine, feminine or neuter. Dutch has one column for the first two."""
-        if not self.has_genders:
-            return None
-        return gender // 2 if self._language == "nl" else gender % len(self._genders)
-
     def stand_in(self, word: str) -> str:
         """A word that the models know, and that should behave as this one does."""
         if known := next(filter(self.knows, (word, word.lower())), None):
             return known
         return next((own for own, _ in self._rhymes(word)), word)
-
-    def head(self, word: str) -> str | None:
-        """The word itself if the models know it, or else a known word that it ends in."""
-        if self.knows(word):
-            return word
-        endings = (word[at:] for at in range(2, len(word) - 3))
-        cased = (own.capitalize() if word[0].isupper() else own for own in endings)
-        return next(filter(self.knows, cased), None)
 
     def score(self, before: str, word: str) -> float:
         """The sum of the models' log10 probabilities."""
@@ -134,9 +113,7 @@ class Nouns:
         """A form of the commonest noun that takes the same articles."""
         wanted = agreement._replace(is_plural=False)
         for word in self._rhyme_indexes[0].commonest if agreement.gender is not None else ():
-            is_plain = (
-                word.isalpha() and len(word) > 4 and word.istitle() == (self._language == "de")
-            )
+            is_plain = word.isalpha() and len(word) > 4 and word.istitle() == self.has_capitals
             if is_plain and self.is_noun(word) and self.agreement((word,)) == wanted:
                 forms = [own for own in forms_of((word,), self._language) if own.kind == "noun"]
                 plurals = [own.words[0] for own in forms if own.slot == "many"]
@@ -148,15 +125,11 @@ class Nouns:
     def _agreement(self, words: tuple[str, ...], guesses: bool = False) -> Agreement:
         """With `guesses`, a gender that has not been seen is taken from words that end alike."""
         first = words[0]
-        has_vowel = bool(self._articles.vowel and re.match(self._articles.vowel, first, re.I))
+        has_vowel = self._articles.has_vowel(first)
         consonant, vowel = (sum(self._shares(first).get(a, 0) for a in own) for own in self._sounds)
         if abs(vowel - consonant) >= _LEAST_EVIDENCE and first[0].lower() in "hu":
             has_vowel = vowel > consonant
-        if self._language == "de":
-            noun = next((own for own in words if own[0].isupper()), first)
-            noun = noun.rpartition("-")[2] or noun
-        else:
-            noun = first if self.knows(first) else first.lower()
+        noun = self._noun_of(words)
         if (gender := self._gender(self._shares(noun))) is None and self.has_genders and guesses:
             votes = defaultdict[int, float](float)
             for rhyme, letters in self._rhymes(noun):
@@ -167,10 +140,16 @@ class Nouns:
             gender = max(votes, key=votes.__getitem__, default=None)
         return Agreement(gender, has_vowel)
 
+    def _noun_of(self, words: tuple[str, ...]) -> str:
+        """The word of a term that has its gender."""
+        return words[0] if self.knows(words[0]) else words[0].lower()
+
     def _gender(self, shares: dict[str, float]) -> int | None:
         if not self.has_genders or not shares:
             return None
         covered = [sum(shares[own] for own in shares if own in words) for words in self._genders]
+        if self._genders[0] == self._genders[1]:  # As in Dutch.
+            covered[1] = 0
         second, best = sorted(covered)[-2:]
         return covered.index(best) if best - second >= _LEAST_EVIDENCE else None
 
@@ -215,32 +194,10 @@ class Nouns:
             own: shared_start(own[::-1].lower(), word[::-1].lower())
             for index in self._rhyme_indexes
             for own in index.of(word, _RHYMES)
-            if own.isalpha() and own[0].isupper() == (word[0].isupper() and self._language == "de")
+            if own.isalpha() and own[0].isupper() == (word[0].isupper() and self.has_capitals)
         }
-        if self._language == "de" and (head := self.head(word)):
-            found[head] = len(word)
         return sorted((own for own in found.items() if own[1] > 1), key=lambda own: -own[1])
 
     @cached_property
     def _rhyme_indexes(self) -> list[_native.Rhymes]:
         return list(map(_native.Rhymes, self._models))
-
-
-class RussianNouns(Nouns):
-    """Russian has no articles, so a dictionary tells."""
-
-    def is_noun(self, word: str, least: float = _LEAST_FOR_NOUN) -> bool:
-        return bool(word) and russian.part_of_speech(word) == "NOUN"
-
-    seems_noun = may_be_noun = is_noun
-
-    def _is_grammatical(self, word: str) -> bool:
-        return russian.part_of_speech(word) in ("PREP", "CONJ", "PRCL", "NPRO")
-
-    def _agreement(self, words: tuple[str, ...], guesses: bool = False) -> Agreement:
-        genders = (own for own in map(russian.gender_of, words) if own is not None)
-        return Agreement(next(genders, None), False)
-
-
-def nouns_of(models: Sequence[_native.NgramModel], target: TextProcessor) -> Nouns:
-    return (RussianNouns if base_language(target.language) == "ru" else Nouns)(models, target)

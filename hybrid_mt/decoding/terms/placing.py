@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from hybrid_mt.decoding.source_tokens import SourceTokens, Tokenising
+from hybrid_mt.decoding.source_tokens import LONGEST_ANCHOR, SourceTokens, Tokenising
 from hybrid_mt.glossary.finding import Use
 
 
@@ -15,7 +15,7 @@ def placed_uses(
     edges = {edge for zone in source.zones for edge in (zone.begin, zone.end)}
     for use in uses:
         own = how.source.tokenise(use.text, tokenised=how.is_tokenised).split()
-        for begin in range(first, len(words) if own else 0):
+        for begin in range(first, len(words) if 0 < len(own) <= LONGEST_ANCHOR else 0):
             end = begin + len(own)
             if (
                 words[begin:end] == own

@@ -11,13 +11,16 @@ from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.source_tokens import Tokenising
 from hybrid_mt.decoding.terms.agreeing import Agreeing
 from hybrid_mt.decoding.terms.forms import Choice, FormChooser
-from hybrid_mt.decoding.terms.nouns import Agreement, nouns_of
+from hybrid_mt.decoding.terms.german import GermanAgreeing, GermanFormChooser, GermanNouns
+from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
+from hybrid_mt.decoding.terms.russian import RussianNouns
 from hybrid_mt.decoding.terms.usual import Usual, UsualTranslations
 from hybrid_mt.glossary.finding import Use
 from hybrid_mt.glossary.inflection import forms_of
 from hybrid_mt.glossary.obeying import COMPOUNDING, SHORTEST_COMPOUND_PART
-from hybrid_mt.glossary.term import GENDERS, Term
+from hybrid_mt.glossary.term import Term
 from hybrid_mt.glossary.writing import target_for
+from hybrid_mt.text.articles import articles_of
 from hybrid_mt.text.capitals import capitalised, lower
 
 # The old words, the new article, the form, the words that models see for it, and a log probability.
@@ -29,6 +32,10 @@ _CACHED_TERMS = 20_000
 _OTHER_SLOT = -1.0
 _OTHER_GENDER = -0.3  # The phrase's other words may no longer agree.
 _EXCEPTION = -4.0  # A corrected word may have another sense in this sentence.
+_BY_LANGUAGE: dict[str, tuple[type[Nouns], type[Agreeing], type[FormChooser]]] = {
+    "de": (GermanNouns, GermanAgreeing, GermanFormChooser),
+    "ru": (RussianNouns, Agreeing, FormChooser),
+}
 
 
 class SearchedTerm(NamedTuple):
@@ -40,10 +47,11 @@ class TermRewriter:
     def __init__(self, engine: Engine, how: Tokenising) -> None:
         self._how = how
         self._language = language = base_language(how.target.language)
-        self.nouns = nouns_of(engine.language_models, how.target)
+        nouns, agreeing, chooser = _BY_LANGUAGE.get(language, (Nouns, Agreeing, FormChooser))
+        self.nouns = nouns(engine.language_models, how.target)
         self.usual = UsualTranslations(engine.table, self.nouns, language)
-        self.agreeing = Agreeing(self.nouns, language)
-        self._chooser = FormChooser(self.nouns, self.usual, language)
+        self.agreeing = agreeing(self.nouns, language)
+        self._chooser = chooser(self.nouns, self.usual, language)
         self._term = lru_cache(_CACHED_TERMS)(self._made)
         self.spellings = lru_cache(_CACHED_TERMS)(self._spellings)
 
@@ -100,9 +108,9 @@ class TermRewriter:
         )
         if choice.form.kind != "noun":
             return found._replace(gender=None, is_plural=False)
-        return (
-            found._replace(gender=self.nouns.column_of(GENDERS.index(gender))) if gender else found
-        )
+        if gender and self.nouns.has_genders:
+            return found._replace(gender=articles_of(self._language).column_of(gender))
+        return found
 
     def _rewrites(self, choice: Choice, new: Agreement, most: float) -> Iterator[Rewrite]:
         form = self._tokens(choice.form.words)
@@ -117,7 +125,7 @@ class TermRewriter:
         for usual, is_same_slot in choice.replaces:
             old, score = " ".join(usual.words), 0.0 if is_same_slot else _OTHER_SLOT
             own, shown = form, self._stand_ins(form, choice, new, usual) if usual in alike else seen
-            if self._language != "de" and usual.words[0].istitle():
+            if not self.nouns.has_capitals and usual.words[0].istitle():
                 own, shown = (capitalised(text, self._language) for text in (own, shown))
             yield old, "", own, shown, score + _OTHER_GENDER * (not agrees(usual))
             if not agrees(usual) and self.nouns.agreement(usual.base).gender is not None:

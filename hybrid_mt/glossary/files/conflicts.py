@@ -1,5 +1,6 @@
 """Entries that contradict each other, so that no translation could obey them all."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
@@ -10,6 +11,7 @@ from hybrid_mt.glossary.term import Term
 # A termbase's file, or None for all plain rows. Then a concept, a note, or None for any note.
 _Sense = tuple[str | None, int | str | None]
 
+_SPELT_TWO_WAYS = re.compile("[-‐‑’\xa0\u202f]|  ")
 _SHOWN = 5
 _FIRST_CHOICES = ("preferred", "keep")
 
@@ -31,6 +33,9 @@ def require_no_conflicts(terms: Sequence[Term]) -> None:
 
 def _conflicts(terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
     sources = set(map(attrgetter("source"), terms))
+    if _SPELT_TWO_WAYS.search("\n".join(sources)):
+        terms = [_as_found(own) if _SPELT_TWO_WAYS.search(own.source) else own for own in terms]
+        sources = set(map(attrgetter("source"), terms))
     if len(sources) < len(terms) and (suspects := _suspects(terms)):
         groups: defaultdict[tuple[str, str], list[Term]] = defaultdict(list)
         for term in terms:
@@ -39,6 +44,12 @@ def _conflicts(terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
         yield from filter(None, map(_first_conflict, groups.values()))
     if "" in sources:
         yield from _banned_everywhere(terms)
+
+
+def _as_found(term: Term) -> Term:
+    """A text's "hard-disk" is a use of "hard disk", so the two are one term."""
+    words = re.sub(r"[-‐‑\s]+", " ", term.source).replace("’", "'")
+    return term._replace(source=words.strip() or term.source)
 
 
 def _banned_everywhere(terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:

@@ -23,7 +23,7 @@ _CELL_OR_GAP = re.compile(rf"{_GAP.pattern}|(?<!\\)\|")
 _ENDS_CLAUSE = re.compile(rf"(?:[.!?:;…。！？][\"'”’»){CLOSES}]*|{BREAKS})\Z")
 _REST_OF_SENTENCE = re.compile(r"(?:[^\n]|\n(?= *[a-z])){0,300}?[.!?:](?!\S)")
 _FULL_LINE = 50  # Characters. A shorter line is a wrap only if a small letter follows.
-_IN_PLAIN_TEXT = {Role.WRAP: " ", Role.ACCELERATOR: ""}
+IN_PLAIN_TEXT = {Role.WRAP: " ", Role.ACCELERATOR: ""}
 
 
 def find_layout(text: str, languages: Languages) -> Iterator[Found]:
@@ -90,9 +90,9 @@ def _shares(segment: Segment) -> Sequence[float]:
 
 
 def without_layout(sentence: Segment) -> Segment:
-    if not any(code.role in _IN_PLAIN_TEXT for code in sentence.codes):
+    if not any(code.role in IN_PLAIN_TEXT for code in sentence.codes):
         return sentence
     parts = sentence.parts
     return Segment.of(
-        own if isinstance(own, str) else _IN_PLAIN_TEXT.get(own.role, own) for own in parts
+        own if isinstance(own, str) else IN_PLAIN_TEXT.get(own.role, own) for own in parts
     )
