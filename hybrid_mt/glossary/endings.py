@@ -127,6 +127,8 @@ _GERMAN = Grammar(
                 many:dat=ern
             (buch|blatt|wort|land|mann|^rad|[fd]ach|loch|glas|amt|rand|schloss|tuch)/ one:gen=s|es
                 many=¨er many:dat=¨ern
+            (gang|trag|satz|raum|fall|zug|lauf|plan|platz|stand|schlag|luss|block|opf|wurf|ruch)/
+                one:gen=s|es many=¨e many:dat=¨en
             / one:gen=s|es many=e|en|s|¨e| many:dat=en|¨en
         """,
         "adjective": """

@@ -70,7 +70,7 @@ class TermIndex:
                 start, end = words[first].start(), words[last].end()
                 if _is_whole(text, start, end) and not _cuts_codes(segment, start, end):
                     own = [word[0] for word in words[first : last + 1]]
-                    if fitting := self._fitting(terms, own, text):
+                    if fitting := self._fitting(terms, own, text, "-" in text[start:end]):
                         found.append((last - first, Use(start, end, text[start:end], *fitting)))
         # A row that only forbids something takes no place from one that asks for something.
         uses = [use for _, use in found if not use.allowed]
@@ -101,10 +101,10 @@ class TermIndex:
                 return
 
     def _fitting(
-        self, terms: list[Term], words: list[str], text: str
+        self, terms: list[Term], words: list[str], text: str, has_hyphen: bool
     ) -> tuple[tuple[Term, ...], frozenset[str]] | None:
-        """The rows that come closest to the words, in inflection and then in case."""
-        ranked: dict[tuple[bool, bool], list[tuple[Term, set[str]]]] = {}
+        """The rows that come closest to the words, in inflection, then case, then hyphens."""
+        ranked: dict[tuple[bool, ...], list[tuple[Term, set[str]]]] = {}
         for term in terms:
             own = WORD.findall(term.source)
             same_case = all(map(_has_same_case, own, words))
@@ -112,7 +112,8 @@ class TermIndex:
                 continue
             if groups := self._groups(term, own, words):
                 is_plain = [*map(folded, own)] == [*map(folded, words)]
-                ranked.setdefault((is_plain, same_case), []).append((term, groups))
+                rank = is_plain, same_case, has_hyphen == ("-" in term.source)
+                ranked.setdefault(rank, []).append((term, groups))
         if not ranked:
             return None
         asking = [rank for rank in ranked if any(t.status != "forbidden" for t, _ in ranked[rank])]

@@ -94,7 +94,7 @@ class RegularInflection:
             is_name = all(word[0].isupper() for word in words)
             return [last] if is_name else range(head + 1)
         end = next((at for at, word in enumerate(words) if at and word in self._agreeing), last + 1)
-        return range(end)
+        return [at for at in range(end) if words[at] not in self._agreeing] or [0]
 
     def _kind_of(self, words: Sequence[str], at: int, kind: Kind) -> Kind:
         is_adjective = self._language == "de" and kind == "noun" and words[at].islower()

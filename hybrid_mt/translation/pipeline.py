@@ -20,7 +20,6 @@ from hybrid_mt.translation.guarantees import keeps_codes
 from hybrid_mt.translation.planning import Piece, Planner, Task, has_words
 from hybrid_mt.translation.recall import Recall
 from hybrid_mt.translation.restoring import in_target_conventions, joined, with_layout
-from hybrid_mt.translation.terms import with_term_warnings, with_terms
 
 _IN_PIECES = "translated in pieces: the system could not keep the codes in one sentence"
 
@@ -72,6 +71,8 @@ class Pipeline:
             done = [self._done(p, next(results), call) if isinstance(p, Task) else p for p in plan]
             result = self._finished(segment, joined(done, call.count or 1))
             if call.glossary is not None and any(isinstance(own, Result) for own in plan):
+                from hybrid_mt.translation.terms import with_term_warnings
+
                 result = with_term_warnings(result, segment, call.glossary)
             answers.append(
                 answered(segment, result, call.confidence and bool(self.backend.languages))
@@ -106,6 +107,8 @@ class Pipeline:
             recall = Recall(call.memory, self.backend.lookup(call), call.exact_matches)
         pieces = Planner(self.backend, self._languages, recall).pieces(segment)
         if call.glossary is not None:
+            from hybrid_mt.translation.terms import with_terms
+
             pieces = [with_terms(piece, call.glossary) for piece in pieces]
         if call.count and all(isinstance(piece, Segment) for piece in pieces):
             # Programs that read n-best lists expect every feature on every line.

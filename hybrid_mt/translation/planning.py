@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hybrid_mt.backends.protocol import Backend, Request, Result
 from hybrid_mt.text.codes.choices import with_target_cases
@@ -12,13 +12,15 @@ from hybrid_mt.text.codes.layout import without_layout
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.text.sentences import split_at_breaks, split_further, split_sentences, split_until
 from hybrid_mt.translation.recall import Recall
-from hybrid_mt.translation.term_keeper import TermKeeper
+
+if TYPE_CHECKING:
+    from hybrid_mt.translation.term_keeper import TermKeeper
 
 
 class Task(NamedTuple):
     sentence: Segment  # With its wraps and accelerator.
     request: Request
-    keeper: TermKeeper | None = None
+    keeper: "TermKeeper | None" = None
 
 
 Piece = Task | Result | Segment  # To translate, answered by the memory, or to stay as it is.

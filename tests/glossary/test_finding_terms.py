@@ -97,9 +97,32 @@ def test_a_forbidden_term_that_cannot_be_avoided_gets_a_warning(rewriting):
     assert not rewriting("marking").explain("see mail.txt", glossary=terms).warnings
 
 
-def test_an_empty_term_is_refused():
-    with pytest.raises(InputError, match="needs a word on both sides"):
-        Glossary.of({"folder": " "}, "en", "fr")
+@pytest.mark.parametrize(
+    ("term", "cause"),
+    [
+        (Term("folder", " "), "needs a word on both sides"),
+        (Term("folder", "x", "never use"), "unknown status"),
+        (Term("folder", "x", gender="f"), "unknown gender"),
+    ],
+)
+def test_a_faulty_term_is_refused(term, cause):
+    with pytest.raises(InputError, match=cause):
+        Glossary([term], "en", "fr")
+
+
+def test_the_entry_that_is_spelt_as_the_text_wins(rewriting):
+    terms = {"hard disk": "dur", "hard-disk": "fixe", "Apple": "Apple", "apple": "pomme"}
+    line = "a hard-disk, a hard disk, an apple, an Apple"
+    assert (
+        rewriting("marking").translate(line, glossary=terms)
+        == "‹a fixe, a dur, an pomme, an Apple›"
+    )
+
+
+def test_two_spellings_of_one_term_are_in_conflict(tmp_path):
+    (path := tmp_path / "g.csv").write_text("en,fr\nuser's guide,guide\nuser’s guide,manuel\n")
+    with pytest.raises(InputError, match=r"line 2.*line 3"):
+        Glossary.read(path, "en", "fr")
 
 
 def test_evaluate_counts_the_terms_used(cli, cli_error, tmp_path):

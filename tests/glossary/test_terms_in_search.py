@@ -204,3 +204,14 @@ def test_the_newest_correction_decides_and_the_glossary_overrules_it(french, mem
     assert translated() == "Ouvrir le casier vert."
     memory.add("Delete a drawer.", "Supprimer un tiroir.")
     assert translated() == "Ouvrir le tiroir vert."
+
+
+def test_a_correction_in_a_context_teaches_nothing_to_others(french, memory):
+    memory.add("Window", "Créneau", context="calendar")
+    assert french.translate("Open the green window.", memory=memory) == "Ouvrir la fenêtre verte."
+
+
+def test_a_term_keeps_its_accelerator_and_its_small_words(french):
+    assert french.translate("_CO2", glossary={"CO2": "dioxyde"}) == "_dioxyde"
+    found = french.translate("Open the folders.", glossary={"folder": "écran non partagé"})
+    assert found.startswith("Ouvrir les écrans non partagé")

@@ -1,9 +1,7 @@
 """The terms that a memory's corrections ask for in a sentence."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from threading import Lock
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -12,51 +10,23 @@ from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.source_tokens import Tokenising
 from hybrid_mt.decoding.terms.lessons import Lesson, Teacher
 from hybrid_mt.decoding.terms.rewriting import TermRewriter
+from hybrid_mt.decoding.terms.witnesses import CorrectionIndex, Witnesses
 from hybrid_mt.glossary.finding import TermIndex, Use
 from hybrid_mt.glossary.inflection import are_forms_of_one_word, relatives_of
 from hybrid_mt.glossary.obeying import holds_target
 from hybrid_mt.glossary.term import Term
 from hybrid_mt.glossary.words import WORD, folded
-from hybrid_mt.memory.match import Correction, Match
+from hybrid_mt.memory.match import Match
 from hybrid_mt.text.segment import Segment
 
 if TYPE_CHECKING:
     from hybrid_mt.memory.memory import Memory
 
 _SHORTEST_WORD_BYTES = 3
-_WITNESSES = 4  # The newest corrections with a word, which may bear out a doubtful lesson.
+_CACHED = 50_000
 _FEW_OTHERS = 2
 _LEAST_SIMILARITY = 0.3
 _RARE = 0.15
-_RECENT = 50  # Corrections.
-
-
-class _Corrections:
-    """Those of one state of a memory, by the words of their sources."""
-
-    def __init__(
-        self, state: str, listed: list[Correction], earlier: "_Corrections | None"
-    ) -> None:
-        self.state, self._listed = state, listed
-        self.terms: dict[str, tuple[Term, ...]] = {}
-        self._by_word = defaultdict[str, list[int]](list)
-        known = 0
-        if earlier and listed[: len(earlier._listed)] == earlier._listed:
-            self._by_word, known = earlier._by_word, len(earlier._listed)
-        for number in range(known, len(listed)):
-            for word in set(WORD.findall(folded(listed[number].source))):
-                self._by_word[word].append(number)
-
-    def __bool__(self) -> bool:
-        return bool(self._listed)
-
-    def is_recent(self, correction: Correction) -> bool:
-        return correction.id >= self._listed[-_RECENT:][0].id
-
-    def newest_with(self, words: Iterable[str]) -> list[Correction]:
-        numbers = {n for word in words for n in self._by_word.get(word, ())[-_WITNESSES:]}
-        own = sorted((n for n in numbers if n < len(self._listed)), reverse=True)
-        return [self._listed[number] for number in own[:_WITNESSES]]
 
 
 class CorrectedTerms:
@@ -65,48 +35,38 @@ class CorrectedTerms:
     def __init__(self, engine: Engine, how: Tokenising, rewriter: TermRewriter) -> None:
         self._how, self._rewriter = how, rewriter
         self._languages = base_language(how.source.language), base_language(how.target.language)
-        self._lessons = lru_cache(50_000)(Teacher(engine, how, rewriter).lessons)
-        self._known: WeakKeyDictionary[Memory, _Corrections] = WeakKeyDictionary()
-        self._likeliest = lru_cache(50_000)(self._likeliest_term)
-        self._reading = Lock()
+        self._lessons = lru_cache(_CACHED)(Teacher(engine, how, rewriter).lessons)
+        self._indexes: WeakKeyDictionary[Memory, CorrectionIndex] = WeakKeyDictionary()
+        self._likeliest = lru_cache(_CACHED)(self._likeliest_term)
+        self._terms = lru_cache(_CACHED)(lambda *given: tuple(self._taught(*given)))
 
     def uses(self, sentence: Segment, memory: "Memory", matches: Sequence[Match]) -> list[Use]:
-        if not (corrections := self._corrections(memory)):
-            return []
+        found = dict.fromkeys(WORD.findall(folded(sentence.prose)))
+        words = [word for word in found if len(word.encode()) >= _SHORTEST_WORD_BYTES]
+        forms = (relatives_of(word, self._languages[0]) for word in words)
+        witnesses = self._indexes.setdefault(memory, CorrectionIndex()).witnesses(memory, forms)
+        # One that has a context speaks of that context alone.
+        matches = [own for own in matches if not (own.correction and own.context is not None)]
+        if not any(own.correction for own in matches):
+            matches = []
+        matched = [(own, set(WORD.findall(folded(own.source)))) for own in matches]
         terms: list[Term] = []
-        has_correction = any(own.correction for own in matches)
-        matched = [
-            (own, set(WORD.findall(folded(own.source)))) for own in matches if has_correction
-        ]
-        for word in dict.fromkeys(WORD.findall(folded(sentence.prose))):
-            if len(word.encode()) >= _SHORTEST_WORD_BYTES:
-                if word not in corrections.terms:
-                    corrections.terms[word] = tuple(self._taught(word, corrections))
-                terms += corrections.terms[word] or self._restored(
-                    word, [own for own, words in matched if word in words]
-                )
+        for word, own in zip(words, witnesses, strict=False):
+            if own.corrections:
+                having = [match for match, its_words in matched if word in its_words]
+                terms += self._terms(word, own) or self._restored(word, having)
         uses = TermIndex(dict.fromkeys(terms), self._languages).uses(sentence) if terms else []
         return [use._replace(is_learnt=True) for use in uses]
 
-    def _corrections(self, memory: "Memory") -> _Corrections:
-        with self._reading:
-            known, state = self._known.get(memory), memory.state
-            if known is None or known.state != state:
-                known = self._known[memory] = _Corrections(state, memory.corrections(), known)
-            return known
-
-    def _taught(self, word: str, corrections: _Corrections) -> Iterator[Term]:
+    def _taught(self, word: str, witnesses: Witnesses) -> Iterator[Term]:
         source, target = self._languages
-        if not (found := corrections.newest_with(relatives_of(word, source))):
-            return
-        newest, *earlier = found
+        (newest, *earlier), is_recent = witnesses
         likeliest, nouns = self._likeliest(word).target, self._rewriter.nouns
         # Most words are settled here, without translating the correction.
         if (likeliest and nouns.is_grammatical(likeliest)) or self._has_likeliest(
             word, newest.target
         ):
             return
-        is_recent = corrections.is_recent(newest)
         is_noun = nouns.seems_noun(likeliest)
         if not (is_recent or is_noun) and any(
             self._has_likeliest(word, own.target) for own in earlier

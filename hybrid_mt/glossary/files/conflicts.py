@@ -11,7 +11,7 @@ from hybrid_mt.glossary.term import Term
 # A termbase's file, or None for all plain rows. Then a concept, a note, or None for any note.
 _Sense = tuple[str | None, int | str | None]
 
-_SPELT_TWO_WAYS = re.compile("[-‐‑’\xa0\u202f]|  ")
+_SPELT_TWO_WAYS = re.compile("[’\xa0\u202f]|  ")
 _SHOWN = 5
 _FIRST_CHOICES = ("preferred", "keep")
 
@@ -47,9 +47,8 @@ def _conflicts(terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
 
 
 def _as_found(term: Term) -> Term:
-    """A text's "hard-disk" is a use of "hard disk", so the two are one term."""
-    words = re.sub(r"[-‐‑\s]+", " ", term.source).replace("’", "'")
-    return term._replace(source=words.strip() or term.source)
+    """The kind of a space or an apostrophe does not tell terms apart."""
+    return term._replace(source=" ".join(term.source.split()).replace("’", "'"))
 
 
 def _banned_everywhere(terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
