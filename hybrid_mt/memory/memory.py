@@ -1,7 +1,6 @@
 """A translation memory on disk."""
 
 import logging
-import re
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -15,9 +14,10 @@ from rapidfuzz.distance import Levenshtein
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.formats import corpus_files, format_name, read_whole_units, skipped_summary
+from hybrid_mt.corpus.inline import PLACEHOLDER
 from hybrid_mt.corpus.languages import closeness
 from hybrid_mt.corpus.tmx import write_tmx
-from hybrid_mt.corpus.unit import Unit
+from hybrid_mt.corpus.unit import Unit, is_usual
 from hybrid_mt.corpus.writing import CorpusOutput
 from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_choice, require_within
 from hybrid_mt.memory.editing import Editor, require_text, usable
@@ -29,11 +29,12 @@ from hybrid_mt.memory.row import Row, plain, shape_of
 from hybrid_mt.runtime.forking import before_fork, no_fork
 from hybrid_mt.runtime.output import new_folder, open_output, require_new
 from hybrid_mt.runtime.progress import progress
+from hybrid_mt.text.codes.tags import find_tags
 
 log = logging.getLogger(__name__)
 
 _PAIRS_BETWEEN_REPORTS = 1000
-_TAG = re.compile("<[^<>]*>")
+_MOST_PLURAL_FORMS = 6
 
 
 def _edit_similarities(words: str, texts: Sequence[str]) -> list[float]:
@@ -127,8 +128,8 @@ class Memory:
             return self._store.pair_count()
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
-        """Every pair, as plain text, in the order of adding."""
-        return ((row.source, row.target) for row in self._rows() if row.target)
+        """Every pair, as plain text with no inline codes, in the order of adding."""
+        return filter(all, (row.bare() for row in self._rows()))
 
     @no_fork
     def add(self, source: str, target: str, *, context: str | None = None) -> None:
@@ -194,7 +195,10 @@ class Memory:
                 else self._other_match(found, score)
                 for found, score in best
             )
-            return list(islice(filter(None, matches), count))
+            closest = list(islice(filter(None, matches), count))
+            if closest and closest[0].exact:
+                return closest
+            return self._with_bare_match(line, context, closest)[:count]
 
     @no_fork
     def translations_for(self, wanted: Unit) -> list[Stored]:
@@ -202,7 +206,7 @@ class Memory:
         texts = wanted.plural[:2] if wanted.plural else [wanted.source]
         lines = {plain(text, wanted.format) for text in texts}
         # A stored source has no tags in its line if they were inline codes.
-        lines |= {_TAG.sub("", line) for line in lines}
+        lines |= {self._without_tags(line) for line in lines if "<" in line}
         keys = [(self._words(line), shape_of(line)) for line in lines]
         rows: dict[int, Row] = {}
         with self._reading, self._store.snapshot():
@@ -267,8 +271,32 @@ class Memory:
         return max(matches, key=lambda match: match.exact, default=None)
 
     def _other_match(self, source_id: int, similarity: float) -> Match | None:
-        rows = self._store.rows_of(source_id, 1).values()
-        return next((row.match(similarity, False) for row in rows if row.target), None)
+        for limit in 1, _MOST_PLURAL_FORMS:  # Nearly always, the newest will do.
+            for row in self._store.rows_of(source_id, limit).values():
+                if row.target and (row.format != "po" or is_usual(row.unit())):
+                    return row.match(similarity, False)
+        return None
+
+    def _with_bare_match(self, line: str, context: str | None, others: list[Match]) -> list[Match]:
+        """A line is an exact match of a source that has only inline codes besides."""
+        rows = {
+            pair_id: row
+            for pair_id, row in self._store.rows_shaped(shape_of(line)).items()
+            if PLACEHOLDER in row.source and spelling(row.bare()[0]) == spelling(line)
+        }
+        for own in ranked(Unit(line, "", context=context), rows):
+            source, target = own.row.bare()
+            if source and target:
+                match = own.row._replace(source=source, target=target).match(
+                    1.0, True, own.in_context
+                )
+                return [match, *(other for other in others if other.source != own.row.source)]
+        return others
+
+    def _without_tags(self, line: str) -> str:
+        for tag in sorted(find_tags(line, (self.source, self.target)), reverse=True):
+            line = line[: tag.start] + line[tag.end :]
+        return line
 
     @no_fork
     def _edit(

@@ -5,7 +5,7 @@ import re
 from hashlib import blake2b
 from typing import NamedTuple, Self
 
-from hybrid_mt.corpus.inline import as_line
+from hybrid_mt.corpus.inline import PLACEHOLDER, as_line
 from hybrid_mt.corpus.lines import one_line
 from hybrid_mt.corpus.unit import Format, Plural, Remarks, Unit, iso_date
 from hybrid_mt.formats.inline import Text, as_fragment, from_fragment
@@ -61,6 +61,17 @@ class Row(NamedTuple):
             tuple(Remarks(*own) for own in details.get("remarks", ())),
         )
 
+    def bare(self) -> tuple[str, str]:
+        """The pair with no placeholders for inline codes, as a corpus gives it."""
+        if self.format in ("text", "po") or PLACEHOLDER not in self.source + self.target:
+            return self.source, self.target
+        unit = self.unit()
+        return as_line(unit.source).strip(), as_line(unit.target).strip()
+
+    def bare_identity(self) -> bytes:
+        """That of its bare pair, which is all that version 1 kept of a unit."""
+        return _pair_identity(*self.bare())
+
     def match(self, similarity: float, exact: bool, in_context: bool = False) -> Match:
         date = None if self.date is None else iso_date(self.date)
         about = bool(self.correction), self.context, in_context, date, self.origin
@@ -96,10 +107,14 @@ def identity_of(unit: Unit, row: Row) -> bytes:
     source = spelling(row.source)
     is_bare = unit.context is None and unit.plural is None and unit.target == row.target
     if is_bare and unit.source == (row.source if unit.format == "text" else source):
-        # In a target, a no-break space in place of a plain one is a correction.
-        return digest_of(f"{source}\n{composed(row.target)}")
+        return _pair_identity(source, row.target)
     sides = as_fragment(unit.source), as_fragment(unit.target)
     return digest_of(json.dumps([*sides, unit.context, unit.place, unit.plural]))
+
+
+def _pair_identity(source: str, target: str) -> bytes:
+    # In a target, a no-break space in place of a plain one is a correction.
+    return digest_of(f"{spelling(source)}\n{composed(target)}")
 
 
 def shape_of(line: str) -> int:

@@ -24,6 +24,7 @@ _NEWEST_FIRST = "ORDER BY since DESC, id DESC"
 _GENERAL_CORRECTIONS = "pairs WHERE correction AND context IS NULL"
 _VALUES = ", ".join("?" * (3 + len(Row._fields)))
 _PUT = f"REPLACE INTO pairs (digest, source_id, shape, {_ROW}) VALUES ({_VALUES})"
+_REWRITE = f"UPDATE pairs SET (digest, source_id, shape, {_ROW}) = ({_VALUES}) WHERE id = ?"
 
 
 class Store:
@@ -131,6 +132,9 @@ class Store:
             return {}
         return self._rows(f"shape = ? {_NEWEST_FIRST} LIMIT ?", shape, _MOST_OF_A_SHAPE)
 
+    def rows_with_placeholders(self, shape: int) -> dict[int, Row]:
+        return self._rows("shape = ? AND instr(source, '{}')", shape)
+
     def row_with(self, identity: bytes) -> tuple[int, Row] | None:
         return next(iter(self._rows("digest = ?", identity).items()), None)
 
@@ -157,23 +161,36 @@ class Store:
         """Gives it the largest id, whether or not it was there."""
         self._db.execute(_PUT, (identity, source_id, stored_shape(row.source), *row))
 
+    def rewrite_pair(self, pair_id: int, identity: bytes, source_id: int, row: Row) -> None:
+        self._db.execute(_REWRITE, (identity, source_id, stored_shape(row.source), *row, pair_id))
+
+    def move_to_end(self, pair_id: int) -> None:
+        columns = f"digest, source_id, shape, {_ROW}"
+        query = f"REPLACE INTO pairs ({columns}) SELECT {columns} FROM pairs WHERE id = ?"
+        self._db.execute(query, [pair_id])
+
     def set_date(self, pair_id: int, source_id: int, date: int, since: int) -> None:
-        """The undated translations that came after it stay after it."""
-        later = "source_id = ? AND id > ? AND date IS NULL"
-        query = f"UPDATE pairs SET since = max(since, ?) WHERE {later}"
-        self._db.execute(query, [since, source_id, pair_id])
+        """The source's undated translations that came after it stay after it."""
+        later = "source_id = ?2 AND since < ?1 AND id > ?3 AND date IS NULL"
+        self._db.execute(f"UPDATE pairs SET since = ?1 WHERE {later}", [since, source_id, pair_id])
         self._db.execute(
             "UPDATE pairs SET date = ?, since = ? WHERE id = ?", [date, since, pair_id]
         )
 
+    def source_of(self, pair_id: int) -> int | None:
+        found: int | None = self._one("SELECT source_id FROM pairs WHERE id = ?", pair_id)
+        return found
+
     def remove_pair(self, pair_id: int) -> int | None:
-        """Returns the id of its source, if that went with it."""
-        source_id = int(self._one("SELECT source_id FROM pairs WHERE id = ?", pair_id))
+        """Returns the id of its source, if it was there."""
+        source_id = self.source_of(pair_id)
         self._db.execute("DELETE FROM pairs WHERE id = ?", [pair_id])
-        if self.rows_of(source_id, 1):
-            return None
-        self._db.execute("DELETE FROM sources WHERE id = ?", [source_id])
         return source_id
+
+    def remove_if_unused(self, source_id: int) -> bool:
+        if is_unused := not self.rows_of(source_id, 1):
+            self._db.execute("DELETE FROM sources WHERE id = ?", [source_id])
+        return is_unused
 
     def _one(self, query: str, *values: object) -> Any:
         return next((found for (found,) in self._db.execute(query, values).fetchall()), None)

@@ -163,7 +163,7 @@ def test_codes_of_any_format_come_back_as_the_new_sources(desk, stored):
         desk.through_tmx()
     line = "{who} sent a <b>red</b> <i>car</i> to {you}"
     assert desk.explain(line).translation == "{you} a reçu une <i>auto</i> <b>rouge</b> de {who}"
-    assert list(desk.memory) == [("{} sent a red car to {}", "{} a reçu une auto rouge de {}")]
+    assert list(desk.memory) == [("sent a red car to", "a reçu une auto rouge de")]
 
 
 @pytest.mark.parametrize(
