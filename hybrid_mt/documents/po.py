@@ -8,7 +8,7 @@ from pathlib import Path
 from hybrid_mt.corpus.languages import fit, other_direction
 from hybrid_mt.corpus.po import read_catalogue
 from hybrid_mt.documents.filler import Draft, Filler
-from hybrid_mt.documents.po_plurals import Form, PluralForms
+from hybrid_mt.documents.po_plurals import PluralForm, PluralForms
 from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, EXACT_MATCHES, weakest
 from hybrid_mt.errors import InputError
 from hybrid_mt.formats.po import Entry
@@ -70,7 +70,7 @@ def _with_byte_order(charset: str, content: bytes) -> str:
     return name
 
 
-def _filled(entry: Entry, drafts: list[tuple[Form, Draft]], size: int | None) -> Filled:
+def _filled(entry: Entry, drafts: list[tuple[PluralForm, Draft]], size: int | None) -> Filled:
     """Forms beyond the header's number stay only if the memory has them."""
     if size and any(draft.review.origin not in EXACT_MATCHES for _, draft in drafts[size:]):
         drafts = drafts[:size]

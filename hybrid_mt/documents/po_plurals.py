@@ -20,7 +20,7 @@ from hybrid_mt.text.segment import Code, Segment
 _POSITION = re.compile(r"(?<=%)\d+\$")
 
 
-class Form(NamedTuple):
+class PluralForm(NamedTuple):
     string: PoString  # The singular or the plural source.
     segment: Segment  # To translate. It has the string's text, whatever a model reads in it.
     count_at: int | None = None  # The part that a model reads as a sample number.
@@ -34,11 +34,11 @@ class PluralForms:
         self._formula = header.plural_formula
         self._samples = sample_numbers(rule, language)
 
-    def of(self, entry: Entry) -> list[Form]:
+    def of(self, entry: Entry) -> list[PluralForm]:
         """One for each msgstr."""
         singular = PoString(entry.source, entry.flags)
         if entry.plural_source is None:
-            return [Form(singular, singular.segment)]
+            return [PluralForm(singular, singular.segment)]
         plural = PoString(entry.plural_source, entry.flags)
         size = self._size or len(entry.translations)
         has_singular = size > 1 and self._may_serve(singular, plural)
@@ -49,7 +49,7 @@ class PluralForms:
             for form in range(size)
         ]
 
-    def for_filling(self, entry: Entry, with_spares: bool) -> list[Form]:
+    def for_filling(self, entry: Entry, with_spares: bool) -> list[PluralForm]:
         """Each knows its entry. Spares are for the msgstr lines beyond the header's number."""
         forms = self.of(entry)
         forms += forms[-1:] * (len(entry.translations) - len(forms) if with_spares else 0)
@@ -61,12 +61,12 @@ class PluralForms:
             for own, unit in zip(forms, units, strict=True)
         ]
 
-    def _sampled(self, form: int, string: PoString, other: PoString) -> Form:
+    def _sampled(self, form: int, string: PoString, other: PoString) -> PluralForm:
         if form in self._samples:
             marked = with_placeholders(string.segment)
             if (at := count_place(marked, other.segment.text)) is not None:
-                return Form(string, with_look(marked, at, self._samples[form]), at)
-        return Form(string, string.segment)
+                return PluralForm(string, with_look(marked, at, self._samples[form]), at)
+        return PluralForm(string, string.segment)
 
     def _may_serve(self, singular: PoString, plural: PoString) -> bool:
         """Russian's first form also serves 21, so it cannot translate "One file"."""

@@ -27,7 +27,7 @@ _CASES = {
 }
 
 
-def agreeing(translation: Segment, language: str) -> Segment:
+def agreeing_with_counts(translation: Segment, language: str) -> Segment:
     if language != "ru":
         return translation
     parts = list(translation.parts)

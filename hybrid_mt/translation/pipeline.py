@@ -12,7 +12,7 @@ from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.runtime.forking import no_fork
 from hybrid_mt.runtime.streaming import Arrivals, groups_of, ordered_map
 from hybrid_mt.text.codes.finder import Languages
-from hybrid_mt.text.russian_counts import agreeing
+from hybrid_mt.text.russian_counts import agreeing_with_counts
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.translation.answer import Answer, answered
 from hybrid_mt.translation.checks import CHECKS, Translated, keeps_polarity
@@ -134,7 +134,7 @@ class Pipeline:
         candidates = []
         for own in kept[: call.count or 1] or [self._in_pieces(request, call)]:
             found = [warning for check in CHECKS for warning in check(translated(own))]
-            segment = agreeing(own.segment, languages[1])
+            segment = agreeing_with_counts(own.segment, languages[1])
             if keeper:
                 found += keeper.faults(segment).warnings()
                 segment = keeper.capitalised(segment)

@@ -1,6 +1,6 @@
 import pytest
 
-from hybrid_mt.text.russian_counts import agreeing
+from hybrid_mt.text.russian_counts import agreeing_with_counts
 from hybrid_mt.text.segment import Code, Role, Segment
 
 
@@ -27,12 +27,12 @@ from hybrid_mt.text.segment import Code, Role, Segment
 def test_the_counted_words_agree(before, given, forms):
     for sample, form in zip(("21", "2", "5"), forms, strict=True):
         segment = Segment.of([before, Code("%d", Role.IN_TURN, sample), f" {given}."])
-        assert agreeing(segment, "ru").text == f"{before}%d {form}."
+        assert agreeing_with_counts(segment, "ru").text == f"{before}%d {form}."
 
 
 def test_only_a_count_changes_its_words():
     for code in Code("%d", Role.IN_TURN, "%d"), Code("5", Role.NUMBER, "5"):
-        assert agreeing(Segment((code, " файл")), "ru").text.endswith(" файл")
+        assert agreeing_with_counts(Segment((code, " файл")), "ru").text.endswith(" файл")
 
 
 def test_a_translator_inflects_what_its_system_wrote(rewriting):
