@@ -14,6 +14,7 @@ from hybrid_mt.text.codes.placeholders import find_placeholders, find_rare_place
 from hybrid_mt.text.codes.tags import find_tags
 from hybrid_mt.text.segment import PAIRED, Code, Part, Role, Segment
 from hybrid_mt.text.separators import in_target_style, locale_of
+from hybrid_mt.translation.number_words import may_be_spelt
 
 _FINDERS = (
     (find_rare_placeholders, "%{@"),
@@ -26,6 +27,7 @@ _SEPARATOR = re.compile(r"\D")
 _ENDING = re.compile(r"['’:-]?[^\W\d_]+")  # As in 22nd, 5'te and 3:ssa.
 _CHANGING_ARTICLE = re.compile(r"(?:\b(?:an?|az) |\w['’])\Z", re.I)  # As in "an 8" and "l'8".
 _WORD_FOLLOWS = re.compile(r"\s*[^\W\d_]")
+_MOST_SPELT_DIGITS = 4
 
 
 class _UnsureError(Exception):
@@ -54,8 +56,12 @@ def replaced(
         return None
     try:
         changes = _Changes(old, new, languages)
-        parts = list(changes.applied(_marked(translation, target, source)))
+        parts = list(changes.applied(translation := _marked(translation, target, source)))
     except _UnsureError:
+        return None
+    # In "Two copies of page 2", the translation's only 2 may be the one that stands for "Two".
+    texts = (old.prose, source), (translation.prose, target)
+    if any(may_be_spelt(number, *texts) for number in changes.whole_numbers()):
         return None
     if changes.has_codes and _in_turn(parts) != _in_turn(new.parts):
         return None
@@ -80,6 +86,11 @@ class _Changes:
         changed |= {k for k, own in codes.items() if changed and _in_turn(own)}
         self._codes = {key: codes[key] for key in changed}
         self._numbers = {k: own for k, own in numbers.items() if any(a != b for a, b in own)}
+
+    def whole_numbers(self) -> list[int]:
+        """The old source's that change, if they are short enough to be spelt out."""
+        texts = (own[0][0].text for own in self._numbers.values())
+        return [int(own) for own in texts if own.isdecimal() and len(own) <= _MOST_SPELT_DIGITS]
 
     def applied(self, translation: Segment) -> Iterator[Part]:
         """Each thing that changes must be there as often as in the source."""
@@ -127,7 +138,8 @@ class _Changes:
         is_counting = old.is_quantity is not False and _WORD_FOLLOWS.match(after)
         if is_counting and self._category(old) != self._category(new):
             raise _UnsureError
-        return _written(old, found, new)
+        is_label = before.endswith("(") and after.startswith(")")
+        return _written(old, found, new, is_label)
 
     def _category(self, number: _Number) -> str:
         """Its plural category in the target language."""
@@ -137,7 +149,7 @@ class _Changes:
         return str(locale.plural_form(Decimal(f"{_digits(whole)}.{_digits(fraction)}")))
 
 
-def _written(old: _Number, found: str, new: _Number) -> str:
+def _written(old: _Number, found: str, new: _Number, is_label: bool) -> str:
     """With the separators that the translator chose for `old`, as far as they go."""
     if not found.isascii() and _digits(found) != _SEPARATOR.sub("", found):
         raise _UnsureError  # They are another script's digits.
@@ -145,6 +157,8 @@ def _written(old: _Number, found: str, new: _Number) -> str:
     if old.is_quantity == new.is_quantity and given == wanted and len(given) == len(chosen):
         waiting = iter(chosen)
         return _SEPARATOR.sub(lambda _: next(waiting), new.text)
+    if given == chosen and (set(given) == set(wanted) != set() or (is_label and wanted == ["."])):
+        return new.text  # The translator changed none, or it is a subsection such as (2.1).
     if new.converted is None:
         raise _UnsureError
     return new.converted

@@ -2,6 +2,7 @@
 
 import pytest
 
+from hybrid_mt.translation.number_words import may_be_spelt
 from tests.fixtures.memories import po
 
 
@@ -26,6 +27,15 @@ from tests.fixtures.memories import po
         ("de", "5 of 5 done", "5 von 5", "7 of 7 done", "7 von 7"),
         ("de", "5 of 5 done", "5 von 5", "3 of 5 done", None),
         ("de", "Add 2 rows", "Zwei Zeilen dazu", "Add 3 rows", None),
+        ("fr", "Two of page 2", "2 de la deuxième page", "Two of page 7", None),
+        ("fr", "A copy of page 1", "1 copie de la une", "A copy of page 0", None),
+        ("ja", "Twenty of page 20", "二十ページを20部", "Twenty of page 7", None),
+        ("fr", "Two of page 3", "Deux de la page 3", "Two of page 7", "Deux de la page 7"),
+        ("fr", "Under (2)", "Selon (2)", "Under (2.1)", "Selon (2.1)"),
+        ("fr", "Under (1.2.3)", "Selon (1.2.3)", "Under (2.1)", "Selon (2.1)"),
+        ("fr", "It is 1.5", "C'est 1.5", "It is 2.1", "C'est 2.1"),
+        ("fr", "Mean (1.5)", "Moyenne (1,5)", "Mean (2.1)", "Moyenne (2,1)"),
+        ("fr", "Dose (1 mg)", "Dose (1 mg)", "Dose (2.1 mg)", "Dose (2,1 mg)"),
         ("de", "Add 1 sheep", "1 Schaf dazu", "Add 5 sheep", None),
         ("ru", "Add 2 files", "Ещё 2 файла", "Add 23 files", "Ещё 23 файла"),
         ("ru", "Add 2 files", "Ещё 2 файла", "Add 5 files", None),
@@ -63,3 +73,9 @@ def test_the_match_that_agrees_is_chosen_and_an_outdated_one_is_not(new_desk):
     assert "match with numbers or codes replaced" in desk.notes[0]
     desk.memory.add("2 files", "Пара файлов")
     assert desk.explain("3 files").action == "generic"
+
+
+def test_where_neither_language_has_known_number_words_small_numbers_are_in_doubt():
+    texts = ("Dos copias", "es"), ("Две копии", "ru")
+    assert [may_be_spelt(number, *texts) for number in (2, 12, 13)] == [True, True, False]
+    assert [may_be_spelt(n, texts[0], ("die zweite Seite", "de")) for n in (2, 3)] == [True, False]
