@@ -209,7 +209,7 @@ def _text(row: Row, column: int) -> str:
     cell = row[column] if column < len(row) else ""
     if cell.startswith("'") and not _QUOTATION.match(cell):
         cell = cell[2 if _LIKE_QUOTATION.match(cell) else 1 if _FORMULA.match(cell) else 0 :]
-    return one_line(cell)
+    return "\n".join(map(one_line, cell.split("\n"))) if "\n" in cell else one_line(cell)
 
 
 def _as_text(cell: str) -> str:

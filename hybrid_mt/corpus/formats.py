@@ -115,8 +115,8 @@ def read_corpus(
         units = _part(files[0], "{}_units")(files[0], source, target, encoding, skipped)
         pairs = as_pairs(units, with_placeholders)
     else:
-        reader: Reader = _part(files[0], "read_{}")
-        pairs = reader(files[0], source, target, encoding, skipped)
+        cells = _read_table(files[0], source, target, encoding, skipped)
+        pairs = ((first.replace("\n", " "), second.replace("\n", " ")) for first, second in cells)
     return _without_empty(pairs, skipped)
 
 
@@ -129,9 +129,20 @@ def read_whole_units(
     files = corpus_files(corpus, source, target)
     if len(files) == 1 and format_name(files[0]) in _WITH_UNITS:
         yield from _part(files[0], "{}_units")(files[0], source, target, encoding, skipped)
+        return
+    if len(files) == 1:
+        pairs = _read_table(files[0], source, target, encoding, skipped)
     else:
-        pairs = read_corpus(corpus, source, target, encoding=encoding, skipped=skipped)
-        yield from (Unit(first.strip(), second.strip()) for first, second in pairs)
+        pairs = read_plain(files[0], files[1], encoding)
+    yield from (Unit(first.strip(), second.strip()) for first, second in pairs)
+
+
+def _read_table(
+    path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
+) -> Pairs:
+    """A cell keeps its line breaks."""
+    reader: Reader = _part(path, "read_{}")
+    return reader(path, source, target, encoding, skipped)
 
 
 def _without_empty(pairs: Pairs, skipped: Counter[str]) -> Pairs:

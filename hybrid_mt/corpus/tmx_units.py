@@ -15,7 +15,6 @@ from lxml import etree
 from hybrid_mt.corpus.unit import Format, Plural, Remarks, Unit, iso_date, seconds_of
 from hybrid_mt.formats.inline import (
     CHARACTER,
-    PORTABLE,
     Inline,
     Text,
     character_of,
@@ -27,7 +26,7 @@ from hybrid_mt.formats.inline import (
     text_of,
 )
 from hybrid_mt.formats.tmx import ATTRIBUTES, CODES, date_of, segment_of
-from hybrid_mt.formats.xml import NOT_IN_XML, Element, xml_text
+from hybrid_mt.formats.xml import NOT_IN_XML, SAFE_PARSING, XML_LANGUAGE, Element, name_of, xml_text
 
 _OURS, _CONTEXT = "x-hybrid-mt", "x-context"
 _FIELDS_WITH_TYPES = {
@@ -35,6 +34,19 @@ _FIELDS_WITH_TYPES = {
     "correction": bool,
     "since": int,
 }
+# What the DTD of TMX 1.4b allows. Other tools' files often have more.
+_CODE_ATTRIBUTES = {
+    "bpt": {"i", "x", "type"},
+    "ept": {"i"},
+    "it": {"pos", "x", "type"},
+    "ph": {"x", "assoc", "type"},
+    "hi": {"x", "type"},
+    "ut": {"x"},
+    "sub": {"datatype", "type"},
+}
+_REQUIRED = {"i", "pos"}
+_SEGMENT_TYPES = ("block", "paragraph", "sentence", "phrase")
+_REMARK_ATTRIBUTES = {"o-encoding": "o-encoding", "lang": "lang", XML_LANGUAGE: "xml:lang"}
 _NONE = Remarks({}, "")
 _NO_REMARKS = (_NONE,) * 3
 
@@ -65,7 +77,7 @@ def unit_of(tu: Element, sides: tuple[Element, Element], file_date: str | None) 
 def as_tu(unit: Unit, languages: tuple[str, str]) -> str:
     """The languages come with their quotes."""
     source, target = codes_of(unit.source), codes_of(unit.target)
-    is_wrapped = any(unit.format != "tmx" or own.name not in CODES for own in source + target)
+    is_wrapped = any(unit.format != "tmx" or not _is_tmx(own) for own in source + target)
     numbers = [
         range(1, len(source) + 1),
         [
@@ -100,8 +112,33 @@ def _remarks_of(element: Element) -> Remarks:
     attributes = {str(name): str(value) for name, value in element.items() if name in ATTRIBUTES}
     remarks = element.iterchildren("{*}prop", "{*}note")
     has_ours = element.tag.endswith("tu")
+    if not has_ours:
+        attributes.pop("tuid", None)
+    if not has_ours or attributes.get("segtype") not in _SEGMENT_TYPES:
+        attributes.pop("segtype", None)
     kept = (own for own in remarks if not has_ours or own.get("type") not in (_OURS, _CONTEXT))
-    return Remarks(attributes, "".join(map(PORTABLE.whole, kept)))
+    return Remarks(attributes, "".join(map(_remark, kept)))
+
+
+def _remark(element: Element) -> str:
+    """A note or a property, with only what TMX allows in one."""
+    name = name_of(element)
+    given = {"type": element.get("type", "x-unknown")} if name == "prop" else {}
+    given |= {own: value for key, own in _REMARK_ATTRIBUTES.items() if (value := element.get(key))}
+    return f"<{name}{_written(given)}>{xml_text(''.join(map(str, element.itertext())))}</{name}>"
+
+
+@lru_cache(maxsize=1024)
+def _is_tmx(code: Inline) -> bool:
+    """Whether it may be written as it is."""
+    if code.name not in CODES or code.markup.startswith("</"):
+        return code.name in CODES
+    ending = "</hi>" if code.name == "hi" and not code.markup.endswith(("/>", "</hi>")) else ""
+    for element in etree.fromstring(code.markup + ending, etree.XMLParser(**SAFE_PARSING)).iter():
+        allowed = _CODE_ATTRIBUTES.get(str(element.tag))
+        if allowed is None or not allowed & _REQUIRED <= set(element.keys()) <= allowed:
+            return False
+    return True
 
 
 def _as_json(unit: Unit, is_wrapped: bool) -> str:

@@ -104,3 +104,16 @@ def test_a_damaged_property_is_an_error(desk, ours):
     text = dated(2009)[1].replace("<tuv", f'<prop type="x-hybrid-mt">{ours}</prop><tuv', 1)
     with pytest.raises(InputError, match=r"0\.tmx, line 1: .* property is damaged"):
         desk.add(("tmx", text))
+
+
+def test_what_tmx_does_not_allow_is_not_exported(desk):
+    code = '<ph id="2">x</ph> <bpt>b</bpt>k<ept>e</ept>'
+    text = tmx((f"A {code}", f"B {code}"))[1].replace("<tuv ", '<tuv tuid="3" ')
+    desk.add(("tmx", text.replace("<tu>", '<tu segtype="word"><prop a="1">x<b>y</b></prop>')))
+    first = desk.through_tmx()
+    unit = ElementTree.parse(first).find("body/tu")
+    assert {(own.tag, *own.attrib) for own in unit.iter() if own.tag != "tuv"} == {
+        *[("tu",), ("prop", "type"), ("seg",), ("ph", "x"), ("bpt", "i", "x"), ("ept", "i")]
+    }
+    assert unit.find("prop").text == "xy" and "tuid" not in unit.find("tuv").attrib
+    assert desk.through_tmx().read_bytes() == first.read_bytes()

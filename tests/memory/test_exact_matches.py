@@ -259,3 +259,9 @@ def test_a_format_that_would_break_the_program_is_not_used(desk):
     assert all("warning: not translated" in own for own in desk.notes)
     assert desk.fill(xliff(('Hi <x id="1"/>', None))) == ["Salut"]
     assert "warning: different placeholders" in desk.notes[0]
+
+
+def test_a_cell_keeps_its_line_breaks(desk):
+    desk.add(("csv", 'en,fr\r\n"One\r\ntwo three","Un deux\r\ntrois"\r\n'))
+    assert desk.fill(po(("One\ntwo three", ""))) == ["Un deux\ntrois"]
+    assert list(desk.memory) == [("One two three", "Un deux trois")]
