@@ -21,7 +21,6 @@ _MOST_OF_A_SOURCE, _MOST_OF_A_SHAPE = 100, 30
 
 _ROW = ", ".join(Row._fields)
 _NEWEST_FIRST = "ORDER BY since DESC, id DESC"
-_GENERAL_CORRECTIONS = "pairs WHERE correction AND context IS NULL"
 _VALUES = ", ".join("?" * (3 + len(Row._fields)))
 _PUT = f"REPLACE INTO pairs (digest, source_id, shape, {_ROW}) VALUES ({_VALUES})"
 _REWRITE = f"UPDATE pairs SET (digest, source_id, shape, {_ROW}) = ({_VALUES}) WHERE id = ?"
@@ -39,6 +38,7 @@ class Store:
         self._is_read_only = mode == "ro"
         self._is_closed = self._is_old = False
         self._files_when_opened: object = None
+        self._last_counted, self._corrections_in_context = 0, list[int]()
         self._connection: sqlite3.Connection | None = self._connect(mode)
         self._unread_rows: Iterator[Any] = iter(())
         before_fork(self._disconnect)
@@ -142,11 +142,19 @@ class Store:
         return self._one("SELECT max(since) FROM pairs WHERE source_id = ?", source_id) or 0
 
     def corrections(self, after: int = 0) -> list[Correction]:
-        query = f"SELECT id, source, target FROM {_GENERAL_CORRECTIONS} AND id > ? ORDER BY id"
+        condition = "correction AND context IS NULL AND id > ?"
+        query = f"SELECT id, source, target FROM pairs WHERE {condition} ORDER BY id"
         return list(map(Correction._make, self._db.execute(query, [after])))
 
     def correction_count(self) -> int:
-        return int(self._one(f"SELECT count(*) FROM {_GENERAL_CORRECTIONS}"))
+        """Of those with no context. The index counts all, so only new rows have to be read."""
+        new = "SELECT id FROM pairs WHERE correction AND id > ? AND +context IS NOT NULL"
+        kept = "SELECT id FROM pairs WHERE id IN (SELECT value FROM json_each(?))"
+        values = self._last_counted, json.dumps(self._corrections_in_context)
+        found = self._db.execute(f"{new} UNION ALL {kept}", values).fetchall()
+        self._corrections_in_context = [pair_id for (pair_id,) in found]
+        self._last_counted = self.last_id()
+        return int(self._one("SELECT count(*) FROM pairs WHERE correction")) - len(found)
 
     def corrected_sources(self) -> dict[int, int]:
         """Since when each has had its latest correction."""

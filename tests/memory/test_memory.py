@@ -203,3 +203,11 @@ def test_only_corrections_with_no_context_are_listed_and_counted(memory):
     assert memory.correction_count() == 2
     memory.remove("Tür")
     assert memory.correction_count() == 1
+
+
+def test_the_count_of_corrections_follows_any_writes(memory):
+    rng = random.Random(0)
+    for _ in range(40):
+        write = rng.choice([memory.add, memory.add, memory.remove])
+        write(rng.choice("ab"), rng.choice("xy"), context=rng.choice([None, "menu"]))
+        assert memory.correction_count() == len(memory.corrections())
