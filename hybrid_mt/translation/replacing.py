@@ -9,14 +9,17 @@ from typing import NamedTuple
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.memory.match import spelling
 from hybrid_mt.text.codes.finding import with_codes
+from hybrid_mt.text.codes.markdown import find_literals
 from hybrid_mt.text.codes.numbers import RUN, find_numbers
 from hybrid_mt.text.codes.placeholders import find_placeholders, find_rare_placeholders
-from hybrid_mt.text.codes.tags import find_tags
+from hybrid_mt.text.codes.tags import find_kept_elements, find_tags
 from hybrid_mt.text.segment import PAIRED, Code, Part, Role, Segment
 from hybrid_mt.text.separators import in_target_style, locale_of
 from hybrid_mt.translation.number_words import may_be_spelt
 
 _FINDERS = (
+    (find_literals, "`"),
+    (find_kept_elements, "<"),
     (find_rare_placeholders, "%{@"),
     (find_tags, "<"),
     (find_placeholders, "%${<:@."),

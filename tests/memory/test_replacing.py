@@ -49,6 +49,11 @@ from tests.fixtures.memories import po
         ("fr", "%s likes %s", "%2$s plaît à %1$s", "{a} likes {b}", None),
         ("fr", '<a href="x">Go</a> on', '<a href="x">Va</a>', "<b>Go</b> on", "<b>Va</b>"),
         ("fr", "Open %s", "Ouvrir %s", "Open %s!", None),
+        ("fr", "Hit <b>Go</b>", "Tapez <b>Va</b>", "Hit <code>Go</code>", None),
+        ("fr", "Hit <b>Go</b>", "Tapez <b>Va</b>", 'Hit <b translate="no">Go</b>', None),
+        ("fr", "Hit <kbd>Go</kbd>", "Tapez <kbd>Go</kbd>", "Hit <b>Go</b>", None),
+        ("fr", "Run <tt>ls</tt>", "Lancez <tt>ls</tt>", "Run <tt>cp</tt>", None),
+        ("fr", "Set `x = 1`", "Mettez `x = 1`", "Set `x = 2.5`", "Mettez `x = 2.5`"),
     ],
 )
 def test_what_is_replaced_and_what_is_translated(
