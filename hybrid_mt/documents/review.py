@@ -40,9 +40,12 @@ class Review:
     warnings: tuple[str, ...] = ()
     match: Match | None = None  # The memory's closest.
     percent: int = 0  # How close that is.
+    has_codes: bool = False  # The source has a file's own codes, which a match's text lacks.
 
     @property
     def shown_match(self) -> Match | None:
+        if self.has_codes and self.origin not in BY_MACHINE:
+            return None  # A tool would put it in place of the translation, which has the codes.
         return self.match if self.percent >= _LEAST_SHOWN_PERCENT else None
 
     def note(self) -> str:

@@ -26,6 +26,7 @@ def ranked(wanted: Unit, rows: Mapping[int, Row]) -> list[Stored]:
     by_source = defaultdict[str, list[Stored]](list)
     for own in found:
         by_source[spelling(own.row.source)].append(own)
+    disputed = {source for source, own in by_source.items() if _contexts_disagree(own)}
     overruling = {own[0].row for own in by_source.values() if _overrules(own)}
 
     def rank(own: Stored) -> tuple[int, bool]:
@@ -33,7 +34,13 @@ def ranked(wanted: Unit, rows: Mapping[int, Row]) -> list[Stored]:
             return _SAME_CONTEXT, True
         return _fit(wanted, own.unit), _has_same_place(wanted, own.unit)
 
-    return sorted(found, key=rank, reverse=True)
+    def marked(own: Stored) -> Stored:
+        """An XLIFF unit's id does tell senses apart if another id has another translation."""
+        is_other = own.unit.place is not None and own.unit.context != wanted.context
+        is_doubtful = is_other and spelling(own.row.source) in disputed
+        return own._replace(is_from_other_context=True) if is_doubtful else own
+
+    return sorted(map(marked, found), key=rank, reverse=True)
 
 
 def _stored(wanted: Unit, row: Row, unit: Unit) -> Stored:
@@ -72,6 +79,11 @@ def _has_same_place(wanted: Unit, unit: Unit) -> bool:
     if wanted.plural and unit.plural:
         return wanted.plural[:2] == unit.plural[:2]
     return wanted.source == unit.source and wanted.plural == unit.plural
+
+
+def _contexts_disagree(newest_first: list[Stored]) -> bool:
+    latest = {own.unit.context: own.row.target for own in reversed(newest_first)}
+    return len({spelling(target) for context, target in latest.items() if context is not None}) > 1
 
 
 def _overrules(newest_first: list[Stored]) -> bool:

@@ -265,3 +265,23 @@ def test_a_cell_keeps_its_line_breaks(desk):
     desk.add(("csv", 'en,fr\r\n"One\r\ntwo three","Un deux\r\ntrois"\r\n'))
     assert desk.fill(po(("One\ntwo three", ""))) == ["Un deux\ntrois"]
     assert list(desk.memory) == [("One two three", "Un deux trois")]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_ids_that_disagree_make_a_match_doubtful(desk, version):
+    desk.add(xliff(("Open", "Ouvrir", "a"), ("Open", "Ouvert", "b"), ("Go", "Va", "c")))
+    desk.add(xliff(("Go", "Va", "d"), ("Stop", "Halte", "e")), xliff(("Stop", "Arrêt", "e")))
+    units = ("Open", None, "x"), ("Open", None, "a"), ("Go", None, "y"), ("Stop", None, "z")
+    desk.fill(xliff(*units, version=version))
+    assert ["other context" in own for own in desk.notes] == [True, False, False, False]
+    desk.fill(po(("Open", "")))
+    assert "other context" in desk.notes[0]
+
+
+@pytest.mark.parametrize(("version", "code"), [(1, '<x id="1"/>'), (2, '<ph id="1"/>')])
+def test_a_stored_match_is_not_offered_without_its_codes(desk, version, code):
+    desk.add(xliff(('Copy <x id="1"/>', 'Copier <x id="1"/>'), ("Go", "Va")))
+    given = xliff((f"Copy {code}", None), ("Go", None), version=version)
+    assert desk.fill(given) == [f"Copier {code}", "Va"]
+    written = "".join(own.read_text() for own in desk.folder.glob("*.xlf"))
+    assert "{}" not in written and written.count('origin="hybrid-mt"') == 1
