@@ -2,13 +2,18 @@
 
 import re
 
-_LABEL = re.compile(
-    r"(?:\b(?:v|ver|versions?|releases?|builds?|revisions?|kernel|sections?|chapters?|paragraphs?"
+_LABEL_WORD = (
+    r"(?:\b(?:sub)?(?:v|ver|versions?|releases?|builds?|revisions?|kernel|sections?|chapters?|paragraphs?"
     r"|points?|articles?|annex|appendix|figures?|fig|tables?|steps?|rules?|clauses?|items?"
     r"|abschnitte?n?|kapitel|absatz|artikel|nr|nummer|ziffer|rubriques?|chapitres?|paragraphes?)"
-    r"\.?\s?|§\s?|[^\W\d]-?)$",
-    re.I,
+    r"\.?\s?|§\s?)"
 )
+_LABEL = re.compile(rf"(?:{_LABEL_WORD}|[^\W\d]-?)$", re.I)
+# What comes before the last number of "subsections 18(1), (2)(a) and (2.1)".
+_REFERENCES = re.compile(
+    rf"{_LABEL_WORD}(?:[\d.,\s]|\([\w.]{{1,6}}\)|\b(?:and|or|to|et|ou|à|und|oder|bis)\b)*+$", re.I
+)
+_LONGEST_REFERENCES = 100
 _GOES_ON_AS_VERSION = re.compile(r"\.[x*]|\+(?!\d)|[a-z]\d|-?(?:alpha|beta|rc|dev)")
 _MEASURE = re.compile(
     r"[ -]?(?:[kKMGT]i?[Bb]\b|x\b|(?:m|b|tr)illion|thousand|per|times|fold|sec|minute|hour|day|week"
@@ -31,6 +36,14 @@ def is_amount(text: str, start: int, end: int, is_english: bool) -> bool | None:
     before = text[max(start - 30, 0) : start]
     if _LABEL.search(before) or _GOES_ON_AS_VERSION.match(text, end):
         return False
+    if before.endswith("(") and text.startswith(")", end):
+        before = text[max(start - _LONGEST_REFERENCES, 0) : start - 1]
+        if not before.strip() or _REFERENCES.search(before) or text.startswith(")(", end):
+            return False
+        if before.rstrip()[-1].isdigit():  # A mean and its deviation.
+            return True
+        if is_english and _SIMPLE.fullmatch(text, start, end):
+            return True if _BEFORE_AMOUNT.search(before) else None
     if not is_english or not _SIMPLE.fullmatch(text, start, end):
         return True
     if _MEASURE.match(text, end) or _BEFORE_AMOUNT.search(before):
