@@ -19,6 +19,7 @@ class Translated(NamedTuple):
 
 _LEAST_CHARACTERS = 30  # Shorter texts vary too much to judge.
 _LENGTH_RATIO = 2.2
+_SPARE_CHARACTERS = 15  # Translators often spell out a terse label, and seldom shorten one.
 _DENSE = frozenset(("ja", "ko", "zh"))  # One character there does the work of about three.
 
 
@@ -46,7 +47,8 @@ def _length(sentence: Translated) -> Iterator[str]:
         len(segment.prose) * (3 if language in _DENSE else 1)
         for segment, language in zip((source, translation), languages, strict=True)
     )
-    if max(given, found) >= max(_LEAST_CHARACTERS, _LENGTH_RATIO * min(given, found)):
+    limit = _LENGTH_RATIO * min(given, found) + (_SPARE_CHARACTERS if found > given else 0)
+    if max(given, found) >= max(_LEAST_CHARACTERS, limit):
         yield f"odd length: the translation is far {'shorter' if found < given else 'longer'}"
 
 
