@@ -19,6 +19,7 @@ from hybrid_mt.formats.po_header import (
     declaring_utf8,
     usual_plural_forms,
 )
+from hybrid_mt.text.russian_counts import has_one_plural
 
 log = logging.getLogger(__name__)
 
@@ -74,15 +75,15 @@ def _filled(entry: Entry, drafts: list[tuple[PluralForm, Draft]], size: int | No
     """Forms beyond the header's number stay only if the memory has them."""
     if size and any(draft.review.origin not in EXACT_MATCHES for _, draft in drafts[size:]):
         drafts = drafts[:size]
-    forms = [form for form, _ in drafts]
     texts, reviews = zip(*(form.string.restored(own, entry) for form, own in drafts), strict=True)
     review = weakest(reviews)
     guessed = [
         text
-        for form, text, own in zip(forms, texts, reviews, strict=True)
+        for (form, draft), text, own in zip(drafts, texts, reviews, strict=True)
         if form.count_at is not None
         and form.segment.text == entry.plural_source
         and own.origin in BY_MACHINE
+        and not has_one_plural(draft.segment)
     ]
     if len(set(guessed)) < len(guessed):
         review = replace(review, warnings=(*review.warnings, _SAME_FORMS))

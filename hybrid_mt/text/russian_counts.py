@@ -4,16 +4,18 @@ A system learns this only for the nouns that it has seen counted, and catalogues
 """
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from hybrid_mt.text.russian_dictionary import analyser
-from hybrid_mt.text.segment import Code, Segment
+from hybrid_mt.text.segment import Code, Part, Segment
 
 _WORD = re.compile(r"\s+([а-яёА-ЯЁ][а-яё]+(?:-[а-яё]+)?)(?![\w-])")
-_LAST_WORD = re.compile(r"(\w+)\s*\Z")
+_LAST_WORD = re.compile(r"(\w+)(?: ещ[её]| только)?\s*\Z")
 _MOST_ADJECTIVES = 3
 _AFTER_FIVE = {"год": "лет", "человек": "человек"}  # These differ from the usual plural.
-# The case of a count after each of these words. After any other, it is taken as a nominative.
+_HAVING = ("иметь", "содержать", "включать", "занимать")
+# The case of a count after each of these words.
 _CASES = {
     word: case
     for case, words in {
@@ -27,17 +29,52 @@ _CASES = {
 }
 
 
-def agreeing_with_counts(translation: Segment, language: str) -> Segment:
+def agreeing_with_counts(translation: Segment, language: str, source: Segment) -> Segment:
     if language != "ru":
         return translation
-    parts = list(translation.parts)
+    parts = list(_with_totals(translation, source))
     for at, count in enumerate(parts[:-1]):
         if isinstance(count, Code) and count.is_sample and isinstance(after := parts[at + 1], str):
             before = parts[at - 1] if at else ""
-            last = _LAST_WORD.search(before[-20:].lower()) if isinstance(before, str) else None
-            case = _CASES.get(last[1], "nomn") if last else "nomn"
+            last = _LAST_WORD.search(before[-40:].lower()) if isinstance(before, str) else None
+            case = _case_after(last[1]) if last else "nomn"
             parts[at + 1] = _counted(after, int(count.look), case)
     return Segment(tuple(parts))
+
+
+def has_one_plural(translation: Segment) -> bool:
+    """Whether its words are rightly the same after 2 and after 5, as in "из 2 файлов"."""
+    runs = zip(translation.parts, translation.parts[1:], translation.parts[2:], strict=False)
+    for before, count, after in runs:
+        if isinstance(count, Code) and count.is_sample and _WORD.match(str(after)):
+            last = _LAST_WORD.search(str(before)[-40:].lower())
+            return bool(last and _CASES.get(last[1], "accs") != "accs")
+    return False
+
+
+def _with_totals(translation: Segment, source: Segment) -> Iterator[Part]:
+    """Most often "of" has no word in Russian, so a system may drop that of "3 of 5 files"."""
+    runs = zip(source.parts, source.parts[1:], source.parts[2:], strict=False)
+    totals = {
+        (share, total)
+        for share, word, total in runs
+        if word in (" of ", " out of ") and isinstance(total, Code) and total.is_sample
+    }
+    padded = ["", *translation.parts, ""]
+    for before, part, after in zip(padded, translation.parts, padded[2:], strict=False):
+        yield " из " if part == " " and (before, after) in totals else part
+
+
+def _case_after(word: str) -> str:
+    if word in _CASES:
+        return _CASES[word]
+    reading = analyser().parse(word)[0]
+    tag = reading.tag
+    if not reading.is_known or tag.POS not in ("INFN", "VERB", "GRND") or "tran" not in tag:
+        return "nomn"
+    # A subject may follow its verb, as in "Файл использует 21 программа".
+    may_be_subject = {"sing", "indc"} in tag and tag.person in (None, "3per")
+    return "nomn" if may_be_subject and reading.normal_form not in _HAVING else "accs"
 
 
 def _counted(prose: str, count: int, case: str) -> str:
@@ -63,7 +100,7 @@ def _wanted(word: Any, noun: Any, count: int, case: str) -> set[str]:
     last_digit = 0 if count % 100 in range(11, 15) else count % 10
     if last_digit == 1:
         if case == "accs" and noun.gender != "femn":
-            case = "nomn"
+            case = "gent" if {"masc", "anim"} in noun else "nomn"
         return {"sing", case} if is_noun or not noun.gender else {"sing", case, noun.gender}
     if case not in ("nomn", "accs"):
         return {"plur", case}

@@ -134,7 +134,7 @@ class Pipeline:
         candidates = []
         for own in kept[: call.count or 1] or [self._in_pieces(request, call)]:
             found = [warning for check in CHECKS for warning in check(translated(own))]
-            segment = agreeing_with_counts(own.segment, languages[1])
+            segment = agreeing_with_counts(own.segment, languages[1], source)
             if keeper:
                 found += keeper.faults(segment).warnings()
                 segment = keeper.capitalised(segment)
