@@ -193,6 +193,8 @@ _TEXT = st.lists(_SYNTAX | st.characters(categories=["L", "N"]), max_size=6).map
 @settings(max_examples=30)
 @given(pairs=st.lists(st.tuples(*[_TEXT.filter(str.strip)] * 2), min_size=1, max_size=4))
 def test_cells_are_only_trimmed_and_composed(name, pairs):
+    # A semicolon on one side only would part alternatives.
+    pairs = [(f"{a};", f"{b};") if ";" in a + b else (a, b) for a, b in pairs]
     with tempfile.TemporaryDirectory() as folder:
         terms = read(saved(Path(folder, name), [("en", "fr"), *pairs]))
     clean = [tuple(unicodedata.normalize("NFC", own.strip()) for own in pair) for pair in pairs]

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import repeat
 from typing import NamedTuple
-from unicodedata import is_normalized, normalize
+from unicodedata import category, is_normalized, normalize
 
 from hybrid_mt.corpus.lines import one_line
 from hybrid_mt.errors import InputError
@@ -123,5 +123,10 @@ def _clean(cells: Sequence[str], rows: Sequence[int], file: str) -> list[str]:
             place = next(n for n, text in enumerate(texts) if found[0] in text)
             cause = f"a term holds the control character U+{ord(found[0]):04X}; remove it"
             raise InputError.at(file, rows[place], cause)
-        texts = [text if text.isprintable() else one_line(text) for text in texts]
+        texts = [text if text.isprintable() else _visible(one_line(text)) for text in texts]
     return texts if is_normalized("NFC", whole) else [normalize("NFC", text) for text in texts]
+
+
+def _visible(text: str) -> str:
+    """Text that is pasted may have a zero-width space or a mark of direction at its edges."""
+    return text.strip("".join(own for own in text if own.isspace() or category(own) == "Cf"))

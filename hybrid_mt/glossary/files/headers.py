@@ -8,6 +8,7 @@ from hybrid_mt.corpus.columns import HEADER_ROWS, Columns, Row, named_columns, u
 from hybrid_mt.corpus.languages import closeness
 from hybrid_mt.corpus.titles import Title, read_title
 from hybrid_mt.glossary.files.labels import bare, status_in
+from hybrid_mt.glossary.files.language_names import with_english_names
 
 _OWNER = "(?:(?:concept|entry|term|usage|translator|developer) )?"
 # Each field's titles. What is left of a title may name a language, as in "Status [fr]".
@@ -55,16 +56,22 @@ class Headers(NamedTuple):
         if self._name_languages(rows):
             return None
         titles = [self._term_titles(row) for row in rows[:HEADER_ROWS]]
-        return named_columns(titles, *self) or named_columns(_with_source(titles), *self)
+        return (
+            named_columns(titles, *self)
+            or named_columns(_with_source(titles), *self)
+            or named_columns([with_english_names(row, *self) for row in titles], *self)
+        )
 
     def unnamed(self, rows: Sequence[Row]) -> Columns | None:
         if self._name_languages(rows):
             return Columns(0, 1, 4)
         filled = [row for row in rows if any(map(str.strip, row))]
-        return unnamed_columns([*_with_source(filled[:1]), *filled[1:]], *self)
+        first = [with_english_names(row, *self) for row in filled[:1]]
+        return unnamed_columns([*_with_source(first), *filled[1:]], *self)
 
     def are_titles(self, first: str, second: str) -> bool:
-        titles = {read_title(cell, *self) for cell in _with_source([[first, second]])[0]}
+        row = with_english_names([first, second], *self)
+        titles = {read_title(cell, *self) for cell in _with_source([row])[0]}
         return len(titles - {Title()}) == 2
 
     def layout(self, columns: Columns, header: Row | None, sample: Sequence[Row]) -> Layout:
@@ -72,6 +79,7 @@ class Headers(NamedTuple):
         if header is None:
             sides = [TermColumn(columns.source, [])], [TermColumn(columns.target, [])]
             return Layout(*sides, [], (2, 3) if self._name_languages(sample) else None)
+        header = with_english_names(header, *self)
         fields = {place: own for place, cell in enumerate(header) if (own := self._field(cell))}
         titles = {n: read_title(cell, *self) for n, cell in enumerate(header) if n not in fields}
         names = [cell.strip() for cell in header]

@@ -101,6 +101,10 @@ def part_of_speech(label: str) -> str:
     return _PARTS.get(bare(label), label.strip().casefold())
 
 
+def known_part_of_speech(label: str) -> str:
+    return _PARTS.get(bare(label), "")
+
+
 @lru_cache(maxsize=1024)
 def gender(label: str) -> str:
     """Empty for a label such as "m/f" or "other", which leaves the system to guess."""

@@ -6,11 +6,16 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from hybrid_mt.corpus.formats import skipped_summary
+from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.corpus.lines import ENCODING_ADVICE, uncompressed_name
 from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.glossary.files.capitals import in_ordinary_case
+from hybrid_mt.glossary.files.remarks import as_meant
 from hybrid_mt.glossary.term import Term
 
 log = logging.getLogger(__name__)
@@ -40,7 +45,8 @@ def read_terms(path: StrPath, source: str, target: str, *, encoding: str = "utf-
     skipped: Counter[str] = Counter()
     try:
         with _no_collection():
-            terms: list[Term] = reader(path, source, target, encoding, skipped)
+            written = reader(path, source, target, encoding, skipped)
+            terms = _tidied(written, (base_language(source), base_language(target)), skipped)
     except InputError as error:
         raise InputError(error.marked.replace(ENCODING_ADVICE, _ENCODING_ADVICE)) from None
     if not terms:
@@ -49,6 +55,14 @@ def read_terms(path: StrPath, source: str, target: str, *, encoding: str = "utf-
     level = logging.WARNING if skipped else logging.INFO
     log.log(level, "%s: %s terms%s", path, f"{len(terms):,}", skipped_summary(skipped))
     return terms
+
+
+def _tidied(written: list[Term], languages: tuple[str, str], skipped: Counter[str]) -> list[Term]:
+    terms = as_meant(written, languages, skipped)
+    if not terms or terms[0].file == terms[-1].file:
+        return in_ordinary_case(terms, languages)
+    sheets = (list(own) for _, own in groupby(terms, attrgetter("file")))
+    return [term for sheet in sheets for term in in_ordinary_case(sheet, languages)]
 
 
 @contextmanager
