@@ -40,7 +40,8 @@ def is_amount(text: str, start: int, end: int, is_english: bool) -> bool | None:
         before = text[max(start - _LONGEST_REFERENCES, 0) : start - 1]
         if not before.strip() or _REFERENCES.search(before) or text.startswith(")(", end):
             return False
-        if before.rstrip()[-1].isdigit():  # A mean and its deviation.
+        # A mean's deviation, as in 3.5 (1.2), or a function's argument.
+        if before.rstrip()[-1].isdigit() or before[-1].isalpha():
             return True
         if is_english and _SIMPLE.fullmatch(text, start, end):
             return True if _BEFORE_AMOUNT.search(before) else None
