@@ -195,6 +195,7 @@ _TEXT = st.lists(_SYNTAX | st.characters(categories=["L", "N"]), max_size=6).map
 def test_cells_are_only_trimmed_and_composed(name, pairs):
     # A semicolon on one side only would part alternatives.
     pairs = [(f"{a};", f"{b};") if ";" in a + b else (a, b) for a, b in pairs]
+    pairs.append(("folder", "classeur"))  # So the sheet is not one in capitals.
     with tempfile.TemporaryDirectory() as folder:
         terms = read(saved(Path(folder, name), [("en", "fr"), *pairs]))
     clean = [tuple(unicodedata.normalize("NFC", own.strip()) for own in pair) for pair in pairs]

@@ -27,7 +27,9 @@ def in_ordinary_case(terms: list[Term], languages: tuple[str, str]) -> list[Term
 
 def _is_in_capitals(terms: list[Term]) -> bool:
     text = " ".join(f"{own.source} {own.target}" for own in terms if own.status != "keep")
-    words = [word for word in _WORD.findall(text) if word.lower() != word.upper()]
+    words = [
+        word for word in _WORD.findall(text) if word.isalpha() and word.lower() != word.upper()
+    ]
     long = [word.isupper() for word in words if len(word) >= _LONG]
     return len(long) > _LEAST_LONG * len(words) and sum(long) >= _LEAST_IN_CAPITALS * len(long)
 
