@@ -6,7 +6,7 @@ namespace hybrid_mt {
 namespace {
 
 constexpr size_t kProbabilities = 4;  // A table's further scores say where a pair came from.
-constexpr size_t kLongestArticle = 5;
+constexpr size_t kLongestArticle = 4;
 constexpr size_t kMostOptions = 60;  // Several terms in one phrase multiply their forms.
 
 // Whether one of these target words translates a word of the term.

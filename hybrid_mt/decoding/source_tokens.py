@@ -24,6 +24,7 @@ DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _IN_TURN, _WALL, _NUMBER_ORDER, _CLAUSE_ORDER = 1, 2, 4, 8
 _TIES = {Role.IN_TURN: _IN_TURN, Role.FIXED: _WALL, Role.STRAY: _WALL, Role.NUMBER: _NUMBER_ORDER}
 LONGEST_ANCHOR = 16
+_MOST_TOKENS = 1000  # As in cpp_ext/search/decoder.h.
 _SHOWN_PAIRS = {Role.OPENING: "<g>", Role.CLOSING: "</g>"}
 # Such as MB, kWp or rpm. It may be translated, but stays beside its number.
 _MAY_BE_UNIT = re.compile(r"(?=\w{1,4}$)(?:.+[A-Z].*|[A-Z]|[b-df-hj-np-tv-xz]{2,})|I\.E\.")
@@ -105,10 +106,14 @@ class SourceTokens:
 
     @property
     def is_sound(self) -> bool:
-        """False in the rare case that the tokenizer left a code with no tokens of its own."""
+        """False if the tokenizer left a code with no tokens, or terms split it into too many."""
         spans = [own[:2] for own in self.anchors] + [own[:2] for own in self.zones]
         longest = max((own.end - own.begin for own in self.anchors), default=0)
-        return all(begin < end for begin, end in spans) and longest <= LONGEST_ANCHOR
+        return (
+            all(begin < end for begin, end in spans)
+            and longest <= LONGEST_ANCHOR
+            and len(self.words) <= _MOST_TOKENS
+        )
 
     def _with_looks(self, sentence: Segment) -> tuple[str, str]:
         """The text that models read, and the same with spaces that make each code a token."""

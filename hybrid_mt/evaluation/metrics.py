@@ -104,7 +104,7 @@ def evaluate(
             signature = (
                 f"used:{used}|terms:{counter.total}|forbidden:{forbidden}|lang:{counter.languages}"
             )
-            share = 100 * used / counter.total if counter.total else 100.0
+            share = 100 * used / counter.total
             scores.append(Score(display_name(path), "terms", share, signature))
     return scores
 
@@ -123,7 +123,9 @@ def _term_counter(
     files = [] if isinstance(glossary, Glossary | Mapping) else as_paths(glossary)
     counter = TermCounter(as_glossary(glossary, *languages_for(given, texts, files)), source[1])
     if not counter.total:
-        log.warning("%s has none of the glossary's terms", source[0])
+        raise InputError.at(
+            source[0], None, "it has none of the glossary's terms, so there is no share"
+        )
     return counter
 
 

@@ -60,7 +60,8 @@ _ENGLISH = Grammar(
 _FRENCH = Grammar(
     {
         "noun": """
-            [sxz]/ many=
+            ([sxz]|web|internet)/ many=
+            ^/œil many=yeux
             (trav|vitr|cor|^ém|^b)/ail many=aux
             /al many=aux
             (^bleu|pneu)/ many=s
@@ -139,12 +140,12 @@ _GERMAN = Grammar(
         """,
         "verb": """
             ier/en present=t you=en participle=t participle:adj=te|ten|ter|tes gerund=end
-            ([dt]|[fgh]n)/en present=et you=en participle=<et|et|<en|en
-                participle:adj=<ete|<eten|ete|eten gerund=end infinitive:zu=>en|en
-            /en present=t you=en participle=<t|t|<en|en participle:adj=<te|<ten|te|ten gerund=end
-                infinitive:zu=>en|en
-            e[rl]/n present=t you=n participle=<t|t participle:adj=<te|<ten|te|ten gerund=nd
-                infinitive:zu=>n|n
+            ([dt]|[fgh]n)/en present=et you=en participle=<et|<en
+                participle:adj=<ete|<eten gerund=end infinitive:zu=>en
+            /en present=t you=en participle=<t|<en participle:adj=<te|<ten gerund=end
+                infinitive:zu=>en
+            e[rl]/n present=t you=n participle=<t participle:adj=<te|<ten gerund=nd
+                infinitive:zu=>n
         """,
     },
     "all",

@@ -57,11 +57,16 @@ class Glossary:
     @classmethod
     def of(cls, entries: Entries, source: str, target: str) -> Self:
         """From each term's translation, or several that are equally good."""
-        terms = (
-            Term(term.strip(), translation.strip())
-            for term, given in entries.items()
-            for translation in ([given] if isinstance(given, str) else given)
-        )
+        terms = []
+        for word, given in entries.items():
+            for own in given if isinstance(given, list | tuple) else [given]:
+                if not isinstance(word, str) or not isinstance(own, str):
+                    raise InputError(
+                        f"a term and its translation must be text, not {word!r} and {own!r}"
+                    )
+                # As in a file, a name that is its own translation is kept.
+                is_name = word == own and word != word.lower()
+                terms.append(Term(word.strip(), own.strip(), "keep" if is_name else "preferred"))
         return cls(terms, source, target)
 
     def __len__(self) -> int:

@@ -18,6 +18,7 @@ _LAST_UMLAUT = re.compile(r"[äöü](?=[^äöü]*$)")
 _PARTICLE = re.compile(
     "zurück|zusammen|weiter|hinzu|hoch|frei|fest|auf|aus|bei|ein|her|hin|mit|nach|vor|weg|ab|an|um|zu"
 )
+_INSEPARABLE = re.compile("(?:be|ge|er|ver|zer|ent|emp|miss|über|unter|wieder|hinter).*[aeiouäöü]")
 _INFIX = {"<": "ge", ">": "zu"}
 
 
@@ -93,7 +94,8 @@ class RegularInflection:
             head = next((at for at, word in enumerate(words) if word[0].isupper()), last)
             is_name = all(word[0].isupper() for word in words)
             return [last] if is_name else range(head + 1)
-        end = next((at for at, word in enumerate(words) if at and word in self._agreeing), last + 1)
+        small = (at for at, own in enumerate(words) if re.split("['’]", own)[0] in self._agreeing)
+        end = next(filter(None, small), last + 1)
         return [at for at in range(end) if words[at] not in self._agreeing] or [0]
 
     def _kind_of(self, words: Sequence[str], at: int, kind: Kind) -> Kind:
@@ -125,6 +127,8 @@ def _joined(stem: str, new: str) -> str:
         return stem + stem[-1] + new[1:]
     if mark in _INFIX:
         particle = found[0] if (found := _PARTICLE.match(stem)) else ""
+        if _INSEPARABLE.match(stem, len(particle)) if mark == "<" else not particle:
+            return stem + new[1:]
         return particle + _INFIX[mark] + stem[len(particle) :] + new[1:]
     return stem + new
 

@@ -25,10 +25,17 @@ def target_for(term: Term, use: Use, language: str) -> str:
     target = use.text if term.status == "keep" else term.target
     if term.status == "keep":
         is_ordinary = term.source.islower() and target[1:].islower()
-    else:
-        is_ordinary = term.source[0].isupper() and use.text[0].islower() and language != "de"
-        is_ordinary = is_ordinary and target.split()[0].istitle()
-    return lower(target[0], language) + target[1:] if is_ordinary else target
+        return lower(target, language) if is_ordinary else target
+    words = target.split()
+    if language == "de" or not (term.source[0].isupper() and use.text[0].islower()):
+        return target
+    # Where the source has a capital on every word, so may the target.
+    count = len(words) if len(term.source.split()) > 1 and term.source.istitle() else 1
+    count = len(words) if target.istitle() and len(words) > 2 else count
+    small = (
+        lower(own, language) if own.istitle() or own[1:].islower() else own for own in words[:count]
+    )
+    return " ".join([*small, *words[count:]])
 
 
 def suits_search(use: Use) -> bool:

@@ -99,7 +99,7 @@ _ARTICLES = {
         tous les | toutes les
         nouveaux | nouvelles
         certains | certaines""",
-        "[aeiouhàâéèêîôœ]",
+        "[aeiouàâéèêîôœ]|h(?!a[cdlmnrsu]|ub|ié|éros|ors|ou|ont|ot|oq|ern|ead|ome)",
     ),
     "it": Articles(
         """il/l' | la/l'

@@ -42,3 +42,11 @@ def test_russian_nouns_and_verbs(trained):
 def test_a_long_term_in_a_script_without_spaces(trained):
     term = "".join(map(chr, range(0x4E00, 0x4E14)))
     assert "widget" in trained("zh", "zh").translate(f"打开{term}", glossary={term: "widget"})
+
+
+def test_a_corrected_german_compound_is_not_taught_to_its_parts(trained, tmp_path):
+    german = trained("de")
+    with hybrid_mt.Memory.create(tmp_path / "m", "en", "de") as memory:
+        memory.add("Invalid file name", "Ungültiger Dokumentname")
+        assert "Dokumentname" in german.translate("The file name is empty", memory=memory)
+        assert "Dokument" not in german.translate("Enter your name", memory=memory)

@@ -215,3 +215,29 @@ def test_a_term_keeps_its_accelerator_and_its_small_words(french):
     assert french.translate("_CO2", glossary={"CO2": "dioxyde"}) == "_dioxyde"
     found = french.translate("Open the folders.", glossary={"folder": "écran non partagé"})
     assert found.startswith("Ouvrir les écrans non partagé")
+
+
+def test_a_spreadsheets_capitals_stay_out_of_the_sentence(french):
+    terms = {"Green Folder": "Classeur De Bureau", "Window": "Window"}
+    assert (
+        french.translate("Open the green folder.", glossary=terms)
+        == "Ouvrir le classeur de bureau."
+    )
+    assert french.translate("Open the window.", glossary=terms) == "Ouvrir la fenêtre."
+
+
+def test_only_a_terms_head_takes_the_plural(french):
+    for term, plural in ("capture d'écran", "captures d'écran"), ("site web", "sites web"):
+        assert (
+            french.translate("Copy the files.", glossary={"file": term}) == f"Copier les {plural}."
+        )
+
+
+def test_terms_that_make_a_sentence_too_long_to_search_lose_nothing(french):
+    found = french.translate("folder-" * 1200 + "x", glossary={"folder": "classeur"})
+    assert found.count("classeur") + found.count("folder") == 1200
+
+
+def test_a_name_in_a_correction_is_no_term(french, memory):
+    memory.add("Open the window.", "Ouvrir Acme.")
+    assert french.translate("Copy a green window.", memory=memory) == "Copier une fenêtre verte."

@@ -16,8 +16,10 @@ _COPULA = re.compile(
     r"(?:(?:ne|n&apos;|n ’|pas|plus|déjà|trop|non|a|ont|peut|peuvent|doit|doivent|va|vont|pu) )*"
     r"(?:est|sont|sera|seront|être|été) (?:(?:pas|plus|déjà|trop|non) )*"
 )
-_ROMANCE = ("es", "fr", "it", "pt")
-_PREPOSITIONS = frozenset(("de", "d&apos;", "’", "du", "des", "del", "do", "da", "di", "à", "en"))
+ROMANCE = ("es", "fr", "it", "pt")
+_PREPOSITIONS = frozenset(
+    ("de", "d&apos;", "’", "du", "des", "del", "do", "da", "di", "à", "en", "dans", "sous", "sans")
+)
 
 
 class Agreeing:
@@ -48,9 +50,13 @@ class Agreeing:
         self, words: list[str], origins: list[int], start: int, end: int, noun: Agreement
     ) -> None:
         """Changes both lists. The term's words are those from `start` to `end`."""
-        if noun.gender is not None and self._language in _ROMANCE:
+        if noun.gender is not None and self._language in ROMANCE:
             self._fit_adjective(words, origins, start, end, noun)
         self._fit_article(words, origins, start, noun)
+
+    def joins(self, first: str, second: str) -> bool:
+        """Whether two nouns that were neighbours in the source must be written as one."""
+        return False
 
     def _fit_article(self, words: list[str], origins: list[int], end: int, noun: Agreement) -> str:
         """Returns the article that now ends there, if any."""
@@ -89,9 +95,13 @@ class Agreeing:
             words[max(start - 2, 0) : start]
         ):
             return
-        if is_subject and (copula := _COPULA.match(" ".join(words[end:]))):
+        if copula := is_subject and _COPULA.match(" ".join(words[end:])):
             end += copula[0].count(" ")
-        if end < len(words) and words[end].islower() and not self._nouns.is_noun(words[end]):
+        if (
+            end < len(words)
+            and words[end].islower()
+            and (copula or not self._nouns.is_noun(words[end]))
+        ):
             wanted = ("many" if noun.is_plural else "one") + ":f" * (noun.gender == 1)
             words[end] = self._adjective_forms(words[end]).get(wanted, words[end])
 
@@ -106,7 +116,14 @@ class Agreeing:
                 if self._nouns.knows(form.words[0])
             )
             forms = {form.slot: form.words[0] for form in own}
-            if len(forms) == 4 and len(base[0]) > 3 and word not in self._nouns.function_words:
+            is_small = (
+                len(base[0]) <= 3 or base[0] in _PREPOSITIONS or word in self._nouns.function_words
+            )
+            if (
+                len(forms) == 4
+                and not is_small
+                and not (len(base[0]) <= 5 and self._nouns.is_grammatical(base[0]))
+            ):
                 return forms
         return {}
 

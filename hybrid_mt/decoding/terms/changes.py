@@ -53,21 +53,60 @@ class Comparer:
         # First the words that the table knows as other translations, so that the rest stand alone.
         for new in list(added):
             chances = {at: self._chance(draft.source[at], corrected[new]) for at in free}
-            if any(chances.values()):
+            if new in added and any(chances.values()):
                 source = max(chances, key=chances.__getitem__)
                 own = [at for at in dropped if origins[at] == source]
-                added.remove(new)
+                run = next(run for run in self._runs(corrected, added) if new in run)
+                words = run if len(own) > 1 else _span([new])
+                added = [at for at in added if at not in words]
                 free.remove(source)
                 dropped = [at for at in dropped if at not in own]
                 if own:
-                    found.append(Change(_span([source]), _span(own), _span([new])))
+                    found.append(Change(_span([source]), _span(own), words))
         runs = self._runs(draft.words, dropped), self._runs(corrected, added)
         pairs = list(_paired(runs, outlines))
         for old, words in [*pairs, *self._by_place(draft.words, corrected, runs, pairs)]:
             sources = {origins[at] for at in old if origins.get(at, -1) >= 0}
             if sources and len(sources) == len(span := _span(sorted(sources))):
                 found.append(Change(span, old, words))
-        return found, count
+        return [self._widened(own, draft, corrected) for own in found], count
+
+    def _widened(self, change: Change, draft: OwnTranslation, corrected: list[str]) -> Change:
+        """To all of a compound's source, and to all of a source word's translation."""
+        source, old, new = change
+
+        def chance(words: range, translation: range) -> float:
+            if min(words.start, translation.start) < 0:
+                return 0
+            usual = self._usual.chances(" ".join(draft.source[words.start : words.stop]))
+            return usual[tuple(draft.words[translation.start : translation.stop])]
+
+        taken = {origin for at, origin in enumerate(draft.origins) if at not in old}
+        for before, after in (1, 0), (0, 1):
+            wider = range(source.start - before, source.stop + after)
+            added = wider[0 if before else -1]
+            if (
+                0 <= added < len(draft.source)
+                and added not in taken
+                and is_lettered(draft.source[added])
+            ):
+                is_small = len(draft.source[added].encode()) <= _SHORTEST_TERM_BYTES
+                source = (
+                    wider
+                    if not is_small and chance(wider, old) > 2 * chance(source, old)
+                    else source
+                )
+            olds, news = (range(own.start - before, own.stop + after) for own in (old, new))
+            edge = 0 if before else -1
+            if 0 <= olds[edge] < len(draft.words) and 0 <= news[edge] < len(corrected):
+                is_kept = draft.words[olds[edge]].lower() == corrected[news[edge]].lower()
+                if (
+                    is_kept
+                    and draft.origins[olds[edge]] in source
+                    and chance(source, olds) > chance(source, old)
+                ):
+                    old, new = olds, news
+        return Change(source, old, new)
 
     def _by_place(
         self,

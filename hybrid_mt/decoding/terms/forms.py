@@ -86,19 +86,16 @@ class FormChooser:
             return False
         if part_of_speech == "verb" or all(form.kind == "verb" for form in forms):
             return True
-        nominal = (own for own in usual if any(s.startswith(("one", "many")) for s in own.slots))
-        as_verb = sum(own.probability for own in usual) > 2 * sum(
-            own.probability for own in nominal
-        )
+        as_verb = sum(own.probability * (1 if own.is_verb else -1) for own in usual) > 0
         if self._language == "en" or not self._nouns.knows(words[0]):
             return as_verb
         return self._usual.is_verb(words) or (as_verb and not self._nouns.is_noun(words[0]))
 
     def _trusted(self, forms: Sequence[Form]) -> Iterator[Form]:
-        """Of a slot's guesses, those that the system has seen. A plural is needed even so."""
+        """Of a slot's guesses, those that the system has seen. Some slots need one even so."""
         for slot in dict.fromkeys(form.slot for form in forms):
             own = [form for form in forms if form.slot == slot]
-            yield from self._seen(own, forms[0]) or own[: slot == "many"]
+            yield from self._seen(own, forms[0]) or own[: slot in ("many", "participle")]
 
     def _seen(self, guesses: list[Form], base: Form) -> list[Form]:
         """Of those for one slot."""

@@ -123,5 +123,8 @@ class GermanAgreeing(Agreeing):
             forms = forms_of((words[first],), "de")
             words[first] = next((f.words[0] for f in forms if f.slot == "one:gen"), words[first])
 
+    def joins(self, first: str, second: str) -> bool:
+        return all(own.replace("-", "").isalpha() and own[0].isupper() for own in (first, second))
+
     def _may_be_pronoun(self, words: list[str], at: int) -> bool:
         return words[at - 1 : at] == [","]

@@ -54,6 +54,9 @@ class Teacher:
         is_short = max(map(len, (source, old, new))) <= _MOST_WORDS
         if not is_short or not all(map(is_lettered, source + new)):
             return None
+        is_name = new[0][0].isupper() and old[0][0].islower() and change.new.start > 0
+        if is_name and not self._nouns.has_capitals:
+            return None
         usual = self._usual.chances(" ".join(source))
         likeliest = max(usual, key=usual.__getitem__, default=old)
         is_noun = all(self._nouns.seems_noun(own[0]) for own in (old, likeliest))

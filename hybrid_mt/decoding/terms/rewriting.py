@@ -9,7 +9,8 @@ from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.source_tokens import Tokenising
-from hybrid_mt.decoding.terms.agreeing import Agreeing
+from hybrid_mt.decoding.terms.agreeing import ROMANCE, Agreeing
+from hybrid_mt.decoding.terms.english import EnglishNouns
 from hybrid_mt.decoding.terms.forms import Choice, FormChooser
 from hybrid_mt.decoding.terms.german import GermanAgreeing, GermanFormChooser, GermanNouns
 from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
@@ -31,9 +32,11 @@ JOINER = "\ufdd5"  # Makes a term of several words one word of the search, with 
 _CACHED_TERMS = 20_000
 _OTHER_SLOT = -1.0
 _OTHER_GENDER = -0.3  # The phrase's other words may no longer agree.
+_LEAST_SHARE = 0.02
 _EXCEPTION = -4.0  # A corrected word may have another sense in this sentence.
 _BY_LANGUAGE: dict[str, tuple[type[Nouns], type[Agreeing], type[FormChooser]]] = {
     "de": (GermanNouns, GermanAgreeing, GermanFormChooser),
+    "en": (EnglishNouns, Agreeing, FormChooser),
     "ru": (RussianNouns, Agreeing, FormChooser),
 }
 
@@ -79,6 +82,11 @@ class TermRewriter:
             accepted |= self._accepted(words, term.part_of_speech)
             choices = self._chooser.choices(words, term.part_of_speech, use.groups, usual)
             most = max(choice.weight for choice in choices)
+            if use.is_learnt:  # A corrected noun says nothing about the verb that is spelt alike.
+                is_verb = choices[0].form.kind == "verb"
+                others = [own for own in usual if own.is_verb != is_verb]
+                accepted |= {" ".join(own.words) for own in others}
+                most /= max(1 - sum(own.probability for own in others), _LEAST_SHARE)
             for choice in sorted(choices, key=lambda own: -own.weight):
                 agreement = self._agreement(choice, term.gender)
                 forms.setdefault(tuple(self._tokens(choice.form.words).lower().split()), agreement)
@@ -116,6 +124,8 @@ class TermRewriter:
         form = self._tokens(choice.form.words)
 
         def agrees(usual: Usual) -> bool:
+            if self._language in ROMANCE:  # The words around it can be mended afterwards.
+                return True
             return new.gender is None or self.nouns.agreement(usual.base).gender == new.gender
 
         alike = [own for own, is_same in choice.replaces if is_same and agrees(own)]

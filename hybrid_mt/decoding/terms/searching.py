@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hybrid_mt import _native
 from hybrid_mt.decoding.engine import Decoded, Engine
-from hybrid_mt.decoding.source_tokens import SourceTokens, Tokenising
+from hybrid_mt.decoding.source_tokens import Anchor, SourceTokens, Tokenising, Zone
 from hybrid_mt.decoding.terms.agreeing import Agreeing
+from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
 from hybrid_mt.decoding.terms.corrected import CorrectedTerms
 from hybrid_mt.decoding.terms.placing import placed_uses
 from hybrid_mt.decoding.terms.rewriting import JOINER, SearchedTerm, TermRewriter
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 class SentenceTerms(NamedTuple):
     terms: list[tuple[int, int, SearchedTerm]]
     banned: list[str]
+    edges: set[int]  # Of the source's codes.
+    nouns: Nouns
     agreeing: Agreeing
 
     def constraints(self, tokens: SourceTokens) -> _native.Constraints:
@@ -42,9 +45,25 @@ class SentenceTerms(NamedTuple):
                 rest = tuple(word.lower() for word in words[at:])
                 if forms := [own for own in term.forms if rest[: len(own)] == own]:
                     form = max(forms, key=len)
-                    self.agreeing.fit(words, origins, at, at + len(form), term.forms[form])
+                    self._fit(words, origins, range(at, at + len(form)), end, term.forms[form])
                     break
         return found._replace(entry=replace(found.entry, text=" ".join(words)), origins=origins)
+
+    def _fit(
+        self, words: list[str], origins: list[int], own: range, end: int, noun: Agreement
+    ) -> None:
+        """`end` is the place of the source word after the term."""
+        start, stop = own.start, own.stop
+        is_next = origins[stop : stop + 1] == [end] and end not in self.edges
+        if (
+            is_next
+            and self.agreeing.joins(words[stop - 1], words[stop])
+            and self.nouns.is_noun(words[stop])
+        ):
+            noun = self.nouns.agreement((words[stop],))
+            words[stop - 1 : stop + 1] = [f"{words[stop - 1]}-{words[stop]}"]
+            del origins[stop - 1]
+        self.agreeing.fit(words, origins, start, stop, noun)
 
 
 class SearchTerms:
@@ -74,7 +93,9 @@ class SearchTerms:
             uses = tuple(sorted([*uses, *learnt], key=lambda use: use.start))
         placed = placed_uses(uses, tokens, self._how)
         terms = [(begin, end, self._rewriter.term(use)) for begin, end, use in placed]
-        return SentenceTerms(terms, banned, self._rewriter.agreeing)
+        spans: list[Anchor | Zone] = [*tokens.anchors, *tokens.zones]
+        edges = {edge for own in spans for edge in (own.begin, own.end)}
+        return SentenceTerms(terms, banned, edges, self._rewriter.nouns, self._rewriter.agreeing)
 
     @cached_property
     def _corrected(self) -> CorrectedTerms:

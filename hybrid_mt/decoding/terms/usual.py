@@ -20,6 +20,10 @@ class Usual(NamedTuple):
     slots: frozenset[str]  # Those that it may fill.
     base: tuple[str, ...]
 
+    @property
+    def is_verb(self) -> bool:
+        return not any(slot.startswith(("one", "many")) for slot in self.slots)
+
 
 class UsualTranslations:
     def __init__(self, table: _native.PhraseTable, nouns: Nouns, language: str) -> None:
@@ -38,8 +42,9 @@ class UsualTranslations:
         }
         # Longer phrases have them in forms that the term alone never has.
         for own in list(found.values())[:_INFLECTED]:
-            is_verb = not any(slot.startswith(("one", "many")) for slot in own.slots)
-            forms = [f for f in forms_of(own.base, self._language) if (f.kind == "verb") == is_verb]
+            forms = [
+                f for f in forms_of(own.base, self._language) if (f.kind == "verb") == own.is_verb
+            ]
             for form in forms:
                 if form.words not in found and all(map(self._nouns.knows, form.words)):
                     slots = frozenset(other.slot for other in forms if other.words == form.words)
@@ -83,6 +88,9 @@ class UsualTranslations:
             return frozenset(["one"]), words
         readings = list(bases_of(words, self._language, None if self._language == "ru" else bases))
         is_noun = self._nouns.is_noun(words[0]) or words[-1][0].isupper()
+        verbs = [own for own in readings if own[1].kind == "verb"]
+        if verbs and not is_noun and not any(self._nouns.is_noun(own[0]) for own, _ in readings):
+            readings = verbs  # French "supprimés" is no plural of a noun "supprimé".
         if not any(form.kind == "noun" for _, form in readings):
             if readings and not is_noun:
                 return frozenset(form.slot for _, form in readings), readings[0][0]
