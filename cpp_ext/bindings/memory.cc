@@ -12,7 +12,8 @@ void bind_memory(nb::module_& module) {
 
   nb::class_<MemoryMatch>(module, "MemoryMatch")
       .def(nb::init<std::string, std::string, float, std::vector<std::string>>(), "source"_a,
-           "target"_a, "similarity"_a, "barred"_a);
+           "target"_a, "similarity"_a, "barred"_a)
+      .def_ro("barred", &MemoryMatch::barred);
 
   module.def(
       "align_pair",

@@ -241,3 +241,8 @@ def test_terms_that_make_a_sentence_too_long_to_search_lose_nothing(french):
 def test_a_name_in_a_correction_is_no_term(french, memory):
     memory.add("Open the window.", "Ouvrir Acme.")
     assert french.translate("Copy a green window.", memory=memory) == "Copier une fenêtre verte."
+
+
+def test_a_term_that_is_written_in_the_plural_keeps_its_plural_company(french):
+    found = french.translate("Open the green windows.", glossary={"windows": "tiroirs"})
+    assert found == "Ouvrir les tiroirs verts."

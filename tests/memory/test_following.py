@@ -7,6 +7,9 @@ import pytest
 
 import hybrid_mt
 from hybrid_mt import InputError, Memory, Translator, _native
+from hybrid_mt.decoding.matches import for_decoder
+from hybrid_mt.decoding.source_tokens import Tokenising
+from hybrid_mt.text import TextProcessor
 
 JARGON = {"Katze": "crane", "Maus": "mouse", "Wolke": "cloud", "Uhr": "gauge"}
 LINE = "Die Katze hat die Wolke gesehen."
@@ -108,3 +111,13 @@ def test_a_memory_that_does_not_fit_is_refused(system, corpus, toy_model, memory
         )
     with pytest.raises(InputError, match="needs a system folder"):
         Translator(toy_model().ini, memory=memory)
+
+
+def test_no_word_is_rewarded_whose_source_the_line_lacks(system, memory):
+    memory.add("Die Katze hat die Blume gemalt.", "The cat has painted the flower.")
+    line = "Die Katze hat die Lampe gemalt."
+    how = Tokenising(
+        *(TextProcessor.load(system / f"{own}-text") for own in ("source", "target")), None
+    )
+    (match,) = for_decoder(memory.search(line), line, how)
+    assert match.barred == ["Blume"]

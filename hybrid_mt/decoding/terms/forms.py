@@ -50,6 +50,8 @@ class FormChooser:
         forms = forms_of(words, self._language, part_of_speech)
         is_verb = self._is_verb(words, part_of_speech, forms, usual)
         forms = tuple(form for form in forms if (form.kind == "verb") == is_verb)
+        if not is_verb and self._nouns.singular_of(words):
+            forms, groups = (Form(words, "noun", "many", True),), frozenset(["many"])
         in_slot, weights = defaultdict[str, list[Usual]](list), defaultdict[str, float](float)
         for own in usual:
             for slot in sorted(own.slots if is_verb else set(map(_nominal, own.slots))):

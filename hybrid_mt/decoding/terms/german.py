@@ -31,6 +31,9 @@ class GermanNouns(Nouns):
         singular = (own for own in shares if own not in ("der", "die", "den", "diese", "keine"))
         return sum(shares[own] for own in singular) <= 0.25 * sum(shares.values())
 
+    def _has_singular_articles(self, noun: str) -> bool:
+        return not self.may_be_plural(noun) or not noun.endswith(("en", "s"))
+
     def _noun_of(self, words: tuple[str, ...]) -> str:
         noun = next((own for own in words if own[0].isupper()), words[0])
         return noun.rpartition("-")[2] or noun

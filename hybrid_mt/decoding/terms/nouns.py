@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
-from hybrid_mt.glossary.inflection import forms_of
+from hybrid_mt.glossary.inflection import bases_of, forms_of
 from hybrid_mt.glossary.words import shared_start
 from hybrid_mt.text import TextProcessor
 from hybrid_mt.text.articles import articles_of
@@ -97,6 +97,17 @@ class Nouns:
         least = _GRAMMATICAL_IF_SHORT if len(word) <= 5 else _GRAMMATICAL
         is_common = any(10**own * model.word_count > least for own in scores)
         return is_common and (not self.is_noun(word.lower()) if self._markers else len(word) <= 3)
+
+    def singular_of(self, words: tuple[str, ...]) -> tuple[str, ...] | None:
+        """Of a term that is written in the plural, such as "réglages"."""
+        noun = self._noun_of(words)
+        if not self._markers or self._has_singular_articles(noun):
+            return None
+        bases = (own for own, form in bases_of((noun,), self._language) if form.slot == "many")
+        return next((own for own in bases if self.knows(own[0])), None)
+
+    def _has_singular_articles(self, noun: str) -> bool:
+        return self.has_genders and self.is_noun(noun, _LEAST_EVIDENCE)
 
     def stand_in(self, word: str) -> str:
         """A word that the models know, and that should behave as this one does."""

@@ -111,9 +111,9 @@ class TermRewriter:
         return texts | {capitalised(own, self._language) for own in texts}
 
     def _agreement(self, choice: Choice, gender: str) -> Agreement:
-        found = self.nouns.agreement(choice.base, True)._replace(
-            is_plural=choice.form.group == "many"
-        )
+        singular = self.nouns.singular_of(choice.base)
+        found = self.nouns.agreement(singular or choice.base, True)
+        found = found._replace(is_plural=choice.form.group == "many")
         if choice.form.kind != "noun":
             return found._replace(gender=None, is_plural=False)
         if gender and self.nouns.has_genders:
@@ -148,6 +148,8 @@ class TermRewriter:
         """Models know far more of the usual translation's company than of most terms'."""
         if alike and (len(alike.words) == 1 or len(alike.words) == len(form.split())):
             return " ".join(alike.words)
+        if choice.form.kind == "noun" and new.gender is None and self.nouns.has_genders:
+            new = new._replace(gender=0)
         typical = self.nouns.typical(new, choice.form.slot)
         return typical or " ".join(map(self.nouns.stand_in, form.split()))
 

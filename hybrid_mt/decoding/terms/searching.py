@@ -9,8 +9,8 @@ from hybrid_mt import _native
 from hybrid_mt.decoding.engine import Decoded, Engine
 from hybrid_mt.decoding.source_tokens import Anchor, SourceTokens, Tokenising, Zone
 from hybrid_mt.decoding.terms.agreeing import Agreeing
-from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
 from hybrid_mt.decoding.terms.corrected import CorrectedTerms
+from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
 from hybrid_mt.decoding.terms.placing import placed_uses
 from hybrid_mt.decoding.terms.rewriting import JOINER, SearchedTerm, TermRewriter
 from hybrid_mt.glossary.finding import Use
