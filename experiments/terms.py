@@ -83,7 +83,9 @@ def is_used(translations: Sequence[str], output: str, language: str) -> bool:
         return " ".join(Stemmer(language).stemWords(re.findall(r"\w+", text.lower())))
 
     edge = "" if language == "de" else " "  # A German term may be part of a compound.
-    return any(f"{edge}{stems(own)}{edge}" in f" {stems(output)} " for own in translations)
+    # Snowball gives some plurals another stem, as it does French "gabarits".
+    forms = (own + ending for own in translations for ending in ("", "s"))
+    return any(f"{edge}{stems(own)}{edge}" in f" {stems(output)} " for own in forms)
 
 
 def report(name: str, cases: Sequence[Case], outputs: Sequence[str], language: str) -> None:

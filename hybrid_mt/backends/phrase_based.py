@@ -95,7 +95,7 @@ class PhraseBased(SearchingBackend):
         from hybrid_mt.decoding.terms.searching import SearchTerms
 
         assert isinstance(self._engine, Engine)
-        return SearchTerms(self._engine, self._how)
+        return SearchTerms(self._engine, self._following, self._how)
 
     def _readings(self, sentence: Segment) -> Iterable[str]:
         return Original(sentence, self._how).readings

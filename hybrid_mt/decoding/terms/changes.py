@@ -57,7 +57,7 @@ class Comparer:
                 source = max(chances, key=chances.__getitem__)
                 own = [at for at in dropped if origins[at] == source]
                 run = next(run for run in self._runs(corrected, added) if new in run)
-                words = run if len(own) > 1 else _span([new])
+                words = run if len(run) <= len(own) else _span([new])
                 added = [at for at in added if at not in words]
                 free.remove(source)
                 dropped = [at for at in dropped if at not in own]
@@ -82,6 +82,9 @@ class Comparer:
             return usual[tuple(draft.words[translation.start : translation.stop])]
 
         taken = {origin for at, origin in enumerate(draft.origins) if at not in old}
+        others = [word for at, word in enumerate(draft.words) if at not in old]
+        near = (at for at in (source.start - 1, source.stop) if 0 <= at < len(draft.source))
+        taken |= {at for at in near if any(self._chance(draft.source[at], own) for own in others)}
         for before, after in (1, 0), (0, 1):
             wider = range(source.start - before, source.stop + after)
             added = wider[0 if before else -1]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.engine import Engine
@@ -11,12 +11,13 @@ from hybrid_mt.decoding.source_tokens import Tokenising
 from hybrid_mt.decoding.terms.lessons import Lesson, Teacher
 from hybrid_mt.decoding.terms.rewriting import TermRewriter
 from hybrid_mt.decoding.terms.witnesses import CorrectionIndex, Witnesses
+from hybrid_mt.decoding.with_memory import DEFAULT_MATCHES
 from hybrid_mt.glossary.finding import TermIndex, Use
 from hybrid_mt.glossary.inflection import are_forms_of_one_word, relatives_of
 from hybrid_mt.glossary.obeying import holds_target
 from hybrid_mt.glossary.term import Term
 from hybrid_mt.glossary.words import WORD, folded
-from hybrid_mt.memory.match import Match
+from hybrid_mt.memory.match import Correction, Match
 from hybrid_mt.text.segment import Segment
 
 if TYPE_CHECKING:
@@ -32,10 +33,13 @@ _RARE = 0.15
 class CorrectedTerms:
     """For each word, the newest correction that has it decides. Threads may share this."""
 
-    def __init__(self, engine: Engine, how: Tokenising, rewriter: TermRewriter) -> None:
+    def __init__(
+        self, engine: Engine, following: Engine, how: Tokenising, rewriter: TermRewriter
+    ) -> None:
         self._how, self._rewriter = how, rewriter
         self._languages = base_language(how.source.language), base_language(how.target.language)
-        self._lessons = lru_cache(_CACHED)(Teacher(engine, how, rewriter).lessons)
+        self._teacher = Teacher(engine, following, how, rewriter)
+        self._lessons = lru_cache(_CACHED)(self._lessons_of)
         self._indexes: WeakKeyDictionary[Memory, CorrectionIndex] = WeakKeyDictionary()
         self._likeliest = lru_cache(_CACHED)(self._likeliest_term)
         self._terms = lru_cache(_CACHED)(lambda *given: tuple(self._taught(*given)))
@@ -54,13 +58,13 @@ class CorrectedTerms:
         for word, own in zip(words, witnesses, strict=False):
             if own.corrections:
                 having = [match for match, its_words in matched if word in its_words]
-                terms += self._terms(word, own) or self._restored(word, having)
+                terms += self._terms(word, own, ref(memory)) or self._restored(word, having)
         uses = TermIndex(dict.fromkeys(terms), self._languages).uses(sentence) if terms else []
         return [use._replace(is_learnt=True) for use in uses]
 
-    def _taught(self, word: str, witnesses: Witnesses) -> Iterator[Term]:
+    def _taught(self, word: str, witnesses: Witnesses, memory: "ref[Memory]") -> Iterator[Term]:
         source, target = self._languages
-        (newest, *earlier), is_recent = witnesses
+        (newest, *earlier), is_recent, is_old = witnesses
         likeliest, nouns = self._likeliest(word).target, self._rewriter.nouns
         # Most words are settled here, without translating the correction.
         if (likeliest and nouns.is_grammatical(likeliest)) or self._has_likeliest(
@@ -72,11 +76,17 @@ class CorrectedTerms:
             self._has_likeliest(word, own.target) for own in earlier
         ):
             return
-        for lesson in self._lessons(newest.source, newest.target):
+        for lesson in self._lessons(newest, None if is_old else memory):
             if any(are_forms_of_one_word(word, own, source) for own in lesson.source):
                 agreeing = [holds_target(own.target, lesson.term, target) for own in earlier]
                 if _is_meant(lesson, agreeing, is_recent):
                     yield lesson.term
+
+    def _lessons_of(self, correction: Correction, memory: "ref[Memory] | None") -> list[Lesson]:
+        opened = memory() if memory else None
+        found = [] if opened is None else opened.search(correction.source, DEFAULT_MATCHES + 1)
+        matches = [own for own in found if not own.correction]
+        return self._teacher.lessons(correction.source, correction.target, matches)
 
     def _restored(self, word: str, having: Sequence[Match]) -> list[Term]:
         """A correction may bring back the system's own word, where other matches have another."""

@@ -1,14 +1,17 @@
 """The terms that one correction teaches: the words that it has in place of the system's own."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.engine import Engine
+from hybrid_mt.decoding.matches import for_decoder
 from hybrid_mt.decoding.source_tokens import Tokenising, as_searched
 from hybrid_mt.decoding.terms.changes import Change, Comparer, OwnTranslation, is_lettered
 from hybrid_mt.decoding.terms.rewriting import TermRewriter
 from hybrid_mt.glossary.inflection import bases_of
 from hybrid_mt.glossary.term import Term
+from hybrid_mt.memory.match import Match
 
 Words = tuple[str, ...]
 
@@ -26,21 +29,30 @@ class Lesson(NamedTuple):
 
 
 class Teacher:
-    def __init__(self, engine: Engine, how: Tokenising, rewriter: TermRewriter) -> None:
-        self._engine, self._how = engine.with_pop_limit(_POP_LIMIT), how
+    def __init__(
+        self, engine: Engine, following: Engine, how: Tokenising, rewriter: TermRewriter
+    ) -> None:
+        self._quick, self._following, self._how = engine.with_pop_limit(_POP_LIMIT), following, how
         self._nouns, self._usual, self._agreeing = rewriter.nouns, rewriter.usual, rewriter.agreeing
         self._source, self._target = (
             base_language(own.language) for own in (how.source, how.target)
         )
         self._comparer = Comparer(self._nouns, self._usual, self._target)
 
-    def lessons(self, source_text: str, target_text: str) -> list[Lesson]:
+    def lessons(
+        self, source_text: str, target_text: str, matches: Sequence[Match] = ()
+    ) -> list[Lesson]:
+        """With its `matches`, the system comes closer to the draft that the user corrected."""
         how = self._how
         pair = how.source.encode(source_text), how.target.encode(target_text)
         source, target = (own.split() for own in as_searched(pair, how.number_classes))
         if not source or max(len(source), len(target)) > _MOST_TOKENS:
             return []
-        ((entry, origins, _),) = self._engine.constrained(" ".join(source), None, (), None)
+        engine, recalled = (
+            self._following if matches else self._quick,
+            for_decoder(matches, source_text, how),
+        )
+        ((entry, origins, _),) = engine.constrained(" ".join(source), None, recalled, None)
         draft = OwnTranslation(source, entry.text.split(), origins)
         changes, count = self._comparer.changes(draft, target)
         found = (self._lesson(change, draft, target, count) for change in changes)

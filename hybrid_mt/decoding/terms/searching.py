@@ -67,8 +67,9 @@ class SentenceTerms(NamedTuple):
 
 
 class SearchTerms:
-    def __init__(self, engine: Engine, how: Tokenising) -> None:
-        self._engine, self._how = engine, how
+    def __init__(self, engine: Engine, following: Engine, how: Tokenising) -> None:
+        """`following` is the same engine, as it follows a memory."""
+        self._engines, self._how = (engine, following), how
         self._rewriter = TermRewriter(engine, how)
 
     def of(
@@ -99,7 +100,7 @@ class SearchTerms:
 
     @cached_property
     def _corrected(self) -> CorrectedTerms:
-        return CorrectedTerms(self._engine, self._how, self._rewriter)
+        return CorrectedTerms(*self._engines, self._how, self._rewriter)
 
 
 def _overlap(use: Use, other: Use) -> bool:

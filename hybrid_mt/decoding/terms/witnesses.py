@@ -12,14 +12,15 @@ if TYPE_CHECKING:
     from hybrid_mt.memory.memory import Memory
 
 _WITNESSES = 4
-_RECENT = 50  # Corrections.
+_RECENT, _OLD = 50, 150  # Corrections.
 
 
 class Witnesses(NamedTuple):
     """The newest corrections that have a word. The earlier ones may bear out the first."""
 
     corrections: tuple[Correction, ...]
-    is_recent: bool  # The first is among the last of all.
+    is_recent: bool  # The first is among the last few of all.
+    is_old: bool  # So many came after it that it deserves no long search.
 
 
 class CorrectionIndex:
@@ -52,5 +53,5 @@ class CorrectionIndex:
     def _of(self, forms: Iterable[str]) -> Witnesses:
         numbers = {own for form in forms for own in self._by_word.get(form, ())[-_WITNESSES:]}
         newest = sorted(numbers, reverse=True)[:_WITNESSES]
-        is_recent = bool(newest) and newest[0] >= len(self._listed) - _RECENT
-        return Witnesses(tuple(self._listed[own] for own in newest), is_recent)
+        age = len(self._listed) - newest[0] if newest else 0
+        return Witnesses(tuple(self._listed[own] for own in newest), age <= _RECENT, age > _OLD)
