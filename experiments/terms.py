@@ -26,7 +26,7 @@ from hybrid_mt import Glossary, Translator, train
 
 SOFTWARE = "gnome kde libreoffice libreoffice-help it system php debian-handbook".split()  # noqa: SIM905
 LARGE = 100_000
-RUNS = 5
+RUNS = 9
 
 
 class Case(NamedTuple):
@@ -113,7 +113,7 @@ def measure(task: str, system: Path, data: Path, split: str, folder: Path) -> No
 
 
 def large_glossary(data: Path, path: Path) -> None:
-    """Pairs of real words that seldom stand together, and the contrary terms, which do occur."""
+    """Of two or three real words each, which seldom stand together."""
     rng, rows = random.Random(0), dict[str, str]()
     source, target = (
         sorted(set(re.findall(r"\b[a-z]{4,}\b", " ".join(lines_of(data / "en-fr/kde/train", own)))))
@@ -121,8 +121,7 @@ def large_glossary(data: Path, path: Path) -> None:
     )
     while len(rows) < LARGE:
         rows[" ".join(rng.sample(source, rng.randint(2, 3)))] = " ".join(rng.sample(target, 2))
-    text = (data / "terms/contrary.en-fr.csv").read_text(encoding="utf-8")
-    path.write_text(text + "".join(f"{a},{b}\n" for a, b in rows.items()), encoding="utf-8")
+    path.write_text("en,fr\n" + "".join(f"{a},{b}\n" for a, b in rows.items()), encoding="utf-8")
 
 
 def speed(system: Path, data: Path, split: str) -> None:
@@ -140,17 +139,21 @@ def speed(system: Path, data: Path, split: str) -> None:
 
     with TemporaryDirectory() as folder:
         large_glossary(data, path := Path(folder, "large.csv"))
-        ways = [
-            (text, *own)
-            for own in ((), ("--glossary", path))
-            for text in (["Open the folder"], lines)
+        large = (f"--glossary={path}",)
+        ways = {
+            "none": (),
+            f"{LARGE:,} terms": large,
+            "and the contrary ones": (*large, f"--glossary={data}/terms/contrary.en-fr.csv"),
+        }
+        texts = ["Open the folder"], lines
+        runs = [
+            [seconds(text, *own) for own in ways.values() for text in texts] for _ in range(RUNS)
         ]
-        runs = [[seconds(*way) for way in ways] for _ in range(RUNS)]
-    start, whole, start_with, whole_with = map(statistics.median, zip(*runs, strict=True))
-    ratio = (whole_with - start_with) / (whole - start)
-    print(
-        f"{LARGE:,} terms: {start_with - start:.2f} s more to start, {ratio:.2f} of the time a line"
-    )
+    medians = list(map(statistics.median, zip(*runs, strict=True)))
+    for name, start, whole in zip(ways, medians[::2], medians[1::2], strict=True):
+        ratio = (whole - start) / (medians[1] - medians[0])
+        each = 1000 * (whole - start) / len(lines)
+        print(f"{name}: starts in {start:.2f} s; {each:.2f} ms a line, or {ratio:.2f}")
 
 
 def main() -> None:

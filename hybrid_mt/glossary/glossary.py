@@ -13,6 +13,7 @@ from hybrid_mt.glossary.finding import TermIndex
 from hybrid_mt.glossary.obeying import Demands
 from hybrid_mt.glossary.term import Status, Term
 from hybrid_mt.glossary.words import WORD
+from hybrid_mt.runtime.collection import no_collection
 from hybrid_mt.text.articles import GENDERS
 from hybrid_mt.text.codes.finding import with_codes
 from hybrid_mt.text.codes.layout import without_layout
@@ -28,6 +29,7 @@ Entries = Mapping[str, str | Sequence[str]]
 class Glossary:
     """It never changes, so threads and translators may share one."""
 
+    @no_collection()
     def __init__(self, terms: Iterable[Term], source: str, target: str) -> None:
         self.terms = tuple(map(_checked, terms))
         self.source, self.target = source, target
@@ -114,6 +116,13 @@ class Glossary:
 
 
 def _checked(term: Term) -> Term:
+    if (
+        term.status == "preferred"
+        and not term.gender
+        and term.source[:1].isalpha()
+        and term.target[:1].isalpha()
+    ):
+        return term
     if term.status == "keep":
         term = term._replace(target=term.source)
     if term.status not in _STATUSES:

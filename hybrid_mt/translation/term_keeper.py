@@ -1,7 +1,7 @@
 """Making any kind of system use one sentence's terms."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from hybrid_mt.backends.protocol import Backend, Call, Request, Result
 from hybrid_mt.glossary.finding import Use
@@ -23,6 +23,7 @@ class TermKeeper:
     glossary: Glossary
     sentence: Segment
     demands: Demands
+    _faults: dict[Segment, Demands] = field(default_factory=dict, compare=False)
 
     def request(self, request: Request, as_codes: Collection[Use] = ()) -> Request:
         text, language = readable(self.sentence), self.glossary.languages[1]
@@ -67,7 +68,9 @@ class TermKeeper:
         return request, replace(result, candidates=kept)
 
     def faults(self, translation: Segment) -> Demands:
-        return self.glossary.faults(self.demands, translation)
+        if translation not in self._faults:
+            self._faults[translation] = self.glossary.faults(self.demands, translation)
+        return self._faults[translation]
 
     def capitalised(self, translation: Segment) -> Segment:
         return with_first_capital(translation, self.sentence, self.glossary.languages[1])

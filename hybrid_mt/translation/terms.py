@@ -13,7 +13,7 @@ from hybrid_mt.translation.term_keeper import TermKeeper
 
 
 def with_terms(piece: Piece, glossary: Glossary) -> Piece:
-    if isinstance(piece, Result):
+    if isinstance(piece, Result) or (isinstance(piece, Segment) and not piece.text.strip()):
         return piece
     if isinstance(piece, Segment):  # It has no prose, but a name such as "CO2" may be a term.
         sentence = without_layout(piece)

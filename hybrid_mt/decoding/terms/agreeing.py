@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import product
 
 from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
-from hybrid_mt.glossary.inflection import bases_of, forms_of
+from hybrid_mt.glossary.inflection import bases_of, forms_of, possible_bases
 from hybrid_mt.text.articles import GENDERS, Row, articles_of
 
 _CACHED_WORDS = 50_000
@@ -107,9 +107,10 @@ class Agreeing:
 
     def _forms_as_adjective(self, word: str) -> dict[str, str]:
         """By slot. Only a word that the models know in all four forms is taken for an adjective."""
-        for base in dict.fromkeys(
-            [*(base for base, _ in bases_of((word,), self._language)), (word,)]
-        ):
+        if len(word) <= 3:
+            return {}
+        known = {(own,) for own in possible_bases(word, self._language) if self._nouns.knows(own)}
+        for base in [*(base for base, _ in bases_of((word,), self._language, known)), (word,)]:
             own = (
                 form
                 for form in forms_of(base, self._language, "adjective")

@@ -1,10 +1,7 @@
 """The terms of a glossary file. A new format is one module and one entry in the table."""
 
-import gc
 import logging
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from itertools import groupby
 from operator import attrgetter
@@ -17,6 +14,7 @@ from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.glossary.files.capitals import in_ordinary_case
 from hybrid_mt.glossary.files.remarks import as_meant
 from hybrid_mt.glossary.term import Term
+from hybrid_mt.runtime.collection import no_collection
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +42,7 @@ def read_terms(path: StrPath, source: str, target: str, *, encoding: str = "utf-
     reader = getattr(import_module(f"hybrid_mt.glossary.files.{found[0]}"), found[1])
     skipped: Counter[str] = Counter()
     try:
-        with _no_collection():
+        with no_collection():
             written = reader(path, source, target, encoding, skipped)
             terms = _tidied(written, (base_language(source), base_language(target)), skipped)
     except InputError as error:
@@ -63,15 +61,3 @@ def _tidied(written: list[Term], languages: tuple[str, str], skipped: Counter[st
         return in_ordinary_case(terms, languages)
     sheets = (list(own) for _, own in groupby(terms, attrgetter("file")))
     return [term for sheet in sheets for term in in_ordinary_case(sheet, languages)]
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Rows hold no cycles, and searching them for some would double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
