@@ -45,7 +45,9 @@ class Demands(NamedTuple):
             places = {
                 at for own in use.allowed + kept for at in _places(own, words, language, True)
             }
-            if len(places) < seen[use.terms]:
+            # A target such as "(auto)" is a code with no words to read.
+            signed = (own.target for own in use.allowed if not own.target[0].isalnum())
+            if max([len(places), *map(translation.text.count, signed)]) < seen[use.terms]:
                 missed.append(use)
         broken = (own for own in self.forbidden if holds_target(translation.prose, own, language))
         return Demands(tuple(missed), tuple(broken))

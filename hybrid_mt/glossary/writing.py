@@ -54,7 +54,8 @@ def code_for(use: Use, language: str) -> Code:
         text = next((" ".join(own.words) for own in forms if own.slot == "many"), text)
     # What is not to be translated keeps its small first letter too.
     kind = Code if term.status == "keep" and use.text[0].islower() else TermCode
-    return kind(text, Role.MOVABLE, text if _LOOK.fullmatch(text) else "")
+    is_readable = _LOOK.fullmatch(text) and len(WORD.findall(text)) <= _MOST_WORDS
+    return kind(text, Role.MOVABLE, text if is_readable else "")
 
 
 def with_first_capital(translation: Segment, source: Segment, language: str) -> Segment:

@@ -148,6 +148,8 @@ TARGETS = [
     "C++",
     "non vert",
     "x (y)",
+    "(auto)",
+    "#tag",
     "Écran",
     "a*",
     "pas",
