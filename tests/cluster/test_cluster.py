@@ -176,7 +176,8 @@ def test_a_worker_elsewhere_must_have_the_same_memory(cluster, system, tmp_path,
                 remote.translate(CORRECTION[0])
             distribute()
             assert remote.translate(CORRECTION[0]) == "Newer."
-    cluster.wait_until(lambda: not list(Path(folder).rglob("memory-*")))
+    # Unlike rglob, os.walk survives a folder that is removed under it.
+    cluster.wait_until(lambda: not any("/memory-" in own for own, _, _ in os.walk(folder)))
 
 
 def test_an_endless_input_is_read_only_a_little_ahead(cluster, system):
