@@ -8,7 +8,6 @@ import json
 import re
 from functools import lru_cache
 from typing import Any, get_args
-from xml.sax.saxutils import quoteattr
 
 from lxml import etree
 
@@ -26,7 +25,15 @@ from hybrid_mt.formats.inline import (
     text_of,
 )
 from hybrid_mt.formats.tmx import ATTRIBUTES, CODES, date_of, segment_of
-from hybrid_mt.formats.xml import NOT_IN_XML, SAFE_PARSING, XML_LANGUAGE, Element, name_of, xml_text
+from hybrid_mt.formats.xml import (
+    NOT_IN_XML,
+    SAFE_PARSING,
+    XML_LANGUAGE,
+    Element,
+    name_of,
+    xml_attributes,
+    xml_text,
+)
 
 _OURS, _CONTEXT = "x-hybrid-mt", "x-context"
 _FIELDS_WITH_TYPES = {
@@ -93,9 +100,9 @@ def as_tu(unit: Unit, languages: tuple[str, str]) -> str:
     elements += _property(_OURS, _as_json(unit, is_wrapped))
     for text, language, own, side in zip(unit[:2], languages, numbers, remarks, strict=True):
         content = _content(text, list(own) if is_wrapped else None)
-        elements += f"<tuv xml:lang={language}{_written(side.attributes)}>{side.elements}"
+        elements += f"<tuv xml:lang={language}{xml_attributes(side.attributes)}>{side.elements}"
         elements += f"<seg>{content}</seg></tuv>"
-    return f"<tu{_written(attributes)}>{elements}</tu>\n"
+    return f"<tu{xml_attributes(attributes)}>{elements}</tu>\n"
 
 
 def _all_remarks(
@@ -125,7 +132,8 @@ def _remark(element: Element) -> str:
     name = name_of(element)
     given = {"type": element.get("type", "x-unknown")} if name == "prop" else {}
     given |= {own: value for key, own in _REMARK_ATTRIBUTES.items() if (value := element.get(key))}
-    return f"<{name}{_written(given)}>{xml_text(''.join(map(str, element.itertext())))}</{name}>"
+    text = "".join(map(str, element.itertext()))
+    return f"<{name}{xml_attributes(given)}>{xml_text(text)}</{name}>"
 
 
 @lru_cache(maxsize=1024)
@@ -208,7 +216,3 @@ def _unwrapped(segment: Element | None) -> Text:
 
 def _property(kind: str, text: str) -> str:
     return f'<prop type="{kind}">{xml_text(text)}</prop>'
-
-
-def _written(attributes: dict[str, str]) -> str:
-    return "".join(f" {name}={quoteattr(value)}" for name, value in attributes.items())

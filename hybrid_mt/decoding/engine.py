@@ -65,8 +65,8 @@ class Engine:
     def decoder(self, weights: Sequence[float]) -> _native.Decoder:
         return _native.Decoder(self.table, self._features, weights, self._settings, self._fidelity)
 
-    def translate(self, tokens: str, matches: Matches = ()) -> str:
-        found = (self._decoder.decode(piece, 1, matches, scored=False) for piece in pieces(tokens))
+    def translate(self, tokens: str) -> str:
+        found = (self._decoder.decode(piece, 1, (), scored=False) for piece in pieces(tokens))
         return " ".join(best.text for (best,) in found)
 
     def constrained(

@@ -38,6 +38,13 @@ class Tokenising:
     is_tokenised: bool = False  # The input is, already.
     shows_pairs: bool = False  # As tags, for an engine that does not say where its words came from.
 
+    def searched_pair(self, source: str, target: str) -> tuple[str, str]:
+        pair = self.source.encode(source), self.target.encode(target)
+        return as_searched(pair, self.number_classes)
+
+    def searched_source(self, text: str) -> str:
+        return as_searched((self.source.encode(text), ""), self.number_classes)[0]
+
 
 def as_searched(pair: tuple[str, str], classes: NumberClasses | None) -> tuple[str, str]:
     """A pair of token strings, to learn or to tune from, in the form that the search meets."""

@@ -1,6 +1,5 @@
 """What each form of a PO plural entry translates, for filling it in and for learning from it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,14 +9,12 @@ from hybrid_mt import _native
 from hybrid_mt.corpus.languages import closeness
 from hybrid_mt.corpus.lines import one_line
 from hybrid_mt.corpus.po import entry_unit, read_catalogue
-from hybrid_mt.documents.po_strings import PoString
+from hybrid_mt.documents.po_strings import POSITION, PoString
 from hybrid_mt.formats.po import Entry
 from hybrid_mt.formats.po_header import FEW_COUNTS, PLURAL_COUNTS, Header
 from hybrid_mt.text.number_classes import sample_numbers
 from hybrid_mt.text.plurals import count_place, with_look, with_placeholders
 from hybrid_mt.text.segment import Code, Segment
-
-_POSITION = re.compile(r"(?<=%)\d+\$")
 
 
 class PluralForm(NamedTuple):
@@ -99,9 +96,9 @@ def plural_examples(path: Path, target: str, encoding: str) -> Iterator[tuple[st
 
 def _places_of(count: Code, segment: Segment) -> list[int]:
     """In the order of the arguments: a translation may write "%d of %d" as "%2$d %1$d"."""
-    name = _POSITION.sub("", count.text)
+    name = POSITION.sub("", count.text)
     codes = ((own.text, at) for at, own in enumerate(segment.parts) if isinstance(own, Code))
-    return [at for text, at in sorted(codes) if _POSITION.sub("", text) == name]
+    return [at for text, at in sorted(codes) if POSITION.sub("", text) == name]
 
 
 def _spelt(segment: Segment, at: int, look: str) -> str:

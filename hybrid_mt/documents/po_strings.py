@@ -36,7 +36,7 @@ _SYNTAXES = {
     "boost": rf"(?P<numbered>%\d+%|%\|\d+\$[^|]*\|)|%\|[^|]*\||{_PRINTF}",
     "gcc-internal": rf"%[<>']|{_PRINTF}",
 }
-_POSITION = re.compile(r"(?<=%)\d+\$")
+POSITION = re.compile(r"(?<=%)\d+\$")
 _ENDING = re.compile(r"(\A%[^a-zA-Z(<{]*[hlLqjzZtw]*[a-zA-Z])[a-z]*\Z")  # A stored one may differ.
 _LAYOUT = re.compile(rf"(?<=[%)])[-+ #0'I]*{_WIDTH}(?:\.{_WIDTH})?(?=[a-zA-Z<])")
 _VALID = re.compile(r"%(?:\([^()]*\))?[-+#'I\d$*.]*+(?:<PRI\w+>|[hlLqjzt]*+[%acdeEfFgGimnoprsuxX])")
@@ -100,12 +100,12 @@ class PoString:
         """The arguments that its directives take: each one's place, or 0, and its type or name."""
         taken, turns = set(), count(1)
         for code in self._with_directives(text).codes:
-            name = _LAYOUT.sub("", _ENDING.sub(r"\1", _POSITION.sub("", code.text)))
+            name = _LAYOUT.sub("", _ENDING.sub(r"\1", POSITION.sub("", code.text)))
             # A lone sign counts, since it breaks the format.
             if (code.role is Role.FIXED and len(name) > 1) or name in ("%%", "%m"):
                 continue
             place = 0
-            if position := _POSITION.search(code.text):
+            if position := POSITION.search(code.text):
                 place = int(position[0][:-1])
             elif code.role is Role.IN_TURN:
                 place = [next(turns) for _ in range(1 + code.text.count("*"))][-1]
@@ -120,7 +120,7 @@ class PoString:
 
     def _directives(self, text: str) -> Counter[str]:
         codes = self._with_directives(text).codes
-        found = (_POSITION.sub("", code.text) for code in codes if code.text != "''")
+        found = (POSITION.sub("", code.text) for code in codes if code.text != "''")
         return Counter(_ENDING.sub(r"\1", text) for text in found)
 
 

@@ -5,8 +5,9 @@ from itertools import count
 from xml.sax.saxutils import quoteattr
 
 from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, Review
+from hybrid_mt.formats.inline import prose_as_xml
 from hybrid_mt.formats.xliff import trados_segment
-from hybrid_mt.formats.xml import NOT_IN_XML, Element, xml_text
+from hybrid_mt.formats.xml import Element, xml_attributes
 from hybrid_mt.formats.xml_source import XmlSource
 from hybrid_mt.memory.match import Match
 
@@ -101,9 +102,8 @@ def _pair(unit: Element, match: Match) -> str:
 def _element(unit: Element, name: str, attributes: Mapping[str, str], content: str) -> str:
     """In the unit's own namespace."""
     name = f"{unit.prefix}:{name}" if unit.prefix else name
-    written = "".join(f" {key}={quoteattr(value)}" for key, value in attributes.items())
-    return f"<{name}{written}>{content}</{name}>"
+    return f"<{name}{xml_attributes(attributes)}>{content}</{name}>"
 
 
 def _text(text: str) -> str:
-    return xml_text(NOT_IN_XML.sub("", text))
+    return prose_as_xml(text, character="")

@@ -4,11 +4,17 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, groupby
 from typing import Literal, NamedTuple, Protocol
-from xml.sax.saxutils import quoteattr
 
 from lxml import etree
 
-from hybrid_mt.formats.xml import NOT_IN_XML, SAFE_PARSING, Element, name_of, xml_text
+from hybrid_mt.formats.xml import (
+    NOT_IN_XML,
+    SAFE_PARSING,
+    Element,
+    name_of,
+    xml_attributes,
+    xml_text,
+)
 
 OPENINGS = {"bpt": "ept", "bx": "ex", "sc": "ec", "sm": "em"}
 CHARACTER = "x-hybrid-mt-character"  # The type of a TMX <ph> that does the work of XLIFF's <cp>.
@@ -60,8 +66,7 @@ class _Portable:
                 attributes |= {f"xmlns:{prefix}": space} if prefix != "xml" else {}
                 name = f"{prefix}:{name}"
             attributes[name] = str(value)
-        written = "".join(f" {name}={quoteattr(value)}" for name, value in attributes.items())
-        return f"<{name_of(element)}{written}>", f"</{name_of(element)}>"
+        return f"<{name_of(element)}{xml_attributes(attributes)}>", f"</{name_of(element)}>"
 
 
 PORTABLE = _Portable()

@@ -1,7 +1,7 @@
 """What TMX, XLIFF and TBX share as XML. No DTD or external entity is ever loaded."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, cast
 from xml.sax.saxutils import escape, quoteattr
@@ -35,6 +35,11 @@ def line_of(element: Element) -> int | None:
 
 def xml_text(text: str) -> str:
     return escape(text, {"\r": "&#13;"})
+
+
+def xml_attributes(attributes: Mapping[str, str]) -> str:
+    """Each with the space before it."""
+    return "".join(f" {name}={quoteattr(value)}" for name, value in attributes.items())
 
 
 def xml_language(code: str) -> str:

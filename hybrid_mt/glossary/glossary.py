@@ -11,7 +11,7 @@ from hybrid_mt.corpus.languages import base_language, closeness
 from hybrid_mt.errors import InputError, Paths, as_paths
 from hybrid_mt.glossary.finding import TermIndex
 from hybrid_mt.glossary.obeying import Demands
-from hybrid_mt.glossary.term import Status, Term
+from hybrid_mt.glossary.term import Status, Term, plain_status
 from hybrid_mt.glossary.words import WORD
 from hybrid_mt.runtime.collection import no_collection
 from hybrid_mt.text.articles import GENDERS
@@ -66,9 +66,7 @@ class Glossary:
                     raise InputError(
                         f"a term and its translation must be text, not {word!r} and {own!r}"
                     )
-                # As in a file, a name that is its own translation is kept.
-                is_name = word == own and word != word.lower()
-                terms.append(Term(word.strip(), own.strip(), "keep" if is_name else "preferred"))
+                terms.append(Term(word.strip(), own.strip(), plain_status(word, own)))
         return cls(terms, source, target)
 
     def __len__(self) -> int:

@@ -16,3 +16,8 @@ class Term(NamedTuple):
     row: int = 0
     concept: int = 0  # The number of its entry in a termbase, from 1. A plain row has none.
     gender: str = ""  # Of the target: masculine, feminine or neuter. With none, it is guessed.
+
+
+def plain_status(source: str, target: str) -> Status:
+    """A name has a capital. Another word may be the same in both languages, and is inflected."""
+    return "keep" if source == target != target.lower() else "preferred"

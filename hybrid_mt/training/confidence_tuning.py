@@ -10,7 +10,7 @@ from hybrid_mt.backends.protocol import Call, Request, Result
 from hybrid_mt.confidence.defaults import DEFAULTS
 from hybrid_mt.confidence.model import Signals
 from hybrid_mt.decoding.folder import System
-from hybrid_mt.decoding.source_tokens import as_searched
+from hybrid_mt.decoding.source_tokens import Tokenising
 from hybrid_mt.errors import StrPath
 from hybrid_mt.memory.memory import Memory
 from hybrid_mt.runtime.progress import progress
@@ -38,10 +38,10 @@ def with_confidence(
     ):
         sample = dev[:: 1 + (len(dev) - 1) // _MOST_PAIRS]
         pairs = [(source.decode(own[0]), target.decode(own[1])) for own in sample]
-        sources, numbers = {own[0] for own in dev}, system.number_classes
+        sources, how = {own[0] for own in dev}, Tokenising(source, target, system.number_classes)
 
         def is_in_dev(text: str) -> bool:
-            return as_searched((source.encode(text), ""), numbers)[0] in sources
+            return how.searched_source(text) in sources
 
         with closing(Pipeline(_Unaided(system, is_in_dev), threads)) as pipeline:
             alone = fitted(*examples(pipeline, pairs, Call()), DEFAULTS["alone"])

@@ -9,7 +9,7 @@ from hybrid_mt.decoding.engine import Engine, Matches
 from hybrid_mt.decoding.folder import System
 from hybrid_mt.decoding.matches import for_decoder
 from hybrid_mt.decoding.mira import tune_weights
-from hybrid_mt.decoding.source_tokens import Tokenising, as_searched
+from hybrid_mt.decoding.source_tokens import Tokenising
 from hybrid_mt.decoding.with_memory import TUNING_MATCHES, MemoryTuning, following_memory
 from hybrid_mt.errors import StrPath
 from hybrid_mt.memory.memory import Memory
@@ -51,17 +51,13 @@ def _matches(system: System, memory: StrPath, sentences: Sequence[str]) -> list[
         closing(TextProcessor.load(system.source_text)) as source,
         closing(TextProcessor.load(system.target_text)) as target,
     ):
-        found, how = [], Tokenising(source, target, numbers := system.number_classes)
-
-        def encoded(text: str) -> str:
-            return as_searched((source.encode(text), ""), numbers)[0]
-
+        found, how = [], Tokenising(source, target, system.number_classes)
         for tokens in sentences:
             text = source.decode(tokens)
             others = [
                 match
                 for match in opened.search(text, TUNING_MATCHES + 1)
-                if match.similarity < 1 and encoded(match.source) != tokens
+                if match.similarity < 1 and how.searched_source(match.source) != tokens
             ]
             found.append(for_decoder(others[:TUNING_MATCHES], text, how))
         return found

@@ -45,9 +45,7 @@ class Comparer:
             for at, own in enumerate(draft.words)
             if at not in origins and self._is_content(own)
         }
-        free = sorted(
-            {*origins.values(), *range(len(draft.source))} - (kept - {*origins.values()}) - {-1}
-        )
+        free = [at for at in range(len(draft.source)) if at not in kept or at in origins.values()]
         outlines = self._outline(draft.words, dropped), self._outline(corrected, added)
         found = []
         # First the words that the table knows as other translations, so that the rest stand alone.

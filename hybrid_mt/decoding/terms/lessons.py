@@ -6,14 +6,13 @@ from typing import NamedTuple
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.matches import for_decoder
-from hybrid_mt.decoding.source_tokens import Tokenising, as_searched
+from hybrid_mt.decoding.source_tokens import Tokenising
 from hybrid_mt.decoding.terms.changes import Change, Comparer, OwnTranslation, is_lettered
 from hybrid_mt.decoding.terms.rewriting import TermRewriter
+from hybrid_mt.glossary.form import Words
 from hybrid_mt.glossary.inflection import bases_of
 from hybrid_mt.glossary.term import Term
 from hybrid_mt.memory.match import Match
-
-Words = tuple[str, ...]
 
 _POP_LIMIT = 100  # The draft only has to show which words the system would choose.
 _MOST_TOKENS = 80
@@ -44,8 +43,7 @@ class Teacher:
     ) -> list[Lesson]:
         """With its `matches`, the system comes closer to the draft that the user corrected."""
         how = self._how
-        pair = how.source.encode(source_text), how.target.encode(target_text)
-        source, target = (own.split() for own in as_searched(pair, how.number_classes))
+        source, target = map(str.split, how.searched_pair(source_text, target_text))
         if not source or max(len(source), len(target)) > _MOST_TOKENS:
             return []
         engine, recalled = (
@@ -97,7 +95,7 @@ class Teacher:
 
     def _verb_of(self, words: Words) -> Words | None:
         """The infinitive, if they are known as a verb and not as a noun."""
-        if self._nouns.is_noun(words[0]) or (self._target == "de" and words[0].istitle()):
+        if self._nouns.is_noun(words[0]) or (self._nouns.has_capitals and words[0].istitle()):
             return None
         words = words[0].lower(), *words[1:]
         bases = [

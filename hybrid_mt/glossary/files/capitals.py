@@ -5,6 +5,7 @@ import re
 
 from hybrid_mt.glossary.files.leading_articles import without_article
 from hybrid_mt.glossary.term import Term
+from hybrid_mt.text.capitals import lower
 
 log = logging.getLogger(__name__)
 
@@ -54,4 +55,4 @@ def _lowered(term: Term, source: str, target: str) -> Term:
 
 
 def _lower(text: str, language: str) -> str:
-    return (text.replace("I", "ı") if language in ("tr", "az") else text).replace("İ", "i").lower()
+    return lower(text.replace("İ", "i"), language)

@@ -13,7 +13,7 @@ from unicodedata import category, is_normalized, normalize
 
 from hybrid_mt.corpus.lines import one_line
 from hybrid_mt.errors import InputError
-from hybrid_mt.glossary.term import Term
+from hybrid_mt.glossary.term import Term, plain_status
 
 MAX_TERM_CHARACTERS = 1000
 
@@ -75,10 +75,7 @@ def terms_of(entries: Entries, file: str, skipped: Counter[str]) -> list[Term]:
 def _status(source: str, target: str, given: str) -> str:
     """Empty for an entry that asks for nothing."""
     if source and target:
-        if given and given != "preferred":
-            return given
-        # A name has a capital. Another word may be the same in both languages, and is inflected.
-        return "keep" if source == target != target.lower() else "preferred"
+        return given if given and given != "preferred" else plain_status(source, target)
     return given if (source and given == "keep") or (target and given == "forbidden") else ""
 
 

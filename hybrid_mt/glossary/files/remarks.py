@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hybrid_mt.errors import InputError
 from hybrid_mt.glossary.files import labels
 from hybrid_mt.glossary.files.leading_articles import article_pattern, without_article
-from hybrid_mt.glossary.term import Term
+from hybrid_mt.glossary.term import Term, plain_status
 
 _KEEP = (
     r"dnt|do(?: not|n['’]t) translate|no[nt][ -]?translatable|keep (?:as is|in english)"
@@ -100,8 +100,9 @@ def _readings(term: Term, source: str, target: str) -> Iterator[Term]:
             gender=second.gender or ("" if rank else term.gender),
         )
         own = without_article(own, source, target)
-        is_name = own.status == "preferred" and own.source == own.target != own.target.lower()
-        yield own._replace(status="keep") if is_name else own
+        if own.status == "preferred":
+            own = own._replace(status=plain_status(own.source, own.target))
+        yield own
 
 
 def _require_same_placeholders(term: Term) -> None:
