@@ -13,6 +13,7 @@ pytest_plugins = [
         "backends",
         "joint_models",
         "memories",
+        "pretrained",
         "toy_french",
         "toy_ini",
         "toy_system",

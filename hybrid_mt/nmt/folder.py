@@ -1,6 +1,5 @@
 """A neural system's folder: system.json, the subwords, the weights, and perhaps a calibration."""
 
-import zlib
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
@@ -9,7 +8,7 @@ from typing import Any, Self
 
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.nmt.settings import NmtSettings
-from hybrid_mt.runtime.manifest import checksummed_json, read_manifest
+from hybrid_mt.runtime.manifest import checksummed_json, crc32_of, read_manifest
 from hybrid_mt.runtime.output import require_new_folder
 
 MANIFEST, SUBWORDS, WEIGHTS = "system.json", "subwords.model", "model.safetensors"
@@ -21,7 +20,6 @@ FORMAT = "hybrid-mt neural system"
 
 _CHECKSUMS_SINCE = 2
 _MODEL_FILES = (SUBWORDS, WEIGHTS)
-_READ_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Description:
 
     def write(self, folder: Path) -> None:
         """The subwords and the weights must be there already, since it holds their checksums."""
-        checksums = {name: _crc32(folder / name) for name in _MODEL_FILES}
+        checksums = {name: crc32_of(folder / name) for name in _MODEL_FILES}
         manifest = {"format": FORMAT, "version": FORMAT_VERSION, "crc32": checksums, **asdict(self)}
         (folder / MANIFEST).write_text(checksummed_json(manifest), encoding="utf-8")
 
@@ -53,7 +51,7 @@ def require_undamaged(folder: StrPath) -> None:
             return
         checksums = {Path(folder, name): manifest["crc32"][name] for name in _MODEL_FILES}
     for path, checksum in checksums.items():
-        if _crc32(path) != checksum:
+        if crc32_of(path) != checksum:
             cause = f"the file is damaged: it does not match its checksum in {MANIFEST}"
             raise InputError.at(path, None, cause)
 
@@ -67,11 +65,3 @@ def _manifest_of(folder: StrPath) -> AbstractContextManager[dict[str, Any]]:
     if not path.is_file():
         raise InputError.at(folder, None, "not a system that `hybrid-mt nmt train` made")
     return read_manifest(path, FORMAT, FORMAT_VERSION, checksum_since=_CHECKSUMS_SINCE)
-
-
-def _crc32(path: Path) -> int:
-    checksum = 0
-    with path.open("rb") as file:
-        while chunk := file.read(_READ_BYTES):
-            checksum = zlib.crc32(chunk, checksum)
-    return checksum

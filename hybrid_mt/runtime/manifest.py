@@ -10,6 +10,7 @@ from typing import Any
 from hybrid_mt.errors import InputError
 
 _CHECKSUM = "checksum"
+_READ_BYTES = 1 << 20
 
 
 def format_of(path: Path) -> str | None:
@@ -58,6 +59,14 @@ def checksummed_json(entries: dict[str, Any]) -> str:
     """The text of a manifest that nobody edits, with a checksum of its entries."""
     as_read = json.loads(json.dumps(entries))
     return json.dumps(entries | {_CHECKSUM: _checksum_of(as_read)}, indent=2) + "\n"
+
+
+def crc32_of(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(_READ_BYTES):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum
 
 
 def _checksum_of(entries: dict[str, Any]) -> int:

@@ -159,6 +159,20 @@ def translating_with_moses(system, decoder):
     translator.close()
 
 
+def translating_with_a_pretrained_model(folder):
+    from hybrid_mt.pretrained.model import Model
+
+    model = Model(folder, 2)
+    expected = model.translate([LINE])
+
+    def translate():
+        assert model.translate([LINE]) == expected
+
+    with repeating(translate, translate):
+        for _ in range(FORKS):
+            in_child(lambda: (translate(), model.close()))
+
+
 def continuing_a_stream():
     stream = ordered_map(str, repeat(1), 2)
     next(stream)

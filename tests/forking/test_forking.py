@@ -23,6 +23,10 @@ def test_a_child_translates_searches_adds_and_closes(system, tmp_path):
     run("translating_with_a_memory", STORED / system, tmp_path)
 
 
+def test_a_child_runs_a_pretrained_model(tiny_converted):
+    run("translating_with_a_pretrained_model", tiny_converted)
+
+
 def test_both_processes_finish_a_reading_of_the_memory(tmp_path):
     run("iterating_over_a_memory", tmp_path)
 

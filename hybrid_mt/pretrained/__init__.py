@@ -1,0 +1,1 @@
+"""Fetching, fine-tuning and running a pretrained Transformer. Importing this loads no torch."""

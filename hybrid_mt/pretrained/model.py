@@ -1,0 +1,141 @@
+"""Translating with a converted model. This needs neither torch nor the network."""
+
+import json
+import math
+import threading
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from hybrid_mt.errors import InputError, StrPath, require_within
+from hybrid_mt.pretrained.alphabets import letters_of
+from hybrid_mt.pretrained.folder import (
+    END,
+    SUBWORDS,
+    VOCABULARIES,
+    of_each_side,
+    read_description,
+    require_undamaged,
+)
+from hybrid_mt.pretrained.holes import HOLE, restored
+from hybrid_mt.pretrained.packages import require_packages
+from hybrid_mt.pretrained.subwords import Side, Subwords
+from hybrid_mt.runtime.forking import before_fork, no_fork
+
+DEFAULT_BEAM, MAX_BEAM = 4, 100
+
+_BATCH_TOKENS = 4096  # Of the source, times the beam. More takes memory and gains no speed.
+# A translation may have twice its source's subwords and some more, rounded up to one of these
+# limits. A batch has one limit, so a sentence's neighbours do not change where a loop is cut.
+_LIMITS = (32, 48, 64, 96, 128, 192, 256, 384, 512)
+_SPARE = 20
+
+
+@dataclass(frozen=True)
+class Output:
+    text: str  # With U+FFFD for a character that the model cannot write and the source lacks.
+    log_probability: float  # The sum over its subwords.
+    length: int  # In subwords, with the one that ends it.
+    is_cut: bool = False  # It reached the limit on length, which is nearly always by a loop.
+
+
+class Model:
+    """Up to `threads` threads may call it at once, and each call runs on one core."""
+
+    def __init__(self, folder: StrPath, threads: int, beam: int = DEFAULT_BEAM) -> None:
+        require_within("the beam", beam, 1, MAX_BEAM)
+        self.description = read_description(folder)
+        require_packages("ctranslate2")
+        self._folder, self._threads, self._beam = Path(folder).absolute(), threads, beam
+        self._limits = [min(limit, self.description.positions) for limit in _LIMITS]
+        self._loading = threading.Lock()
+        self._engine: Any = None
+        with no_fork:
+            self._loaded()
+            self._subwords = self._read_subwords()
+        before_fork(self.close)  # A child would wait for ever for the engine's threads.
+
+    @cached_property
+    def unwritable_letters(self) -> str:
+        """Those of the target language, in both cases."""
+        return "".join(filter(self._subwords.target.lacks, letters_of(self.description.target)))
+
+    def fits(self, sentence: str) -> bool:
+        return self._limit(self._subwords.source.split(sentence)) is not None
+
+    def translate(self, sentences: Sequence[str], count: int = 1) -> list[list[Output]]:
+        """Up to `count` for each, best first. A blank one, or one that does not fit, gets none."""
+        by_limit = defaultdict[int, dict[str, list[str]]](dict)
+        for sentence in sentences:
+            pieces = self._subwords.source.split(sentence)
+            if pieces and (limit := self._limit(pieces)):
+                by_limit[limit][sentence] = self._subwords.framed_source(pieces)
+        found: dict[str, list[Output]] = {}
+        for limit, sources in by_limit.items():
+            waiting = sorted(sources, key=lambda own: len(sources[own]))
+            size = _BATCH_TOKENS // (len(sources[waiting[-1]]) * max(self._beam, count))
+            size = math.ceil(len(waiting) / math.ceil(len(waiting) / max(size, 1)))
+            for at in range(0, len(waiting), size):
+                batch = waiting[at : at + size]
+                results = self._search([sources[own] for own in batch], count, limit)
+                found |= {own: self._outputs(own, r) for own, r in zip(batch, results, strict=True)}
+        return [list(found.get(sentence, ())) for sentence in sentences]
+
+    def close(self) -> None:
+        """Frees the weights and the threads. A later call loads them again."""
+        self._engine = None
+
+    def _limit(self, pieces: Sequence[str]) -> int | None:
+        return next((own for own in self._limits if own >= 2 * len(pieces) + _SPARE), None)
+
+    @no_fork
+    def _search(self, sources: list[list[str]], count: int, limit: int) -> Any:
+        start = list(self.description.frame.target_start)
+        return self._loaded().translate_batch(
+            sources,
+            target_prefix=[start] * len(sources) if start else None,
+            beam_size=max(self._beam, count),
+            num_hypotheses=count,
+            max_input_length=0,
+            max_decoding_length=limit,
+            return_scores=True,
+            return_end_token=True,
+        )
+
+    def _outputs(self, sentence: str, result: Any) -> list[Output]:
+        side, forced = self._subwords.target, len(self.description.frame.target_start)
+        outputs = []
+        for tokens, mean in zip(result.hypotheses, result.scores, strict=True):
+            if HOLE in (text := side.join(tokens)):
+                text = restored(text, side.as_read(sentence), side.lacks)
+            outputs.append(
+                Output(text, mean * len(tokens), len(tokens) - forced, tokens[-1] != END)
+            )
+        return outputs
+
+    def _loaded(self) -> Any:
+        with self._loading:
+            if (engine := self._engine) is None:
+                import ctranslate2
+
+                require_undamaged(self._folder, self.description)
+                try:
+                    engine = self._engine = ctranslate2.Translator(
+                        str(self._folder),
+                        compute_type="int8",
+                        inter_threads=self._threads,
+                        intra_threads=1,
+                    )
+                except (RuntimeError, ValueError) as error:
+                    cause = f"CTranslate2 {ctranslate2.__version__} cannot load it: {error}"
+                    raise InputError.at(self._folder, None, cause) from None
+            return engine
+
+    def _read_subwords(self) -> Subwords:
+        splitters = of_each_side(self._folder, SUBWORDS)
+        source, target = zip(splitters, of_each_side(self._folder, VOCABULARIES), strict=True)
+        sides = {own: Side(own[0], json.loads(own[1].read_bytes())) for own in {source, target}}
+        return Subwords(sides[source], sides[target], self.description.frame)
