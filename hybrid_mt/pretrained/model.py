@@ -24,14 +24,15 @@ from hybrid_mt.pretrained.holes import HOLE, restored
 from hybrid_mt.pretrained.packages import require_packages
 from hybrid_mt.pretrained.subwords import Side, Subwords
 from hybrid_mt.runtime.forking import before_fork, no_fork
+from hybrid_mt.runtime.streaming import groups_of
 
 DEFAULT_BEAM, MAX_BEAM = 4, 100
 
 _BATCH_TOKENS = 4096  # Of the source, times the beam. More takes memory and gains no speed.
-# A translation may have twice its source's subwords and some more, rounded up to one of these
-# limits. A batch has one limit, so a sentence's neighbours do not change where a loop is cut.
-_LIMITS = (32, 48, 64, 96, 128, 192, 256, 384, 512)
-_SPARE = 20
+_LONGEST, _SPARE = 512, 20  # A translation may have twice its source's subwords, and some more.
+# A batch is padded to a multiple of this. Its length changes how sums are rounded, and through the
+# 8-bit weights even the words. So a sentence always gets the same, whatever its neighbours.
+_PADDED_BY = 8
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Model:
         self.description = read_description(folder)
         require_packages("ctranslate2")
         self._folder, self._threads, self._beam = Path(folder).absolute(), threads, beam
-        self._limits = [min(limit, self.description.positions) for limit in _LIMITS]
+        self._longest = min(_LONGEST, self.description.positions)
         self._loading = threading.Lock()
         self._engine: Any = None
         with no_fork:
@@ -64,23 +65,22 @@ class Model:
         return "".join(filter(self._subwords.target.lacks, letters_of(self.description.target)))
 
     def fits(self, sentence: str) -> bool:
-        return self._limit(self._subwords.source.split(sentence)) is not None
+        return 2 * len(self._subwords.source.split(sentence)) + _SPARE <= self._longest
 
     def translate(self, sentences: Sequence[str], count: int = 1) -> list[list[Output]]:
         """Up to `count` for each, best first. A blank one, or one that does not fit, gets none."""
-        by_limit = defaultdict[int, dict[str, list[str]]](dict)
-        for sentence in sentences:
-            pieces = self._subwords.source.split(sentence)
-            if pieces and (limit := self._limit(pieces)):
-                by_limit[limit][sentence] = self._subwords.framed_source(pieces)
+        by_length = defaultdict[int, dict[str, list[str]]](dict)
+        for sentence in filter(self.fits, sentences):
+            if pieces := self._subwords.source.split(sentence):
+                source = self._subwords.framed_source(pieces)
+                by_length[math.ceil(len(source) / _PADDED_BY) * _PADDED_BY][sentence] = source
         found: dict[str, list[Output]] = {}
-        for limit, sources in by_limit.items():
-            waiting = sorted(sources, key=lambda own: len(sources[own]))
-            size = _BATCH_TOKENS // (len(sources[waiting[-1]]) * max(self._beam, count))
-            size = math.ceil(len(waiting) / math.ceil(len(waiting) / max(size, 1)))
-            for at in range(0, len(waiting), size):
-                batch = waiting[at : at + size]
-                results = self._search([sources[own] for own in batch], count, limit)
+        for length, sources in by_length.items():
+            waiting = list(sources)
+            size = max(_BATCH_TOKENS // (length * max(self._beam, count)), 1)
+            size = math.ceil(len(waiting) / math.ceil(len(waiting) / size))
+            for batch in groups_of(waiting, size):
+                results = self._search([sources[own] for own in batch], count, length)
                 found |= {own: self._outputs(own, r) for own, r in zip(batch, results, strict=True)}
         return [list(found.get(sentence, ())) for sentence in sentences]
 
@@ -88,22 +88,21 @@ class Model:
         """Frees the weights and the threads. A later call loads them again."""
         self._engine = None
 
-    def _limit(self, pieces: Sequence[str]) -> int | None:
-        return next((own for own in self._limits if own >= 2 * len(pieces) + _SPARE), None)
-
     @no_fork
-    def _search(self, sources: list[list[str]], count: int, limit: int) -> Any:
-        start = list(self.description.frame.target_start)
+    def _search(self, sources: list[list[str]], count: int, length: int) -> Any:
+        """One more sentence, with next to nothing to translate, pads the others to `length`."""
+        start, subwords = list(self.description.frame.target_start), self._subwords
+        filler = [*subwords.framed_source(subwords.source.split(".")), *[END] * length][:length]
         return self._loaded().translate_batch(
-            sources,
-            target_prefix=[start] * len(sources) if start else None,
+            [*sources, filler],
+            target_prefix=[start] * (len(sources) + 1) if start else None,
             beam_size=max(self._beam, count),
             num_hypotheses=count,
             max_input_length=0,
-            max_decoding_length=limit,
+            max_decoding_length=min(2 * length + _SPARE, self._longest),
             return_scores=True,
             return_end_token=True,
-        )
+        )[:-1]
 
     def _outputs(self, sentence: str, result: Any) -> list[Output]:
         side, forced = self._subwords.target, len(self.description.frame.target_start)

@@ -1,5 +1,6 @@
 """Work on a stream with several threads, without waiting for more of it to arrive."""
 
+import math
 import os
 import threading
 from collections import deque
@@ -12,21 +13,23 @@ from typing import Generic, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_ITEMS_AHEAD_PER_THREAD = 32
+AHEAD = 32
 _GROUPS_AHEAD = 32
+_GROWTH = 4
 
 
 def ordered_map(
-    function: Callable[[Item], Result], items: Iterable[Item], threads: int
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int = AHEAD
 ) -> Iterator[Result]:
     """Like `map`. Each result is given as soon as it and those before it are ready.
 
     `Executor.map` would read all the input first, and so never answer a pipe that stays open.
+    This takes about `ahead` items for each thread before their turn.
     """
     if threads == 1:
         yield from map(function, items)
         return
-    pending: Queue[Future[Result] | None] = Queue(threads * _ITEMS_AHEAD_PER_THREAD)
+    pending: Queue[Future[Result] | None] = Queue(threads * ahead)
     pool = ThreadPoolExecutor(threads)
 
     def feed() -> None:
@@ -71,10 +74,18 @@ class Arrivals(Generic[Item]):
         threading.Thread(target=self._feed, args=[items], daemon=True).start()
 
     def __iter__(self) -> Iterator[list[Item]]:
-        while group := self._take():
-            yield group
-        if self._end and not isinstance(self._end, StopIteration):
-            raise self._end
+        return self._groups(lambda: self._size)
+
+    def for_slow_work(self, threads: int) -> Iterator[list[Item]]:
+        """Small groups come first, for a prompt answer, and last, to keep all threads busy."""
+        most = 0
+
+        def size() -> int:
+            nonlocal most
+            most = min(most * _GROWTH or 1, self._size)
+            return min(most, max(math.ceil(len(self._waiting) / threads), self._size // _GROWTH**2))
+
+        return self._groups(size)
 
     def has_next(self) -> bool:
         """Whether the next group, or the end, would come without a wait."""
@@ -83,11 +94,17 @@ class Arrivals(Generic[Item]):
     def close(self) -> None:
         self._finish(StopIteration())
 
-    def _take(self) -> list[Item]:
+    def _groups(self, size: Callable[[], int]) -> Iterator[list[Item]]:
+        while group := self._take(size):
+            yield group
+        if self._end and not isinstance(self._end, StopIteration):
+            raise self._end
+
+    def _take(self, size: Callable[[], int]) -> list[Item]:
         with self._changed:
             self._changed.wait_for(self.has_next)
             self._changed.notify()
-            return [self._waiting.popleft() for _ in range(min(self._size, len(self._waiting)))]
+            return [self._waiting.popleft() for _ in range(min(size(), len(self._waiting)))]
 
     def _feed(self, items: Iterable[Item]) -> None:
         room = self._size * _GROUPS_AHEAD

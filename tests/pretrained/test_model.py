@@ -60,7 +60,7 @@ def test_a_loop_ends_soon_and_long_input_is_not_cut(tiny_converted):
     model, long = Model(tiny_converted, 1), "The cat sees the dog. " * 30
     assert model.fits("The cat.") and not model.fits(long)
     (looping,), too_long = model.translate(["The cat.", long])
-    assert (looping.is_cut, looping.length, too_long) == (True, 32, [])
+    assert (looping.is_cut, looping.length, too_long) == (True, 36, [])
 
 
 def test_translating_loads_neither_torch_nor_the_hub(tiny_converted):
