@@ -13,7 +13,9 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import ContextDecorator
-from weakref import WeakMethod
+from types import MethodType
+from typing import Any
+from weakref import WeakKeyDictionary
 
 Method = Callable[[], None]
 
@@ -65,24 +67,31 @@ class _Gate(ContextDecorator):
 # that has yet to enter: a fork that arrives meanwhile would wait for ever.
 no_fork = _Gate()
 
-_before_fork: set[WeakMethod[Method]] = set()
-_in_child: set[WeakMethod[Method]] = set()
+# By object. A WeakMethod would print an error at exit, if its class went before its object.
+_Hooks = WeakKeyDictionary[object, Callable[[Any], None]]
+_before_fork, _in_child = _Hooks(), _Hooks()
 
 
 def before_fork(method: Method) -> None:
     """Calls the method before each fork while its object lives, with no thread in `no_fork`."""
-    _before_fork.add(WeakMethod(method, _before_fork.discard))
+    _add(_before_fork, method)
 
 
 def after_fork_in_child(method: Method) -> None:
     """Calls the method in each forked child, while its object lives."""
-    _in_child.add(WeakMethod(method, _in_child.discard))
+    _add(_in_child, method)
 
 
-def _call(methods: set[WeakMethod[Method]]) -> None:
-    for reference in methods.copy():
-        if method := reference():
-            method()
+def _add(hooks: _Hooks, method: Method) -> None:
+    """An object has one method of each kind."""
+    assert isinstance(method, MethodType)
+    hooks[method.__self__] = method.__func__
+
+
+def _call(hooks: _Hooks) -> None:
+    for reference in hooks.keyrefs():
+        if (owner := reference()) is not None:
+            hooks[owner](owner)
 
 
 os.register_at_fork(
