@@ -161,6 +161,6 @@ _BY_MODEL_TYPE = {
     ),
     "m2m_100": Family("M2M-100", *_FAIRSEQ, ("vocab.json",), _read_m2m, rate=5e-5),
     "t5": Family(
-        "T5", "T5ForConditionalGeneration", ("spiece.model",) * 2, (), _read_t5, rate=5e-4
+        "T5", "T5ForConditionalGeneration", ("spiece.model",) * 2, (), _read_t5, rate=3e-4
     ),
 }

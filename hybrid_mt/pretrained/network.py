@@ -15,7 +15,7 @@ from typing import Any
 import torch
 import transformers
 from safetensors import SafetensorError
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save
 
 from hybrid_mt.errors import InputError
 from hybrid_mt.pretrained.checkpoint import CONFIG, Checkpoint, read_object, weight_files
@@ -34,6 +34,14 @@ def load_network(checkpoint: Checkpoint) -> Any:
         # Marian itself has no padding token. Transformers adds it, and forbids it in its search.
         network.final_logits_bias[0, network.config.decoder_start_token_id] = _NEVER
     return network
+
+
+def save_weights(network: Any, path: Path) -> None:
+    """A matrix that several layers share is written once."""
+    kept = network.state_dict().keys()
+    tensors = [*network.named_parameters(), *network.named_buffers()]
+    weights = {name: own.detach().cpu().contiguous() for name, own in tensors if name in kept}
+    path.write_bytes(save(weights, {"format": "pt"}))
 
 
 def _load(folder: Path, kind: Any) -> Any:
@@ -55,7 +63,8 @@ def _load(folder: Path, kind: Any) -> Any:
             ignore_mismatched_sizes=True,
         )
     except Exception as error:  # Each bad setting has its own kind.
-        raise InputError(f"{CONFIG} is damaged: {' '.join(str(error).split())}") from None
+        cause = " ".join(str(error).split()) or type(error).__name__
+        raise InputError(f"no network can be built from its {CONFIG}: {cause}") from None
     # Transformers would fill these with random numbers.
     if unfit := sorted([*report["missing_keys"], *(own[0] for own in report["mismatched_keys"])]):
         raise InputError(f"its weights do not fit its {CONFIG}: {unfit[0]} is absent or misshapen")
