@@ -6,17 +6,20 @@ from pathlib import Path
 from hybrid_mt.backends.moses_ini import MosesIniBackend
 from hybrid_mt.backends.neural import Neural
 from hybrid_mt.backends.phrase_based import PhraseBased
+from hybrid_mt.backends.pretrained import Pretrained
 from hybrid_mt.backends.protocol import Backend
 from hybrid_mt.decoding import folder as phrase_based_folder
 from hybrid_mt.errors import InputError, StrPath, argument
 from hybrid_mt.moses.choice import is_moses_ini
 from hybrid_mt.nmt import folder as neural_folder
+from hybrid_mt.pretrained import folder as pretrained_folder
 from hybrid_mt.runtime.manifest import format_of
 
 # By the format that a folder's system.json names.
 BACKENDS: dict[str, type[Backend]] = {
     phrase_based_folder.FORMAT: PhraseBased,
     neural_folder.FORMAT: Neural,
+    pretrained_folder.FORMAT: Pretrained,
 }
 
 

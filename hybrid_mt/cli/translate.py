@@ -41,7 +41,11 @@ def translate(
     ] = None,
     beam: Annotated[
         int | None,
-        Option(metavar="N", show_default=str(DEFAULT_BEAM), help="A neural system's beam width."),
+        Option(
+            metavar="N",
+            show_default=f"{DEFAULT_BEAM}, or 4 for a pretrained model",
+            help="A neural system's beam width.",
+        ),
     ] = None,
     memory: Annotated[
         Path | None,

@@ -15,9 +15,9 @@ from hybrid_mt.nmt.enclosing import Pair, Word, enclosed_words
 from hybrid_mt.nmt.masking import IN_TURN, RESERVED, SYMBOL, SYMBOLS, movable_symbol
 from hybrid_mt.nmt.model import Model
 from hybrid_mt.nmt.numbers import Number
-from hybrid_mt.nmt.own_marks import with_source_marks, without_marks
 from hybrid_mt.nmt.subwords import FIRST_SYMBOL
 from hybrid_mt.text.capitals import capitalised, is_all_capitals, lower
+from hybrid_mt.text.own_marks import with_source_marks, without_marks
 from hybrid_mt.text.quotes import Quotes
 from hybrid_mt.text.segment import KEEP_ORDER, PAIRED, Code, Part, Role, Segment
 

@@ -42,11 +42,15 @@ class Output:
     is_cut: bool = False  # It reached the limit on length, which is nearly always by a loop.
 
 
+def check_beam(beam: int) -> None:
+    require_within("the beam", beam, 1, MAX_BEAM)
+
+
 class Model:
     """Up to `threads` threads may call it at once, and each call runs on one core."""
 
     def __init__(self, folder: StrPath, threads: int, beam: int = DEFAULT_BEAM) -> None:
-        require_within("the beam", beam, 1, MAX_BEAM)
+        check_beam(beam)
         self.description = read_description(folder)
         require_packages("ctranslate2")
         self._folder, self._threads, self._beam = Path(folder).absolute(), threads, beam

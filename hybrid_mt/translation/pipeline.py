@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple
 
+from hybrid_mt.backends.guarantees import keeps_codes
 from hybrid_mt.backends.protocol import Backend, Call, Candidate, Request, Result
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.runtime.forking import no_fork
@@ -16,7 +17,6 @@ from hybrid_mt.text.russian_counts import agreeing_with_counts
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.translation.answer import Answer, answered
 from hybrid_mt.translation.checks import CHECKS, Translated, keeps_polarity
-from hybrid_mt.translation.guarantees import keeps_codes
 from hybrid_mt.translation.planning import Piece, Planner, Task, has_words
 from hybrid_mt.translation.recall import Recall
 from hybrid_mt.translation.restoring import in_target_conventions, joined, with_layout

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
+from hybrid_mt.backends.guarantees import keeps_codes
 from hybrid_mt.backends.protocol import Backend, Call, Request, Result
 from hybrid_mt.glossary.finding import Use
 from hybrid_mt.glossary.glossary import Glossary
@@ -10,7 +11,6 @@ from hybrid_mt.glossary.obeying import Demands
 from hybrid_mt.glossary.words import HYPHENS, readable
 from hybrid_mt.glossary.writing import code_for, suits_search, with_first_capital, with_parts
 from hybrid_mt.text.segment import Part, Segment
-from hybrid_mt.translation.guarantees import keeps_codes
 
 _ATTEMPTS = 3
 _SPARE_CANDIDATES = 20
