@@ -23,6 +23,7 @@ from hybrid_mt.selection.settings import Keep
 from hybrid_mt.training import methods
 
 Name = Annotated[str, Field(pattern=r"^[\w-]+$")]  # Files are named after it.
+Minutes = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Names = Annotated[list[str], Field(min_length=1)]
 
 _STRICT = ConfigDict(extra="forbid", frozen=True)
@@ -56,6 +57,8 @@ class PhraseBased(BaseModel):
     keep: str | int | None = None
     nnjm_settings: JointModelSettings | None = None
     adaptation: AdaptationSettings | None = None
+    pretrained: str | None = None
+    pretrained_minutes: Minutes | None = None
     memory: bool = False
     matches: PositiveInt | None = None
 
@@ -77,6 +80,13 @@ class Neural(BaseModel):
     strategy: Strategy = "dynamic"
 
 
+class Pretrained(BaseModel):
+    model_config = _STRICT
+    kind: Literal["pretrained"]
+    model: str
+    minutes: Minutes = 0
+
+
 class Other(BaseModel):
     """Fine-tuned neural models, one for each domain; or results that another program stored."""
 
@@ -84,7 +94,7 @@ class Other(BaseModel):
     kind: Literal["oracle", "stored"]
 
 
-System = PhraseBased | Neural | Other
+System = PhraseBased | Neural | Pretrained | Other
 
 
 class Comparison(BaseModel):

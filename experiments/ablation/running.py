@@ -9,7 +9,8 @@ from multiprocessing import get_context
 
 from ablation.neural import run_neural, run_oracle
 from ablation.phrase_based import run_phrase_based
-from ablation.plan import Neural, PhraseBased
+from ablation.plan import Neural, PhraseBased, Pretrained
+from ablation.pretrained import run_pretrained
 from ablation.results import Record
 from ablation.runner import Runner
 from ablation.task import Task
@@ -61,6 +62,8 @@ def _run(runner: Runner, work: tuple[str, list[int]]) -> None:
             run_phrase_based(runner, name, system, seeds)
         case Neural():
             run_neural(runner, name, system)
+        case Pretrained():
+            run_pretrained(runner, name, system)
         case _:
             run_oracle(runner, name)
 
