@@ -20,6 +20,7 @@ from hybrid_mt.confidence.fitting import GOOD_CHRF, fitted
 from hybrid_mt.confidence.model import Signals
 from hybrid_mt.corpus.formats import read_corpus
 from hybrid_mt.training.confidence_tuning import examples
+from hybrid_mt.training.dev_text import examples_of
 from hybrid_mt.translation.pipeline import Pipeline
 
 LOOSE = 3.0  # These weights start from nothing, so little should hold them.
@@ -57,7 +58,7 @@ def default_weights(sets: Sequence[Sequence[Path]], memory: Memory | None) -> di
         with closing(Pipeline(backend_of(system)(system, 1), 1)) as pipeline:
             assert pipeline.backend.languages
             pairs = list(read_corpus(corpus, *pipeline.backend.languages))
-            own = examples(pipeline, pairs, Call(memory=memory, exact_matches=False))
+            own = examples(pipeline, examples_of(pairs), Call(memory=memory, exact_matches=False))
         signals += own[0]
         chrf += own[1]
     return fitted(signals, chrf, {}, LOOSE)

@@ -45,6 +45,19 @@ def test_a_version_2_system_has_learnt_its_phrases_for_any_number(tmp_path):
     assert best.features["LM0"] == pytest.approx([-2.1523], abs=1e-3)
 
 
+def test_a_version_3_system_has_a_pretrained_model_and_weights_for_drafts(tmp_path):
+    for part in "version-1", "version-2", "version-3":
+        shutil.copytree(VERSION_1.with_name(part), tmp_path / "system", dirs_exist_ok=True)
+    shutil.copytree(VERSION_1.with_name("pretrained-version-1"), tmp_path / "system/pretrained")
+    translator, line = Translator(tmp_path / "system"), "Die Kiste hat die Wolke gesehen."
+    assert translator.explain(line).draft
+    (best,) = translator.n_best(line, 1, draft="The box has seen the cloud.")
+    assert best.text == "The box has seen the cloud."
+    # The stored weights belong to these values, in this order.
+    assert best.features["Drafts0"][:13] == (0, 0, -1, -2, 7, 7, 7, 1, 1, 0, 0, 0, 0)
+    assert best.score == pytest.approx(4.096, abs=1e-3)
+
+
 def test_a_version_1_system_gets_the_tokens_that_it_was_trained_on():
     """The rules for protected tokens are code: a change to them must branch on the version."""
     expected = json.loads(VERSION_1.with_name("version-1-tokens.json").read_bytes())

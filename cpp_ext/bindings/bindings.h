@@ -29,6 +29,7 @@ void bind_tables(nb::module_& module);
 void bind_table_combination(nb::module_& module);
 void bind_nnjm(nb::module_& module);
 void bind_memory(nb::module_& module);
+void bind_drafts(nb::module_& module);
 void bind_terms(nb::module_& module);
 void bind_constraints(nb::module_& module);
 void bind_search(nb::module_& module);

@@ -20,9 +20,8 @@ void bind_memory(nb::module_& module) {
       [](const PhraseTable& table, const Words& source, const Words& target) {
         TableLookup lookup(table, target);
         std::vector<std::pair<int, int>> links;
-        for (const Link link : align_pair(source, target, lookup)) {
-          links.emplace_back(link.source, link.target);
-        }
+        const PairAlignment alignment = align_pair(source, target, lookup);
+        for (const Link link : alignment.all) links.emplace_back(link.source, link.target);
         return links;
       },
       "table"_a, "source"_a, "target"_a);

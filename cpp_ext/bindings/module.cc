@@ -36,6 +36,7 @@ NB_MODULE(_native, module) {
   bind_table_combination(module);
   bind_nnjm(module);
   bind_memory(module);
+  bind_drafts(module);
   bind_terms(module);
   bind_constraints(module);
   bind_search(module);

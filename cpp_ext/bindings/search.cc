@@ -20,6 +20,7 @@ void bind_features(nb::module_& module) {
   module.def("distortion_feature", distortion);
   module.def("reordering_feature", lexicalised_reordering);
   module.def("memory_feature", memory_rewards);
+  module.def("drafts_feature", draft_rewards);
   module.def("language_model_feature", language_model, "table"_a, "model"_a);
   module.def("joint_model_feature", joint_model, "table"_a, "model"_a, "score_sentence_end"_a);
 }
@@ -43,7 +44,7 @@ void bind_decoder(nb::module_& module) {
            "table"_a, "features"_a, "weights"_a, "settings"_a, "fidelity"_a.none())
       .def("decode", &Decoder::decode, "text"_a, "count"_a,
            "matches"_a = std::vector<MemoryMatch>(), "constraints"_a = nb::none(),
-           "scored"_a = true, WithoutGil());
+           "scored"_a = true, "drafts"_a = nb::none(), WithoutGil());
 }
 
 void bind_tuning(nb::module_& module) {

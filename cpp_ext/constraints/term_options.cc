@@ -167,7 +167,8 @@ Option TermOptions::made_from(const Option& option, Phrase phrase, float score) 
   const Phrase& own = phrases_.emplace_back(std::move(phrase));
   Option made{.span = option.span,
               .entry = {own.target, own.links, own.scores, option.entry.reordering, {}},
-              .recalled = option.recalled};
+              .recalled = option.recalled,
+              .drafted = option.drafted};
   scorers_.score_alone({&made, 1});
   return made;
 }

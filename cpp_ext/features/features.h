@@ -13,7 +13,8 @@ std::shared_ptr<Feature> unknown_word_penalty();
 std::shared_ptr<Feature> table_scores(const PhraseTable& table);
 std::shared_ptr<Feature> distortion();
 std::shared_ptr<Feature> lexicalised_reordering();
-std::shared_ptr<Feature> memory_rewards();  // Ours alone.
+std::shared_ptr<Feature> memory_rewards();  // Ours alone, as is the next.
+std::shared_ptr<Feature> draft_rewards();
 std::shared_ptr<Feature> language_model(const PhraseTable& table,
                                         std::shared_ptr<NgramModel> model);
 

@@ -12,14 +12,14 @@ std::vector<WordId> ids_of(const Vocabulary& words, Lookup lookup) {
   return ids;
 }
 
-// From the search's target ids, copied words, recalled words and terms included, to a model's own.
+// From the search's target ids, copied words, new words and terms included, to a model's own.
 class WordMap {
  public:
   template <class Lookup>
   WordMap(std::span<const WordId> table_ids, const Sentence& sentence, Lookup lookup)
       : table_ids_(table_ids) {
     for (const auto word : sentence.words) other_ids_.push_back(lookup(word));
-    for (const auto word : sentence.recall.new_words()) other_ids_.push_back(lookup(word));
+    for (const auto word : sentence.new_words) other_ids_.push_back(lookup(word));
     for (const auto& word : sentence.terms.words()) other_ids_.push_back(lookup(word.stand_in));
   }
 

@@ -21,20 +21,26 @@ AlignedPair::AlignedPair(const Words& source, const Words& target, TableLookup& 
       target_(target),
       links_(align_pair(source, target, lookup)),
       linked_(target.size()) {
-  for (const Link link : links_) linked_[link.target] = true;
+  for (const Link link : links_.all) linked_[link.target] = true;
 }
 
-std::vector<Span> AlignedPair::translations(Span source) const {
+std::optional<Span> AlignedPair::core_of(Span source) const {
   Span core{UINT32_MAX, 0};
-  for (const Link link : links_) {
+  for (const Link link : links_.all) {
     if (source.holds(link.source))
       core = {std::min<uint32_t>(core.begin, link.target), link.target + 1u};
   }
   const auto leaves = [&](Link link) {
     return core.holds(link.target) && !source.holds(link.source);
   };
-  if (core.end == 0 || std::ranges::any_of(links_, leaves)) return {};
+  if (core.end == 0 || std::ranges::any_of(links_.all, leaves)) return {};
+  return core;
+}
 
+std::vector<Span> AlignedPair::translations(Span source) const {
+  const auto found = core_of(source);
+  if (!found) return {};
+  const Span core = *found;
   Span widest = core;
   while (widest.begin > 0 && core.begin - widest.begin < kMostUnlinkedAtEdge &&
          !linked_[widest.begin - 1]) {
@@ -56,7 +62,7 @@ std::vector<Span> AlignedPair::translations(Span source) const {
 
 std::vector<PhraseLink> AlignedPair::links_within(Span source, Span target) const {
   std::vector<PhraseLink> links;
-  for (const Link link : links_) {
+  for (const Link link : links_.all) {
     if (!source.holds(link.source)) continue;
     links.push_back({static_cast<uint8_t>(link.source - source.begin),
                      static_cast<uint8_t>(link.target - target.begin)});

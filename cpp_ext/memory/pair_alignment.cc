@@ -134,14 +134,15 @@ void link_gaps(int sources, int targets, std::vector<Link>& links) {
 
 }  // namespace
 
-std::vector<Link> align_pair(const Words& source, const Words& target, TableLookup& lookup) {
+PairAlignment align_pair(const Words& source, const Words& target, TableLookup& lookup) {
   Votes votes(source.size(), target.size());
   vote_by_table(source, target, lookup, votes);
   vote_by_spelling(source, target, votes);
-  std::vector<Link> links = votes.links();
+  const std::vector<Link> attested = votes.links();
+  std::vector<Link> links = attested;
   link_gaps(source.size(), target.size(), links);
   std::ranges::sort(links, {}, [](Link link) { return std::pair(link.target, link.source); });
-  return links;
+  return {attested, links};
 }
 
 }  // namespace hybrid_mt

@@ -5,8 +5,13 @@
 
 namespace hybrid_mt {
 
+struct PairAlignment {
+  std::vector<Link> attested;  // By the table, or by their spelling.
+  std::vector<Link> all;       // With guesses for the other words. By target, then source.
+};
+
 // Aligns one pair with no model but the phrase table, so any stored system can learn from a pair
-// that it has never seen. Neither side is empty. The links come sorted by target, then source.
-std::vector<Link> align_pair(const Words& source, const Words& target, TableLookup& lookup);
+// that it has never seen. Neither side is empty.
+PairAlignment align_pair(const Words& source, const Words& target, TableLookup& lookup);
 
 }  // namespace hybrid_mt

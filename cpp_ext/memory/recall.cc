@@ -5,7 +5,6 @@
 
 #include "common/words.h"
 #include "memory/aligned_pair.h"
-#include "tables/stand_in_scores.h"
 
 namespace hybrid_mt {
 namespace {
@@ -22,8 +21,10 @@ bool is_barred(const MemoryMatch& match, std::string_view word) {
 }  // namespace
 
 Recall::Recall(const Words& sentence, std::span<const MemoryMatch> matches,
-               const PhraseTable& table, uint32_t max_phrase_length)
-    : sentence_(sentence), max_length_(std::min(max_phrase_length, kLongestPhrase)) {
+               const PhraseTable& table, uint32_t max_phrase_length, NewWords& new_words)
+    : sentence_(sentence),
+      max_length_(std::min(max_phrase_length, kLongestPhrase)),
+      new_words_(new_words) {
   Words source, target, all_targets;
   for (const MemoryMatch& match : matches) {
     split_words(match.target, target);
@@ -47,19 +48,10 @@ std::span<const RecalledPhrase> Recall::phrases(Span span) const {
   return found->second.phrases;
 }
 
-WordId Recall::target_id(std::string_view word, const Vocabulary& table_words) {
-  if (const WordId id = table_words.find(word); id != kNoWord) return id;
-  const size_t index = std::ranges::find(new_words_, word) - new_words_.begin();
-  if (index == new_words_.size()) new_words_.push_back(word);
-  return table_words.size() + sentence_.size() + index;
-}
-
 void Recall::add_match(const Words& source, Target& target, const MemoryMatch& match,
                        TableLookup& lookup) {
   const AlignedPair pair(source, target.words, lookup);
-  std::vector<WordId> ids;
-  for (const auto word : target.words)
-    ids.push_back(target_id(word, lookup.table.target_vocabulary()));
+  const std::vector<WordId> ids = new_words_.ids_of(target.words);
 
   // A barred word, or its translation, is made empty: so it is in no n-gram that could be rewarded.
   for (auto& word : target.words) word = is_barred(match, word) ? "" : word;
@@ -105,22 +97,11 @@ void Recall::add_match(const Words& source, Target& target, const MemoryMatch& m
 }
 
 void Recall::complete(Key key, Cell& cell, TableLookup& lookup) {
-  const PhraseTable& table = lookup.table;
   const Words source(sentence_.begin() + key.first, sentence_.begin() + key.second);
   longest_ = std::max<uint32_t>(longest_, source.size());
-  const auto entries = lookup.entries(find_all(table.source_vocabulary(), source));
   for (RecalledPhrase& phrase : cell.phrases) {
     if (cell.support > 0) phrase.agreement /= cell.support;
-    const auto found = std::ranges::find_if(entries, [&](const PhraseEntry& entry) {
-      return std::ranges::equal(entry.target, phrase.target);
-    });
-    phrase.in_table = found != entries.end();
-    if (phrase.in_table) {
-      phrase.entry = *found;
-    } else {
-      phrase.scores = stand_in_scores(table.score_count(), source.size(), phrase.target.size());
-      phrase.entry = {phrase.target, phrase.links, phrase.scores, kStandInReordering, {}};
-    }
+    phrase.find_entry(source, lookup);
   }
 }
 

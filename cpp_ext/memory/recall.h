@@ -5,8 +5,9 @@
 #include <string>
 
 #include "common/corpus.h"
-#include "memory/table_lookup.h"
+#include "memory/offered_phrase.h"
 #include "search/coverage.h"
+#include "search/new_words.h"
 
 namespace hybrid_mt {
 
@@ -17,15 +18,9 @@ struct MemoryMatch {
   std::vector<std::string> barred;  // Words of either side that must not be followed.
 };
 
-struct RecalledPhrase {
-  PhraseEntry entry;  // The table's if it has one, or else a view of the vectors below.
-  bool in_table = false;
+struct RecalledPhrase : OfferedPhrase {
   float similarity = 0;  // Of the best match that has it.
   float agreement = 0;   // Its share of the matches that translate its source, by similarity.
-
-  std::vector<WordId> target;
-  std::vector<PhraseLink> links;
-  std::vector<float> scores;
 };
 
 class Recall {
@@ -39,15 +34,12 @@ class Recall {
 
   // The matches outlive it. One with an empty or overlong side is passed over.
   Recall(const Words& sentence, std::span<const MemoryMatch> matches, const PhraseTable& table,
-         uint32_t max_phrase_length);
+         uint32_t max_phrase_length, NewWords& new_words);
   Recall(const Recall&) = delete;
 
   uint32_t longest_phrase() const { return longest_; }  // In source words.
   std::span<const RecalledPhrase> phrases(Span span) const;
   const std::vector<Target>& targets() const { return targets_; }
-
-  // Target words that the table lacks. Their ids follow the table's and the sentence's own.
-  const Words& new_words() const { return new_words_; }
 
  private:
   struct Cell {
@@ -56,7 +48,6 @@ class Recall {
   };
   using Key = std::pair<uint32_t, uint32_t>;
 
-  WordId target_id(std::string_view word, const Vocabulary& table_words);
   void add_match(const Words& source, Target& target, const MemoryMatch& match,
                  TableLookup& lookup);
   void complete(Key key, Cell& cell, TableLookup& lookup);
@@ -66,7 +57,7 @@ class Recall {
   uint32_t longest_ = 0;
   std::map<Key, Cell> cells_;
   std::vector<Target> targets_;
-  Words new_words_;
+  NewWords& new_words_;
 };
 
 }  // namespace hybrid_mt

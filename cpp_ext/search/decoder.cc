@@ -49,7 +49,8 @@ Decoder::Decoder(std::shared_ptr<PhraseTable> table, Features features, std::vec
 
 std::vector<Translation> Decoder::decode(std::string_view text, size_t count,
                                          const std::vector<MemoryMatch>& matches,
-                                         std::optional<Constraints> constraints, bool scored) {
+                                         std::optional<Constraints> constraints, bool scored,
+                                         const Drafts* drafts) {
   Words words;
   split_words(text, words);
   if (words.size() > kMaxSentenceLength) throw std::length_error("split this sentence");
@@ -62,11 +63,14 @@ std::vector<Translation> Decoder::decode(std::string_view text, size_t count,
   constraints->check(words.size());
   // Most sentences have no tie, and the search is quicker if it need not look.
   if (std::ranges::none_of(constraints->ties, std::identity())) constraints->ties.clear();
-  const Recall recall(words, matches, *table_, settings_.max_phrase_length);
   const Vocabulary& table_words = table_->target_vocabulary();
+  NewWords new_words(table_words, words.size());
+  const Recall recall(words, matches, *table_, settings_.max_phrase_length, new_words);
+  static const Drafts kNoDrafts;
+  const DraftOffer offer(words, drafts ? *drafts : kNoDrafts, *constraints, *table_, new_words);
   const TermWords term_words(*constraints, table_words,
-                             table_words.size() + words.size() + recall.new_words().size());
-  const Sentence sentence{words, table_words, recall, term_words};
+                             table_words.size() + words.size() + new_words.words().size());
+  const Sentence sentence{words, table_words, recall, offer, new_words.words(), term_words};
   Scorers scorers(features_, weights_, sentence);
   OptionFilter filter(sentence, fidelity_.get(), *constraints);
   const auto finished = [&](const Derivation& derivation) {

@@ -30,11 +30,12 @@ class Decoder {
           SearchSettings settings, std::shared_ptr<Fidelity> fidelity);
 
   // Up to `count` distinct translations of tokenised text, best first; always at least one.
-  // The phrases of the matches are options too, for this sentence alone. Constraints need a
-  // fidelity. Unless `scored` there are no feature values, which is quicker.
+  // The phrases of the matches and drafts are options too, for this sentence alone. Constraints
+  // need a fidelity. Unless `scored` there are no feature values, which is quicker.
   std::vector<Translation> decode(std::string_view text, size_t count,
                                   const std::vector<MemoryMatch>& matches = {},
-                                  std::optional<Constraints> constraints = {}, bool scored = true);
+                                  std::optional<Constraints> constraints = {}, bool scored = true,
+                                  const Drafts* drafts = nullptr);
 
  private:
   const std::shared_ptr<PhraseTable> table_;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "constraints/term_words.h"
+#include "drafts/draft_offer.h"
 #include "memory/recall.h"
 #include "search/coverage.h"
 #include "tables/phrase_table.h"
@@ -26,18 +27,19 @@ struct Sentence {
   const Words& words;
   const Vocabulary& table_words;
   const Recall& recall;
+  const DraftOffer& drafts;
+  const Words& new_words;
   const TermWords& terms;
 
   // Target ids are the phrase table's, then one per source word, for copying it through, then
-  // the memory's new words, and then the terms'.
+  // the new words of matches and drafts, and then the terms'.
   WordId copy_of(uint32_t position) const { return table_words.size() + position; }
   std::string_view target_word(WordId id) const {
     if (id < table_words.size()) return table_words.word(id);
     id -= table_words.size();
     if (id < words.size()) return words[id];
     id -= words.size();
-    const Words& recalled = recall.new_words();
-    return id < recalled.size() ? recalled[id] : terms.words()[id - recalled.size()].text;
+    return id < new_words.size() ? new_words[id] : terms.words()[id - new_words.size()].text;
   }
 };
 
@@ -45,6 +47,7 @@ struct Option {
   Span span;
   PhraseEntry entry;  // A copied word has no table or reordering scores.
   const RecalledPhrase* recalled = nullptr;
+  const DraftedPhrase* drafted = nullptr;
   bool is_unknown = false;                   // A word that is copied for want of a translation.
   uint32_t index = 0;                        // Among the sentence's options.
   float score = 0;                           // The weighted sum of what does not depend on context.

@@ -8,7 +8,8 @@ OptionChart::OptionChart(const Sentence& sentence, const PhraseTable& table,
                          uint32_t max_phrase_length, TableLimit& limit, OptionFilter& filter,
                          TermOptions& terms, Scorers& scorers)
     : max_length_(std::max<size_t>(
-          std::max(filter.longest_anchor(), terms.longest_term()),
+          std::max(
+              {filter.longest_anchor(), terms.longest_term(), sentence.drafts.longest_phrase()}),
           std::min<size_t>(
               std::max<size_t>(table.max_source_length(), sentence.recall.longest_phrase()),
               max_phrase_length))) {
@@ -25,7 +26,12 @@ OptionChart::OptionChart(const Sentence& sentence, const PhraseTable& table,
       limit.append_options(phrase, span, filter, scorers, options_);
     }
     for (const RecalledPhrase& own : sentence.recall.phrases(span)) {
-      if (filter.is_faithful(span, own.entry)) add_recalled(own, span, first, scorers);
+      if (filter.is_faithful(span, own.entry)) add_offered({span, own.entry, &own}, first, scorers);
+    }
+    for (const DraftedPhrase& own : sentence.drafts.phrases(span)) {
+      if (filter.is_faithful(span, own.entry)) {
+        add_offered({.span = span, .entry = own.entry, .drafted = &own}, first, scorers);
+      }
     }
     const auto best =
         std::ranges::max_element(options_.begin() + first, options_.end(), {}, &Option::estimate);
@@ -68,14 +74,13 @@ OptionChart::OptionChart(const Sentence& sentence, const PhraseTable& table,
   }
 }
 
-// It takes the place of the table's option with the same words, among those from `first` on.
-void OptionChart::add_recalled(const RecalledPhrase& phrase, Span span, size_t first,
-                               Scorers& scorers) {
-  Option option{.span = span, .entry = phrase.entry, .recalled = &phrase};
-  scorers.score_alone({&option, 1});
+// It takes the place of the option with the same words, among those from `first` on.
+void OptionChart::add_offered(Option option, size_t first, Scorers& scorers) {
   const auto twin = std::find_if(options_.begin() + first, options_.end(), [&](const Option& own) {
-    return std::ranges::equal(own.entry.target, phrase.target);
+    return std::ranges::equal(own.entry.target, option.entry.target);
   });
+  if (twin != options_.end() && twin->recalled) option.recalled = twin->recalled;
+  scorers.score_alone({&option, 1});
   (twin == options_.end() ? options_.emplace_back() : *twin) = option;
 }
 

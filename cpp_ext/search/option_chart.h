@@ -23,7 +23,7 @@ class OptionChart {
   }
 
  private:
-  void add_recalled(const RecalledPhrase& phrase, Span span, size_t first, Scorers& scorers);
+  void add_offered(Option option, size_t first, Scorers& scorers);
   void add_copy(Span span, bool is_unknown, Scorers& scorers);
 
   const uint32_t max_length_;

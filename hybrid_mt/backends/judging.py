@@ -8,8 +8,9 @@ from hybrid_mt import _native
 from hybrid_mt.backends.protocol import Candidate, Request
 from hybrid_mt.confidence.defaults import DEFAULTS
 from hybrid_mt.confidence.expectations import Expectations
-from hybrid_mt.confidence.model import RIVALS, Signals, Weights, chance
-from hybrid_mt.confidence.signals import Rivals, match_signals, size_of, text_signals
+from hybrid_mt.confidence.model import RIVALS, Signals, Weights, chance, use_of
+from hybrid_mt.confidence.signals import Rivals, draft_signals, match_signals, size_of, text_signals
+from hybrid_mt.decoding.drafts.draft import Origin
 from hybrid_mt.decoding.engine import Decoded, Engine
 from hybrid_mt.decoding.folder import System
 from hybrid_mt.decoding.translation import Features
@@ -36,7 +37,12 @@ class SearchJudge:
         )
 
     def judged(
-        self, candidates: list[Candidate], request: Request, tokens: str, listed: Sequence[Decoded]
+        self,
+        candidates: list[Candidate],
+        request: Request,
+        tokens: str,
+        listed: Sequence[Decoded],
+        origin: Origin | None,
     ) -> list[Candidate]:
         """The candidates are the first of those `listed`, as they will be written."""
         source, matches = request.sentence, request.matches
@@ -44,13 +50,16 @@ class SearchJudge:
             return candidates
         best = [own.entry for own in listed[:RIVALS]]
         rivals = Rivals([own.text for own in best], [own.score / self._unit for own in best])
-        weights, judged = self._weights["with matches" if matches else "alone"], []
+        plain, judged = self._weights[use_of(None, bool(matches))], []
+        weights = self._weights.get(use_of(origin, bool(matches)), plain)
         for candidate, decoded in zip(candidates, listed, strict=False):
             translation, entry = candidate.segment, decoded.entry
             words = entry.text.count(" ") + 2
             signals = text_signals(source, translation) | rivals.signals(entry.text)
             signals |= _model_signals(entry.features, size_of(translation), words)
             signals |= self._expectations.signals(tokens.split(), entry.text)
+            if origin:
+                signals |= draft_signals(translation, [own[:2] for own in request.drafts])
             if matches:
                 signals |= match_signals(source, translation, matches)
                 values = entry.features["Memory0"]

@@ -94,7 +94,7 @@ class Neural(Backend):
         from hybrid_mt.nmt.adaptation import adapted, usable_matches
         from hybrid_mt.runtime.torch.hardware import torch_threads
 
-        (sentence, matches, _), (model, schedule) = request, self._adapting
+        (sentence, matches, *_), (model, schedule) = request, self._adapting
         language = base_language(model.description.source)
         # A network follows all of a match or none of it.
         agreeing = [own for own in matches if not is_opposed(sentence.prose, own.source, language)]

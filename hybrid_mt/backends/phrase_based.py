@@ -1,21 +1,27 @@
 """Translating with a folder that `train` made."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hybrid_mt import _native
+from hybrid_mt.backends.phrase_search import Search
 from hybrid_mt.backends.protocol import Call, Candidate, Lookup, Request, Result
 from hybrid_mt.backends.searching import SearchingBackend
 from hybrid_mt.confidence.model import RIVALS
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.config import EngineName
-from hybrid_mt.decoding.engine import Decoded, Engine, Matches
+from hybrid_mt.decoding.drafts.draft import Draft, Origin
+from hybrid_mt.decoding.drafts.evidence import DraftReader
+from hybrid_mt.decoding.drafts.weights import following_drafts
+from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.folder import MANIFEST, System, read_system
 from hybrid_mt.decoding.matches import for_decoder
 from hybrid_mt.decoding.original import Original
-from hybrid_mt.decoding.source_tokens import SourceTokens, Tokenising
+from hybrid_mt.decoding.source_tokens import SourceTokens, Tokenising, as_read
 from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
 from hybrid_mt.decoding.with_memory import (
     DEFAULT_MATCHES,
@@ -24,20 +30,25 @@ from hybrid_mt.decoding.with_memory import (
 )
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.moses.choice import open_engine
-from hybrid_mt.moses.engine import MosesEngine
+from hybrid_mt.pretrained import folder as pretrained_folder
 from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.capitals import is_all_capitals
 from hybrid_mt.text.negation import is_negative_word
 from hybrid_mt.text.segment import Segment
 
 if TYPE_CHECKING:
+    from hybrid_mt.backends.drafting import Drafter
     from hybrid_mt.backends.judging import SearchJudge
-    from hybrid_mt.decoding.terms.searching import SearchTerms, SentenceTerms
+    from hybrid_mt.decoding.terms.searching import SearchTerms
 
-_MOSES_CANDIDATES = 30  # Moses knows none of our constraints, so the pipeline picks from its list.
+log = logging.getLogger(__name__)
+
+_DRAFTED_TOGETHER = 256
 
 
 class PhraseBased(SearchingBackend):
     title = "a phrase-based system"
+    options = SearchingBackend.options | {"drafts"}
 
     def __init__(
         self,
@@ -47,6 +58,7 @@ class PhraseBased(SearchingBackend):
         tokenised: bool = False,
         engine: EngineName = "embedded",
         decoder: StrPath | None = None,
+        drafts: bool = True,
     ) -> None:
         self._stored = stored = system if isinstance(system, System) else read_system(system)
         with ThreadPoolExecutor(1) as pool:  # The engine's time goes to checksums, outside the GIL.
@@ -56,12 +68,21 @@ class PhraseBased(SearchingBackend):
         self.languages, self.is_tokenised = (stored.source, stored.target), tokenised
         self.keeps_case, self.keeps_polarity = not target.settings.lowercase, engine != "moses"
         self._how = Tokenising(source, target, stored.number_classes, tokenised, engine == "moses")
+        self.takes_drafts, self._drafter = engine != "moses", None
+        self._drafting: dict[tuple[Origin, bool], Engine] = {}
+        if stored.pretrained and drafts and self.takes_drafts:
+            self._drafter = self._open_drafter(stored.pretrained, threads)
+            self.batch_size, self.needs_batches = _DRAFTED_TOGETHER, True
+        elif stored.pretrained and drafts:
+            log.warning("Moses cannot follow drafts, so it translates without the pretrained model")
 
     @classmethod
     def files(cls, system: Path) -> list[Path]:
         stored = read_system(system)
         texts = [*stored.source_text.iterdir(), *stored.target_text.iterdir()]
         models = [feature.path for feature in stored.decoder.features if feature.path]
+        if stored.pretrained and stored.pretrained.exists():  # It is not needed without drafts.
+            models += pretrained_folder.files(stored.pretrained)
         return [system / MANIFEST, stored.decoder.table, *models, *sorted(texts)]
 
     def lookup(self, call: Call) -> Lookup:
@@ -81,9 +102,55 @@ class PhraseBased(SearchingBackend):
     def translate(self, requests: Sequence[Request], call: Call) -> list[Result]:
         return [self._result(request, call) for request in requests]
 
+    def drafts_for(self, sentences: Sequence[Segment]) -> list[tuple[Draft, ...]]:
+        if self._drafter is None:
+            return super().drafts_for(sentences)
+        return self._drafter.drafts(list(map(self._as_read, sentences)), self._reader.mender)
+
+    def search_for(self, request: Request, call: Call) -> Search:
+        sentence, matches, demands, drafts = request
+        original = Original(sentence, self._how)
+        if not isinstance(self._engine, Engine):
+            return Search(original)
+        recalled = for_decoder(matches, sentence.prose, self._how)
+        terms = drafted = None
+        if demands or call.memory is not None:
+            terms = self._terms.of(sentence, original.source, demands, call.memory, matches)
+        if drafts:
+            source, similarity = self._as_read(sentence), matches[0].similarity if matches else 0
+            drafted = self._reader.for_decoder(drafts, source, original.readings, similarity)
+        return Search(original, recalled, terms, drafted)
+
+    def engine_for(self, origin: Origin | None, with_matches: bool) -> Engine:
+        """With the weights for a sentence that has drafts of this origin, or none."""
+        assert isinstance(self._engine, Engine)
+        engine = self._following if with_matches else self._engine
+        if origin is None:
+            return engine
+        if (key := (origin, with_matches)) not in self._drafting:
+            self._drafting[key] = following_drafts(engine, self._stored.draft_weights.get(origin))
+        return self._drafting[key]
+
     def close(self) -> None:
-        for part in self._engine, self._how.source, self._how.target:
+        for part in filter(None, (self._engine, self._how.source, self._how.target, self._drafter)):
             part.close()
+
+    def _open_drafter(self, folder: Path, threads: int) -> "Drafter":
+        from hybrid_mt.backends.drafting import Drafter
+
+        return Drafter(folder, threads)
+
+    def _as_read(self, sentence: Segment) -> str:
+        text, source = as_read(sentence, sentence), self._how.source
+        if self.is_tokenised:
+            text = source.detokenise(" ".join(map(_native.escape_token, text.split())))
+        # Models have seen few sentences in capitals. The pipeline puts those back.
+        return text.capitalize() if is_all_capitals(sentence.prose) else text
+
+    @cached_property
+    def _reader(self) -> DraftReader:
+        assert isinstance(self._engine, Engine)
+        return DraftReader(self._engine, self._how)
 
     @cached_property
     def _following(self) -> Engine:
@@ -101,18 +168,13 @@ class PhraseBased(SearchingBackend):
         return Original(sentence, self._how).readings
 
     def _result(self, request: Request, call: Call) -> Result:
-        sentence, matches, demands = request
-        original, engine = Original(sentence, self._how), self._engine
-        recalled: Matches = ()
-        if matches:
-            engine = self._following
-            recalled = for_decoder(matches, sentence.prose, self._how)
-        terms = None
-        if isinstance(engine, Engine) and (demands or call.memory is not None):
-            terms = self._terms.of(sentence, original.source, demands, call.memory, matches)
+        search, engine, matches = self.search_for(request, call), self._engine, request.matches
+        original, origin = search.original, request.drafts[0].origin if search.drafts else None
+        if isinstance(engine, Engine):
+            engine = self.engine_for(origin, bool(matches))
         found, language = [], base_language(self._stored.source)
         count = max(call.count or 1, RIVALS) if call.confidence else call.count
-        listed = _search(engine, original, recalled, terms, count)
+        listed = search.listed(engine, count)
         shown = listed[: call.count or 1] if isinstance(engine, Engine) else listed
         for entry, origins, unknown in shown:
             segment, quotes = original.rendered(entry.text, origins)
@@ -121,34 +183,12 @@ class PhraseBased(SearchingBackend):
             is_sure = self.keeps_polarity and not any(is_negative_word(w, language) for w in words)
             found.append(Candidate(segment, entry.score, entry.features, warnings, quotes, is_sure))
         if call.confidence:
-            found = self._judge.judged(found, request, original.readings[-1], listed)
-        return Result(found, "adapted" if matches else "generic", matches)
+            found = self._judge.judged(found, request, original.readings[-1], listed, origin)
+        draft = request.drafts[0].text if request.drafts else None
+        return Result(found, "adapted" if matches else "generic", matches, draft=draft)
 
     @cached_property
     def _judge(self) -> "SearchJudge":
         from hybrid_mt.backends.judging import SearchJudge
 
         return SearchJudge(self._stored, self._engine)
-
-
-def _search(
-    engine: Engine | MosesEngine,
-    original: Original,
-    matches: Matches,
-    terms: "SentenceTerms | None",
-    count: int | None,
-) -> list[Decoded]:
-    """The list of the reading that scores best."""
-    readings = original.readings
-    if not original.source.is_sound:
-        return []
-    if isinstance(engine, MosesEngine):
-        found = (engine.n_best(tokens, max(count or 1, _MOSES_CANDIDATES)) for tokens in readings)
-        lists = [[Decoded(e, original.guessed_origins(e.text)) for e in own] for own in found]
-    else:
-        if count is None and len(readings) > 1:
-            count = 1  # Readings are compared by their scores.
-        constraints = terms.constraints(original.source) if terms else original.source.constraints()
-        lists = [engine.constrained(tokens, count, matches, constraints) for tokens in readings]
-    best = max(lists, key=lambda own: own[0].entry.score)
-    return list(map(terms.finished, best)) if terms else best

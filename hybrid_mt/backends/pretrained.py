@@ -25,7 +25,7 @@ class Pretrained(Backend):
     title = "a pretrained model"
     options = frozenset(("beam",))
     batch_size = 256  # They are sorted by length, and then searched in smaller batches.
-    prefers_lists = True
+    needs_batches = True
 
     def __init__(self, system: Path, threads: int, beam: int = DEFAULT_BEAM) -> None:
         self._model, self._beam = Model(system, threads, beam), beam

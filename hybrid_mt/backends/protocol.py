@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
+from hybrid_mt.decoding.drafts.draft import Draft
 from hybrid_mt.decoding.translation import Features
 from hybrid_mt.errors import InputError, argument
 from hybrid_mt.memory.match import Match
@@ -45,6 +46,7 @@ class Request(NamedTuple):
     matches: tuple[Match, ...] = ()
     # A backend may ignore these. The pipeline then asks again, with the missed terms as codes.
     demands: "Demands | None" = None
+    drafts: tuple[Draft, ...] = ()  # Best first.
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class Result:
     matches: tuple[Match, ...] = ()
     rate: float | None = None  # Of a network's adaptation, as is the next.
     epochs: int | None = None
+    draft: str | None = None  # The best that the search was given.
 
 
 class Backend(ABC):
@@ -80,6 +83,10 @@ class Backend(ABC):
     keeps_polarity = False  # If not, the pipeline prefers the candidates that do.
     batch_size = 1  # How many segments of a list it likes to get at once.
     prefers_lists = False  # It is quicker if it knows all of its input beforehand.
+    # It is slow on single sentences, and answers each alike in any batch. So it gets batches even
+    # from a pipe or with a memory, and they start small, for a prompt first answer.
+    needs_batches = False
+    takes_drafts = False  # Those that a caller gives.
     requests_per_thread = 1
 
     @abstractmethod
@@ -108,6 +115,10 @@ class Backend(ABC):
 
     def lookup(self, call: Call) -> Lookup:
         raise InputError(f"{argument('memory')} is not for {self.title}")
+
+    def drafts_for(self, sentences: Sequence[Segment]) -> list[tuple[Draft, ...]]:
+        """Its own. The pipeline asks once, though it may have a sentence translated again."""
+        return [()] * len(sentences)
 
     def fits(self, sentence: Segment) -> bool:
         """The pipeline cuts up a sentence that is too long."""

@@ -23,6 +23,17 @@ def train(
         list[Path] | None,
         Option(metavar="CORPUS", show_default="held out of --in-domain", help="Text to tune on."),
     ] = None,
+    pretrained: Annotated[
+        str | None,
+        Option(
+            metavar="auto|MODEL",
+            help="Follow the drafts of this model: a Hugging Face name or a folder. "
+            "auto is the OPUS-MT model of the languages.",
+        ),
+    ] = None,
+    pretrained_minutes: Annotated[
+        float, Option(metavar="N", help="First fine-tune it on --in-domain for so long.")
+    ] = 0,
     nnjm: Annotated[
         methods.JointModelMethod, Option(help="How the joint model uses the corpora.")
     ] = "auto",
@@ -57,7 +68,7 @@ def train(
     work_dir: Annotated[
         Path | None, Option(metavar="DIR", help="Keep the stages here, for other runs to reuse.")
     ] = None,
-    device: Annotated[Device, Option(help="Where the joint model trains.")] = "auto",
+    device: Annotated[Device, Option(help="Where the neural models train.")] = "auto",
     encoding: options.Encoding = "utf-8",
     seed: options.Seed = 1,
     threads: options.Threads = None,
@@ -78,6 +89,8 @@ def train(
         out=out,
         out_domain=out_domain or (),
         dev=dev or (),
+        pretrained=pretrained,
+        pretrained_minutes=pretrained_minutes,
         nnjm=nnjm,
         tables=tables,
         lm=lm,

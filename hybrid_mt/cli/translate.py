@@ -62,8 +62,16 @@ def translate(
         bool, Option(help="Give the stored translation of a line that is in the memory.")
     ] = True,
     glossary: options.Glossaries = None,
+    drafts: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Follow another engine's translations, one for each line."),
+    ] = None,
+    no_drafts: Annotated[
+        bool, Option("--no-drafts", help="Leave out the pretrained model, which is far quicker.")
+    ] = False,
     explain: Annotated[
-        bool, Option("--explain", help="Answer in JSON, with warnings, confidence and matches.")
+        bool,
+        Option("--explain", help="Answer in JSON, with warnings, confidence, matches and draft."),
     ] = False,
     tokenised: Annotated[
         bool, Option("--tokenised", help="The input is tokenised already.")
@@ -89,13 +97,17 @@ def translate(
 
     if explain and n_best:
         raise InputError("give either --explain or --n-best")
+    if drafts and no_drafts:
+        raise InputError("give either --drafts or --no-drafts")
     kind = format_name(input_file)
     is_catalogue = kind in ("po", "xliff")
     if not is_catalogue:
         require_one_language(input_file)
     if is_catalogue and (explain or n_best):
         raise InputError.at(input_file, None, "--explain and --n-best need plain text")
-    inputs = [input_file, *files_of(system), *filter(None, [memory]), *(glossary or ())]
+    if is_catalogue and drafts:
+        raise InputError.at(input_file, None, "--drafts needs plain text")
+    inputs = [input_file, *files_of(system), *filter(None, [memory, drafts]), *(glossary or ())]
     require_new(output_file, overwrite, inputs)
     with Translator(
         system,
@@ -110,6 +122,7 @@ def translate(
         strategy=strategy,
         exact_matches=exact_matches,
         glossary=glossary,
+        drafts=not (drafts or no_drafts),
         scheduler=scheduler,
     ) as translator:
         gc.freeze()  # What has been loaded stays, so the collector need not walk it again.
@@ -120,10 +133,16 @@ def translate(
         is_file = Path("/dev/stdin" if input_file == "-" else input_file).is_file()
         if is_file and translator.prefers_lists:
             lines = list(lines)
+        given = None
+        if drafts:
+            lines, given = list(lines), list(read_sentences(drafts, encoding, "hyp"))
+            if len(lines) != len(given):
+                name = "standard input" if input_file == "-" else input_file
+                raise InputError.unequal_lines({name: len(lines), str(drafts): len(given)})
         live = output_file == "-" or Path(output_file).is_fifo()
         tally = WarningTally()
         with open_output(output_file, overwrite) as out:
-            for answer, warnings in _answers(translator, lines, explain, n_best):
+            for answer, warnings in _answers(translator, lines, given, explain, n_best):
                 tally.add(warnings)
                 out.write(answer.encode())
                 if live:
@@ -133,14 +152,19 @@ def translate(
 
 
 def _answers(
-    translator: "Translator", lines: Iterable[str], explain: bool, n_best: int | None
+    translator: "Translator",
+    lines: Iterable[str],
+    drafts: list[str] | None,
+    explain: bool,
+    n_best: int | None,
 ) -> Iterable[tuple[str, tuple[str, ...]]]:
     """What to write for each line, and its warnings."""
     if n_best is not None:
-        for number, entries in enumerate(translator.n_best_lines(lines, n_best, confidence=False)):
+        lists = translator.n_best_lines(lines, n_best, drafts=drafts, confidence=False)
+        for number, entries in enumerate(lists):
             yield "".join(_n_best_line(number, entry) for entry in entries), entries[0].warnings
         return
-    for own in translator.explain_lines(lines, confidence=explain):
+    for own in translator.explain_lines(lines, drafts=drafts, confidence=explain):
         text = json.dumps(asdict(own), ensure_ascii=False) if explain else own.translation
         yield f"{text}\n", own.warnings
 

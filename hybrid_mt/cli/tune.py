@@ -24,6 +24,10 @@ def tune(
     engine: options.Engine = "embedded",
     decoder: options.Decoder = None,
     memory: options.TuningMemory = None,
+    drafts: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Another engine's translations of --dev, to tune for as well."),
+    ] = None,
     encoding: options.Encoding = "utf-8",
     seed: options.Seed = 1,
     threads: options.Threads = None,
@@ -44,6 +48,7 @@ def tune(
         engine=engine,
         decoder=decoder,
         memory=memory,
+        drafts=drafts,
         seed=seed,
         threads=threads,
         overwrite=overwrite,

@@ -20,8 +20,8 @@ def fitted(
     """The fewer the translations, the nearer the weights stay to `start`."""
     if not signals:
         return dict(start)
-    names = ["constant", *(name for name in signals[0] if name != "constant")]
-    values = np.array([[own[name] for name in names] for own in signals], float)
+    names = list(dict.fromkeys(["constant", *(name for own in signals for name in own)]))
+    values = np.array([[own.get(name, 0) for name in names] for own in signals], float)
     good = (1 + np.tanh((np.array(chrf) - GOOD_CHRF) / _BLUR / 2)) / 2
     started = values @ [start.get(name, 0) for name in names]
 

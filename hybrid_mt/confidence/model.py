@@ -18,6 +18,12 @@ _LEFT_BY_KIND = {
 }
 
 
+def use_of(origin: str | None, with_matches: bool) -> str:
+    """The name of the weights for a sentence with drafts of this origin, or none."""
+    use = "with matches" if with_matches else "alone"
+    return f"{use}, on {origin} drafts" if origin else use
+
+
 def chance(weights: Weights, signals: Signals) -> float:
     log_odds = sum(weights.get(name, 0) * value for name, value in signals.items())
     return (1 + math.tanh(log_odds / 2)) / 2  # The logistic function, which cannot overflow so.

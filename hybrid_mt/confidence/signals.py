@@ -45,6 +45,13 @@ class Rivals:
         return {"agreement with rivals": agreement, "lead over rivals": math.log(self._lead + 0.02)}
 
 
+def draft_signals(translation: Segment, drafts: Sequence[tuple[str, float]]) -> dict[str, float]:
+    """Each draft comes with its share. Two unlike systems seldom make the same mistake."""
+    text = translation.text.lower()
+    likeness = sum(share * similarity(text, draft.lower()) for draft, share in drafts)
+    return {"likeness to drafts": likeness}
+
+
 def match_signals(
     source: Segment, translation: Segment, matches: Sequence[Match]
 ) -> dict[str, float]:

@@ -100,6 +100,7 @@ def read_corpus(
     encoding: str = "utf-8",
     skipped: Counter[str] | None = None,
     with_placeholders: bool = False,
+    with_empty: bool = False,
 ) -> Pairs:
     """The pairs of a corpus, in order, with no newline in them. `skipped` counts the rest.
 
@@ -117,7 +118,7 @@ def read_corpus(
     else:
         cells = _read_table(files[0], source, target, encoding, skipped)
         pairs = ((first.replace("\n", " "), second.replace("\n", " ")) for first, second in cells)
-    return _without_empty(pairs, skipped)
+    return pairs if with_empty else _without_empty(pairs, skipped)
 
 
 def read_whole_units(

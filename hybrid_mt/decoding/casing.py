@@ -31,7 +31,7 @@ class Casing:
         # The tokens to translate. A heading has two, as a system may know its words either way.
         self.readings = [source.apply_casing(" ".join(words))]
         if is_all_capitals(sentence.prose):
-            self.readings = [" ".join(_usual_form(word, source) for word in words)]
+            self.readings = [" ".join(usual_form(word, source) for word in words)]
         elif _is_titled(words):
             usual = [source.apply_casing(word) if word.istitle() else word for word in words]
             # Names and German nouns have their capitals anyway.
@@ -57,7 +57,7 @@ class Casing:
         return cased
 
 
-def _usual_form(word: str, source: TextProcessor) -> str:
+def usual_form(word: str, source: TextProcessor) -> str:
     """Of a word in capitals, which may hide a German ß or a Turkish ı."""
     if (known := source.apply_casing(word)) != word or not word.isalpha():
         return known

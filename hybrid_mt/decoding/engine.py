@@ -1,6 +1,6 @@
 """The embedded decoder."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import asdict, replace
@@ -47,11 +47,16 @@ class Engine:
         self._fidelity = config.languages and fidelity(self.table, config.languages)
         self._assemble()
 
-    def with_feature(self, spec: FeatureSpec) -> Self:
-        """Another engine, on the same mapped models."""
+    def with_feature(
+        self, spec: FeatureSpec, weights: Mapping[str, tuple[float, ...]] | None = None
+    ) -> Self:
+        """Another engine, on the same mapped models. Any feature may get other `weights`."""
         other = copy(self)
-        other.config = replace(self.config, features=(*self.config.features, spec))
-        other._features = [*self._features, self._load(spec, model_of(spec))]
+        config = replace(self.config, features=(*self.config.features, spec))
+        other.config = config.with_named_weights(weights or {})
+        other._features = [*self._features, KINDS[spec.kind].load(self.table, model_of(spec))]
+        for own in zip(other.config.features, other._features, strict=True):
+            other._check(*own)
         other._assemble()
         return other
 
@@ -75,9 +80,11 @@ class Engine:
         count: int | None,
         matches: Matches,
         constraints: _native.Constraints | None,
+        drafts: _native.Drafts | None = None,
     ) -> list[Decoded]:
         """With no `count`, the one translation has no scores."""
-        found = self._decoder.decode(tokens, count or 1, matches, constraints, count is not None)
+        scored = count is not None
+        found = self._decoder.decode(tokens, count or 1, matches, constraints, scored, drafts)
         return [Decoded(self._listed_as(own), own.origins, own.unknown) for own in found]
 
     def n_best(self, tokens: str, count: int, matches: Matches = ()) -> list[Translation]:
@@ -120,7 +127,10 @@ class Engine:
 
     def _load(self, spec: FeatureSpec, model: object) -> _native.Feature:
         feature = KINDS[spec.kind].load(self.table, model)
+        self._check(spec, feature)
+        return feature
+
+    def _check(self, spec: FeatureSpec, feature: _native.Feature) -> None:
         if feature.value_count != len(spec.weights):
             cause = f"{spec.name} has {feature.value_count} scores and {len(spec.weights)} weights"
             raise InputError.at(self.config.origin, None, cause)
-        return feature

@@ -38,6 +38,7 @@ KINDS = {
     "joint-model": _joint_model("NNJM0", score_sentence_end=True),
     "bilingual-nplm": _joint_model("BilingualNPLM0", score_sentence_end=False),
     "memory": Kind("Memory0", (), lambda *_: _native.memory_feature()),
+    "drafts": Kind("Drafts0", (), lambda *_: _native.drafts_feature()),
 }
 
 

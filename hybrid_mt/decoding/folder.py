@@ -16,9 +16,12 @@ from hybrid_mt.runtime.output import copy_in_huge_pages, new_folder, require_new
 from hybrid_mt.text.number_classes import NumberClasses
 
 MANIFEST = "system.json"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
-_OWN_NAMES = (MANIFEST, "source-text", "target-text", "table.bin", "LM[0-9].bin", "NNJM[0-9].bin")
+_OWN_NAMES = (
+    *(MANIFEST, "source-text", "target-text", "pretrained"),
+    *("table.bin", "LM[0-9].bin", "NNJM[0-9].bin"),
+)
 FORMAT = "hybrid-mt phrase-based system"
 
 
@@ -33,6 +36,9 @@ class System:
     memory_weights: tuple[float, ...] | None = None  # Relative; None until they are tuned.
     has_number_classes: bool = True  # Its models learnt from stand-ins for numbers.
     confidence: dict[str, dict[str, float]] = field(default_factory=dict)  # Weights, if fitted.
+    pretrained: Path | None = None  # The folder of the model that writes its drafts.
+    # By the drafts' origin, and then by feature: the weights for a sentence that has drafts.
+    draft_weights: dict[str, dict[str, tuple[float, ...]]] = field(default_factory=dict)
 
     @property
     def number_classes(self) -> NumberClasses | None:
@@ -41,6 +47,9 @@ class System:
 
 def require_free(out: StrPath, overwrite: bool, inputs: Iterable[StrPath]) -> None:
     require_new_folder(out, overwrite, _OWN_NAMES, inputs)
+    if (own := Path(out, "pretrained")).exists() and not format_of(own / MANIFEST):
+        cause = "already exists, and holds pretrained, which would be lost"
+        raise InputError.at(out, None, f"{cause}; choose another name")
 
 
 def write_system(system: System, out: StrPath, overwrite: bool) -> None:
@@ -80,6 +89,10 @@ def write_system(system: System, out: StrPath, overwrite: bool) -> None:
             manifest["memory_weights"] = system.memory_weights
         if system.confidence:
             manifest["confidence"] = system.confidence
+        if system.pretrained:
+            manifest["pretrained"] = stored(system.pretrained, "pretrained")
+        if system.draft_weights:
+            manifest["draft_weights"] = system.draft_weights
         (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
 
 
@@ -126,7 +139,14 @@ def _parse(manifest: dict[str, Any], path: Path) -> System:
         tuple(map(float, manifest.get("memory_weights", ()))) or None,
         manifest["version"] > 1 and bool(manifest["number_classes"]),
         {use: _finite(own) for use, own in dict(manifest.get("confidence", {})).items()},
+        inside(manifest["pretrained"]) if "pretrained" in manifest else None,
+        {origin: _named(own) for origin, own in dict(manifest.get("draft_weights", {})).items()},
     )
+
+
+def _named(stored: Any) -> dict[str, tuple[float, ...]]:
+    specs = (FeatureSpec("", name, tuple(map(float, own))) for name, own in dict(stored).items())
+    return {spec.name: spec.weights for spec in specs}  # A spec checks its weights.
 
 
 def _finite(stored: Any) -> dict[str, float]:

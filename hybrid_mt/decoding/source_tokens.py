@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -144,7 +145,7 @@ class SourceTokens:
             return self._how.source.normalise(code.look)
         if code.role in PAIRED:
             return _SHOWN_PAIRS[code.role] if self._how.shows_pairs else ""
-        return f"{{{number}}}" if code.role is Role.MOVABLE else "{}"
+        return _placeholder(code, number)
 
     def _stand_in_for_numbers(self) -> None:
         if classes := self._how.number_classes:
@@ -189,6 +190,26 @@ class SourceTokens:
             last = self.anchors.pop()
             anchor = Anchor(last.begin, anchor.end, last.codes + anchor.codes)
         self.anchors.append(anchor)
+
+
+def as_read(text: Segment, sentence: Segment) -> str:
+    """A sentence or its draft as plain text, with the sentence's codes as models read them."""
+    looks = defaultdict[str, list[str]](list)
+    for number, part in enumerate(sentence.parts):
+        if isinstance(part, Code):
+            hidden = part.role in PAIRED
+            looks[part.text].append(part.look or ("" if hidden else _placeholder(part, number)))
+
+    def read(code: Code) -> str:
+        if waiting := looks.get(code.text):
+            return waiting.pop(0)
+        return code.look or ("" if code.role in PAIRED else code.text)
+
+    return "".join(own if isinstance(own, str) else read(own) for own in text.parts)
+
+
+def _placeholder(code: Code, number: int) -> str:
+    return f"{{{number}}}" if code.role is Role.MOVABLE else "{}"
 
 
 def bare_digits(text: str) -> str:

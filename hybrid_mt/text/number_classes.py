@@ -46,6 +46,22 @@ class NumberClasses:
                 return source, target
         return self.applied(source), self.applied(target)
 
+    def applied_to_draft(self, source: str, draft: str, hole: str) -> str:
+        """Unless a class has the source's numbers in the source's order, they become holes."""
+        if not _DIGIT.search(draft):
+            return draft
+        wanted, given = self._by_class(source), self._by_class(draft)
+        # The source may hold a number inside a word, as in "1960s", which keeps its digits.
+        inside = set(re.findall(_RUN, _NUMBER.sub("", source)))
+
+        def stand_in(found: re.Match[str]) -> str:
+            if found[0] in inside:
+                return found[0]
+            name = self._stand_in(found)
+            return name if [n for n in given[name] if n not in inside] == wanted.get(name) else hole
+
+        return _NUMBER.sub(stand_in, draft)
+
     def _by_class(self, tokens: str) -> dict[str, list[str]]:
         numbers: dict[str, list[str]] = {}
         for found in _NUMBER.finditer(tokens):

@@ -59,6 +59,7 @@ _MASK_BY_ROLE = {Role.OPENING: OPENS, Role.CLOSING: CLOSES, Role.BREAK: BREAKS, 
 class Segment:
     parts: tuple[Part, ...]  # No prose is empty, and none touches other prose.
     entry: "Unit | None" = None  # The entry of a file that it is, for asking a memory.
+    draft: str = ""  # Another engine's translation of it.
 
     @classmethod
     def of(cls, parts: Iterable[Part]) -> Self:

@@ -14,4 +14,4 @@ class RunContext:
     threads: int
     seed: int
     memory_mb: int  # The most for building one table or language model.
-    device: Device  # Where joint models train.
+    device: Device  # Where neural models train.

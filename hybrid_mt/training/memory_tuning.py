@@ -2,18 +2,16 @@
 
 import logging
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import replace
 
 from hybrid_mt.decoding.engine import Engine, Matches
 from hybrid_mt.decoding.folder import System
 from hybrid_mt.decoding.matches import for_decoder
 from hybrid_mt.decoding.mira import tune_weights
-from hybrid_mt.decoding.source_tokens import Tokenising
 from hybrid_mt.decoding.with_memory import TUNING_MATCHES, MemoryTuning, following_memory
 from hybrid_mt.errors import StrPath
 from hybrid_mt.memory.memory import Memory
-from hybrid_mt.text import TextProcessor
+from hybrid_mt.training.dev_text import tokenising_of
 from hybrid_mt.training.reading import Pair
 
 log = logging.getLogger(__name__)
@@ -46,14 +44,10 @@ def tuned_for_memory(
 
 def _matches(system: System, memory: StrPath, sentences: Sequence[str]) -> list[Matches]:
     """A dev sentence's own pair is left out: it would teach the system to copy every match."""
-    with (
-        Memory(memory) as opened,
-        closing(TextProcessor.load(system.source_text)) as source,
-        closing(TextProcessor.load(system.target_text)) as target,
-    ):
-        found, how = [], Tokenising(source, target, system.number_classes)
+    with Memory(memory) as opened, tokenising_of(system) as how:
+        found = []
         for tokens in sentences:
-            text = source.decode(tokens)
+            text = how.source.decode(tokens)
             others = [
                 match
                 for match in opened.search(text, TUNING_MATCHES + 1)

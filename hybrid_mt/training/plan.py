@@ -1,5 +1,6 @@
 """The system that `train` is asked to build, and the checks that the request makes sense."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
@@ -31,6 +32,8 @@ class TrainingPlan:
     adaptation: AdaptationSettings
     tuning_iterations: int
     memory: StrPath | None
+    pretrained: StrPath | None
+    pretrained_minutes: float
 
     def check(self) -> None:
         """Opens no file."""
@@ -42,6 +45,10 @@ class TrainingPlan:
             raise InputError("training needs at least one in-domain corpus")
         if self.select == "none" and not self.keep.is_auto:
             raise InputError(f"{argument('keep')} needs a {argument('select')} method")
+        if not 0 <= self.pretrained_minutes < math.inf:
+            raise InputError(f"{argument('pretrained_minutes')} must be a number from 0 up")
+        if self.pretrained_minutes and self.pretrained is None:
+            raise InputError(f"{argument('pretrained_minutes')} needs {argument('pretrained')}")
         if not self.corpora["out-domain"]:
             self._refuse_uses_of_out_domain()
         if self.reading.source == self.reading.target:

@@ -39,6 +39,8 @@ def train(
     out: StrPath,
     out_domain: Paths = (),
     dev: Paths = (),
+    pretrained: StrPath | None = None,
+    pretrained_minutes: float = 0,
     nnjm: JointModelMethod = "auto",
     tables: TableMethod = "auto",
     lm: LanguageModelMethod = "auto",
@@ -65,6 +67,9 @@ def train(
     Methods left at `auto` follow the best recipe for the corpora given, and without
     `nnjm_settings` the joint model is sized to them.
 
+    With a `pretrained` model, which is a Hugging Face name, a folder or "auto", the search follows
+    that model's drafts. It is first fine-tuned on the in-domain text for `pretrained_minutes`.
+
     Finished stages are kept in `work_dir` and reused. Without one they are kept beside `out` until
     the system is written, so a killed run resumes either way. With a `memory`, how closely to
     follow one is tuned too. `memory_mb` bounds the building of each table and language model.
@@ -86,10 +91,12 @@ def train(
         adaptation=adaptation or AdaptationSettings(),
         tuning_iterations=tuning_iterations,
         memory=memory,
+        pretrained=pretrained,
+        pretrained_minutes=pretrained_minutes,
     )
     plan.check()
     require_choice("device", device, get_args(Device))
-    if nnjm != "none":
+    if nnjm != "none" or pretrained_minutes:
         require_device(device)
     check_budget(memory_mb)
     check_tuning_settings(tuning_iterations, seed)
@@ -97,12 +104,18 @@ def train(
     require_free(out, overwrite, plan.input_files())
     if memory is not None:
         check_memory(memory, source, target)
+    checkpoint = None
+    if pretrained is not None:
+        from hybrid_mt.pretrained.fetching import fetch
+
+        checkpoint = fetch(pretrained, source, target)
+        require_free(out, overwrite, [checkpoint.folder])
 
     with WorkFolder.for_output(out, work_dir) as work:
         context = RunContext(
             work=work, threads=threads, seed=seed, memory_mb=memory_mb, device=device
         )
-        system = build_system(context, plan)
+        system = build_system(context, plan, checkpoint)
         write_system(system, out, overwrite)
     log.info("Wrote %s", out)
     return summarise(system.made, work.seconds)

@@ -10,6 +10,7 @@ from hybrid_mt import __version__
 from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec, SearchLimits
 from hybrid_mt.decoding.features import default_feature
 from hybrid_mt.decoding.folder import System
+from hybrid_mt.pretrained.checkpoint import Checkpoint
 from hybrid_mt.training.aligned import AlignedText
 from hybrid_mt.training.confidence_tuning import with_confidence
 from hybrid_mt.training.context import RunContext
@@ -26,7 +27,7 @@ from hybrid_mt.training.tuning_stage import dev_pairs, tuned_weights
 log = logging.getLogger(__name__)
 
 
-def build_system(context: RunContext, plan: TrainingPlan) -> System:
+def build_system(context: RunContext, plan: TrainingPlan, checkpoint: Checkpoint | None) -> System:
     """The system's files lie in the work folder."""
     text = prepare(context, plan.corpora, plan.reading, plan.text_settings, plan.number_classes)
     if plan.select != "none":
@@ -44,7 +45,12 @@ def build_system(context: RunContext, plan: TrainingPlan) -> System:
         _provenance(context, plan, methods, text) | reports,
         has_number_classes=plan.number_classes,
     )
-    return _tuned(context, plan, untuned, text) if plan.tuning_iterations else untuned
+    system = _tuned(context, plan, untuned, text) if plan.tuning_iterations else untuned
+    if checkpoint is None:
+        return system
+    from hybrid_mt.training.pretrained_stage import with_pretrained
+
+    return with_pretrained(context, plan, system, checkpoint, dev_pairs(text))
 
 
 def _methods_for(context: RunContext, asked: Methods, text: AlignedText) -> Methods:

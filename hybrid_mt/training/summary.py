@@ -34,4 +34,8 @@ def summarise(made: dict[str, Any], seconds: float) -> TrainingSummary:
     if tuning := made.get("tuning"):
         pairs = f"{tuning['pairs']:,}"
         log.info("Dev BLEU: %.2f, on the tokens of %s pairs", tuning["token_bleu_after"], pairs)
+    if drafted := made.get("pretrained_draft_tuning"):
+        tuning = drafted
+        name, bleu = made["pretrained"]["name"], drafted["token_bleu_after"]
+        log.info("Dev BLEU with the drafts of %s: %.2f", name, bleu)
     return TrainingSummary(made["methods"], tuning and tuning["token_bleu_after"], seconds)

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from hybrid_mt.decoding.config import DecoderConfig, EngineName
-from hybrid_mt.decoding.folder import read_system, require_free, write_system
+from hybrid_mt.decoding.drafts.draft import NEEDS_SYSTEM, Origin
+from hybrid_mt.decoding.folder import System, read_system, require_free, write_system
 from hybrid_mt.decoding.mira import TunedWeights, tune_weights
 from hybrid_mt.decoding.source_tokens import as_searched
 from hybrid_mt.decoding.with_memory import NEEDS_EMBEDDED
@@ -15,13 +16,17 @@ from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, req
 from hybrid_mt.moses.choice import is_moses_ini, open_engine
 from hybrid_mt.moses.engine import MosesEngine
 from hybrid_mt.moses.ini_file import IniFile
+from hybrid_mt.pretrained.model import Model
 from hybrid_mt.runtime.output import new_file, require_new
 from hybrid_mt.runtime.resources import thread_count
 from hybrid_mt.text import TextProcessor
 from hybrid_mt.training.confidence_tuning import with_confidence
+from hybrid_mt.training.dev_text import dev_drafts, examples_of, tokenising_of, written_pairs
+from hybrid_mt.training.draft_tuning import tuned_for_drafts
 from hybrid_mt.training.memory_tuning import check_memory, tuned_for_memory
 from hybrid_mt.training.methods import DEFAULT_TUNING_ITERATIONS
 from hybrid_mt.training.reading import Pair, Reading
+from hybrid_mt.training.rehearsal import Example, Rehearsal
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +44,7 @@ def tune(
     engine: EngineName = "embedded",
     decoder: StrPath | None = None,
     memory: StrPath | None = None,
+    drafts: StrPath | None = None,
     seed: int = 1,
     threads: int | None = None,
     overwrite: bool = False,
@@ -47,6 +53,9 @@ def tune(
 
     A moses.ini gives a moses.ini. It names no languages, so it needs `source` and `target`, and
     its dev set is taken as tokenised. With a `memory`, how closely to follow one is tuned too.
+
+    So are the weights for the drafts of its pretrained model, if it has one. `drafts` is a file of
+    another engine's translations of `dev`, and tunes the weights for that engine's drafts.
     """
     check_tuning_settings(iterations, seed)
     workers = thread_count(threads)
@@ -56,6 +65,8 @@ def tune(
 
     if memory is not None and (engine == "moses" or is_moses_ini(system)):
         raise InputError(NEEDS_EMBEDDED)
+    if drafts is not None and (engine == "moses" or is_moses_ini(system)):
+        raise InputError(NEEDS_SYSTEM)
 
     def tuned_on(
         models: DecoderConfig | IniFile, pairs: Sequence[Pair]
@@ -93,10 +104,11 @@ def tune(
         if (source or stored.source, target or stored.target) != (stored.source, stored.target):
             raise InputError.at(system, None, f"it translates {stored.source} into {stored.target}")
         reading, inputs = checked_reading(stored.source, stored.target)
-        require_free(out, overwrite, inputs)
+        require_free(out, overwrite, [*inputs, *filter(None, [drafts])])
         if memory is not None:
             check_memory(memory, stored.source, stored.target)
         pairs = _encoded(corpora, reading, stored.source_text, stored.target_text)
+        drafted = _drafted_dev(stored, corpora, reading, drafts)
         numbers = stored.number_classes
         pairs = [as_searched(pair, numbers) for pair in pairs]
         tuned, weights = tuned_on(stored.decoder, pairs)
@@ -105,13 +117,35 @@ def tune(
         stored = replace(stored, decoder=config, made=made)
         if memory is not None:
             stored = tuned_for_memory(stored, memory, pairs, iterations, seed, workers)
-        write_system(with_confidence(stored, memory, pairs, workers), out, overwrite)
+        stored = with_confidence(stored, memory, pairs, workers)
+        for origin, examples in drafted.items():
+            with tokenising_of(stored) as how:
+                rehearsal = Rehearsal(examples, how, workers, origin)
+                stored = tuned_for_drafts(stored, rehearsal, memory, iterations, seed)
+        write_system(stored, out, overwrite)
     log.info("Wrote %s", out)
 
 
 def check_tuning_settings(iterations: int, seed: int) -> None:
     require_within("the number of tuning iterations", iterations, 0, 999)
     require_within("the seed", seed, 0, 2**32 - 1)
+
+
+def _drafted_dev(
+    system: System, corpora: Sequence[StrPath], reading: Reading, drafts: StrPath | None
+) -> dict[Origin, list[Example]]:
+    """The dev set, for each origin of drafts that is to be tuned for."""
+    if not system.pretrained and drafts is None:
+        return {}
+    with tokenising_of(system) as how:
+        pairs = list(written_pairs(corpora, reading, how))
+    drafted: dict[Origin, list[Example]] = {}
+    if system.pretrained:
+        Model(system.pretrained, 1).close()  # What cannot be loaded fails before the work.
+        drafted["pretrained"] = examples_of(pairs)
+    if drafts is not None:
+        drafted["given"] = examples_of(pairs, dev_drafts(drafts, len(pairs), reading.encoding))
+    return drafted
 
 
 def _encoded(

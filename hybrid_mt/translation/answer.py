@@ -22,6 +22,7 @@ class Explanation:
     epochs: int | None
     warnings: tuple[str, ...] = ()
     confidence: float | None = None  # From 0 to 1. A moses.ini gives none.
+    draft: str | None = None  # The best that the search was given.
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Answer:
             result.epochs,
             self.best.warnings,
             self._shown(self.best),
+            result.draft,
         )
 
     def _shown(self, candidate: Candidate) -> float | None:

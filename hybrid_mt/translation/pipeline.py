@@ -11,7 +11,7 @@ from hybrid_mt.backends.guarantees import keeps_codes
 from hybrid_mt.backends.protocol import Backend, Call, Candidate, Request, Result
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.runtime.forking import no_fork
-from hybrid_mt.runtime.streaming import Arrivals, groups_of, ordered_map
+from hybrid_mt.runtime.streaming import AHEAD, Arrivals, groups_of, ordered_map
 from hybrid_mt.text.codes.finder import Languages
 from hybrid_mt.text.russian_counts import agreeing_with_counts
 from hybrid_mt.text.segment import Segment
@@ -31,6 +31,8 @@ class Description(NamedTuple):
     is_tokenised: bool
     prefers_lists: bool
     batch_size: int
+    needs_batches: bool
+    takes_drafts: bool
     settings: Mapping[str, int]
 
 
@@ -52,6 +54,11 @@ class Pipeline:
 
     def answers(self, segments: Iterable[Segment], call: Call) -> Iterator[Answer]:
         """In order, on all threads, each as soon as it is ready."""
+        if self.backend.needs_batches:
+            with closing(Arrivals(segments, self.backend.batch_size)) as arrivals:
+                # A group is cut only when a thread is nearly free, so that lines can gather.
+                yield from self._in_threads(arrivals.for_slow_work(self.threads), call, ahead=1)
+            return
         if not isinstance(segments, Sequence):
             yield from self._as_they_come(segments, call)
             return
@@ -64,7 +71,7 @@ class Pipeline:
     @no_fork
     def together(self, call: Call, segments: Sequence[Segment]) -> list[Answer]:
         """On this thread, with one call to the backend."""
-        plans = [self._plan(segment, call) for segment in segments]
+        plans = self.plans(call, segments)
         results = iter(self.backend.translate([task.request for task in _tasks(plans)], call))
         answers = []
         for segment, plan in zip(segments, plans, strict=True):
@@ -78,6 +85,22 @@ class Pipeline:
                 answered(segment, result, call.confidence and bool(self.backend.languages))
             )
         return answers
+
+    @no_fork
+    def plans(self, call: Call, segments: Sequence[Segment]) -> list[list[Piece]]:
+        """Each segment's pieces, with all the evidence for its sentences."""
+        plans = [self._plan(segment, call) for segment in segments]
+        wanting = [
+            (plan, at, piece)
+            for plan in plans
+            for at, piece in enumerate(plan)
+            if isinstance(piece, Task) and not piece.request.drafts
+        ]
+        found = self.backend.drafts_for([task.request.sentence for *_, task in wanting])
+        for (plan, at, task), drafts in zip(wanting, found, strict=True):
+            if drafts:
+                plan[at] = task._replace(request=task.request._replace(drafts=drafts))
+        return plans
 
     def close(self) -> None:
         self.backend.close()
@@ -95,9 +118,13 @@ class Pipeline:
         with closing(Arrivals(segments, self.backend.batch_size)) as arrivals:
             yield from self._in_threads(arrivals, call)
 
-    def _in_threads(self, groups: Iterable[Sequence[Segment]], call: Call) -> Iterator[Answer]:
+    def _in_threads(
+        self, groups: Iterable[Sequence[Segment]], call: Call, ahead: int = AHEAD
+    ) -> Iterator[Answer]:
         threads = self.threads * self.backend.requests_per_thread
-        return chain.from_iterable(ordered_map(partial(self.together, call), groups, threads))
+        return chain.from_iterable(
+            ordered_map(partial(self.together, call), groups, threads, ahead)
+        )
 
     def _plan(self, segment: Segment, call: Call) -> list[Piece]:
         if not self.backend.languages:
@@ -110,6 +137,10 @@ class Pipeline:
             from hybrid_mt.translation.terms import with_terms
 
             pieces = [with_terms(piece, call.glossary) for piece in pieces]
+        if segment.draft:
+            from hybrid_mt.translation.drafts import with_given_draft
+
+            pieces = with_given_draft(pieces, segment, self._languages)
         if call.count and all(isinstance(piece, Segment) for piece in pieces):
             # Programs that read n-best lists expect every feature on every line.
             pieces.append(Task(Segment(()), Request(Segment(()))))

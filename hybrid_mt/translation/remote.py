@@ -79,9 +79,10 @@ class Remote:
             # The same groups as at home, since a line's batch decides how its sums are rounded.
             yield from self._run(call, ([group] for group in groups_of(segments, size)))
             return
+        size = size if self.description.needs_batches else 1
         with closing(Arrivals(segments, _SEGMENTS_PER_TASK)) as arrivals:
-            singly = ([[segment] for segment in group] for group in arrivals)
-            yield from self._run(call, singly, arrivals.has_next)
+            work = (groups_of(group, size) for group in arrivals)
+            yield from self._run(call, map(list, work), arrivals.has_next)
 
     def close(self) -> None:
         """The workers drop the system when the connection ends."""

@@ -45,6 +45,7 @@ def joined(pieces: Sequence[Result | Segment], count: int) -> Result:
         candidates=joined_lists(lists, _joined, count),
         action=actions.pop() if len(actions) == 1 else mixed,
         matches=tuple(sorted(matches, key=lambda match: -match.similarity)),
+        draft=" ".join(own.draft for own in results if own.draft) or None,
     )
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
@@ -12,6 +13,7 @@ from hybrid_mt.backends.protocol import Call
 from hybrid_mt.backends.table import backend_of, require_own_options
 from hybrid_mt.corpus.lines import one_line
 from hybrid_mt.decoding.config import EngineName
+from hybrid_mt.decoding.drafts.draft import NEEDS_SYSTEM
 from hybrid_mt.decoding.translation import Translation
 from hybrid_mt.errors import InputError, StrPath, argument, require_within
 from hybrid_mt.memory.match import MAX_MATCHES
@@ -54,6 +56,9 @@ class Translator:
 
     A `glossary` is one or more files, a `Glossary`, or a dict of terms. A call may give its own.
 
+    A system with a pretrained model follows that model's drafts, unless `drafts` is False. A call
+    may give another engine's instead: a `draft` of its line, or `drafts` with one for each line.
+
     With the address of a Dask `scheduler`, its workers translate, and give the same results.
     """
 
@@ -72,6 +77,7 @@ class Translator:
         strategy: Strategy | None = None,
         exact_matches: bool = True,
         glossary: "GlossaryLike | None" = None,
+        drafts: bool = True,
         scheduler: str | None = None,
     ) -> None:
         workers = thread_count(threads)
@@ -79,6 +85,10 @@ class Translator:
         options = _given(pop_limit=pop_limit, tokenised=tokenised, decoder=decoder, beam=beam)
         options |= _given(engine=engine != "embedded" and engine)
         require_own_options(self._backend, options)
+        if not isinstance(drafts, bool):
+            raise TypeError("`drafts` turns the system's own on or off; give others with a call")
+        if not drafts and "drafts" in self._backend.options:
+            options["drafts"] = False
         self._pipeline: Pipeline | Remote
         with ExitStack() as opened:
             if isinstance(memory, str | os.PathLike):
@@ -119,37 +129,52 @@ class Translator:
         """Whether `translate_lines` is quicker on a list than on an iterator."""
         return self._pipeline.description.prefers_lists and self._defaults.memory is None
 
-    def translate(self, line: str, **options: Unpack[CallOptions]) -> str:
-        return self._answer(line, None, options | _TEXT_ONLY).best.segment.text
+    def translate(self, line: str, *, draft: str = "", **options: Unpack[CallOptions]) -> str:
+        return self._answer(line, draft, None, options | _TEXT_ONLY).best.segment.text
 
-    def n_best(self, line: str, count: int, **options: Unpack[CallOptions]) -> list[Translation]:
+    def n_best(
+        self, line: str, count: int, *, draft: str = "", **options: Unpack[CallOptions]
+    ) -> list[Translation]:
         """Up to `count` distinct translations, best first."""
-        return self._answer(line, count, options).translations()
+        return self._answer(line, draft, count, options).translations()
 
-    def explain(self, line: str, **options: Unpack[CallOptions]) -> Explanation:
+    def explain(self, line: str, *, draft: str = "", **options: Unpack[CallOptions]) -> Explanation:
         """The translation with its warnings, and what the memory had to do with it."""
-        return self._answer(line, None, options).explained()
+        return self._answer(line, draft, None, options).explained()
 
     def translate_lines(
-        self, lines: Iterable[str], **options: Unpack[CallOptions]
+        self,
+        lines: Iterable[str],
+        *,
+        drafts: Iterable[str] | None = None,
+        **options: Unpack[CallOptions],
     ) -> Iterator[str]:
         """One translation per line, in order, on all threads, each as soon as it is ready.
 
         A list is quicker than an iterator. A neural system with no memory takes it in batches, and
         the Moses engine starts a Moses of its own, with tables cut down to the list.
         """
-        answers = self._answers(lines, None, options | _TEXT_ONLY)
+        answers = self._answers(lines, drafts, None, options | _TEXT_ONLY)
         return (answer.best.segment.text for answer in answers)
 
     def n_best_lines(
-        self, lines: Iterable[str], count: int, **options: Unpack[CallOptions]
+        self,
+        lines: Iterable[str],
+        count: int,
+        *,
+        drafts: Iterable[str] | None = None,
+        **options: Unpack[CallOptions],
     ) -> Iterator[list[Translation]]:
-        return (answer.translations() for answer in self._answers(lines, count, options))
+        return (answer.translations() for answer in self._answers(lines, drafts, count, options))
 
     def explain_lines(
-        self, lines: Iterable[str], **options: Unpack[CallOptions]
+        self,
+        lines: Iterable[str],
+        *,
+        drafts: Iterable[str] | None = None,
+        **options: Unpack[CallOptions],
     ) -> Iterator[Explanation]:
-        return (answer.explained() for answer in self._answers(lines, None, options))
+        return (answer.explained() for answer in self._answers(lines, drafts, None, options))
 
     def fill(
         self,
@@ -184,27 +209,37 @@ class Translator:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _answer(self, line: str, count: int | None, options: CallOptions) -> Answer:
-        return self._pipeline.together(self._call(count, options), [self._segment(line)])[0]
+    def _answer(self, line: str, draft: str, count: int | None, options: CallOptions) -> Answer:
+        return self._pipeline.together(self._call(count, options), [self._segment(line, draft)])[0]
 
     def _answers(
-        self, lines: Iterable[str], count: int | None, options: CallOptions
+        self,
+        lines: Iterable[str],
+        drafts: Iterable[str] | None,
+        count: int | None,
+        options: CallOptions,
     ) -> Iterator[Answer]:
-        if isinstance(lines, str):
+        if isinstance(lines, str) or isinstance(drafts, str):
             raise TypeError("expected several lines, not one string")
-        segments = map(self._segment, lines)
         call = self._call(count, options)
+        if drafts is not None:
+            lines, drafts = list(lines), list(drafts)
+            if len(lines) != len(drafts):
+                counts = f"{len(lines):,} lines and {len(drafts):,} drafts"
+                raise InputError(f"there are {counts}; give one draft for each line")
+        segments = map(self._segment, lines, drafts or repeat(""))
         return self._pipeline.answers(
             [*segments] if isinstance(lines, Sequence) else segments, call
         )
 
-    def _segment(self, line: str) -> Segment:
+    def _segment(self, line: str, draft: str) -> Segment:
         description = self._pipeline.description
+        if draft and not description.takes_drafts:
+            raise InputError(NEEDS_SYSTEM)
         if description.languages and description.is_tokenised:
             line = " ".join(map(_native.unescape_token, line.split()))
-        return Segment.of(
-            [one_line(line) if description.languages and line.strip() else line.strip()]
-        )
+        text = one_line(line) if description.languages and line.strip() else line.strip()
+        return Segment((text,) if text else (), draft=draft and one_line(draft).strip())
 
     def _call(self, count: int | None, options: CallOptions) -> Call:
         defaults = self._defaults

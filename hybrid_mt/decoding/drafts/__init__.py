@@ -1,0 +1,1 @@
+"""Another engine's translations, as evidence for the search."""

@@ -1,0 +1,70 @@
+"""A sentence's drafts, as the decoder takes them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from hybrid_mt import _native
+from hybrid_mt.decoding.drafts.draft import Draft
+from hybrid_mt.decoding.drafts.mending import HOLE, Mender
+from hybrid_mt.decoding.engine import Engine
+from hybrid_mt.decoding.source_tokens import Tokenising
+
+_QUICK_POP_LIMIT = 20
+_LEAST_COPIED_WORDS = 3
+# A few words say little, so a sentence counts as if it had some more of middling familiarity.
+_MORE_WORDS, _MIDDLING = 8, 0.6
+_MOST_RELIANCE = 3
+# Reliance goes from none to all between each two values.
+_FAMILIARITY = 0.58, 0.37
+_SIMILARITY = 0.6, 0.3  # A close match in the memory is knowledge too.
+_COMPLETENESS = 0.75, 0.9
+_SHORT = 0.88
+
+
+class DraftReader:
+    """Threads may share one."""
+
+    def __init__(self, engine: Engine, how: Tokenising) -> None:
+        self.mender = Mender(how, engine.language_models)
+        self._quick, self._how = engine.with_pop_limit(_QUICK_POP_LIMIT), how
+
+    def for_decoder(
+        self, drafts: Sequence[Draft], source: str, readings: Sequence[str], similarity: float
+    ) -> _native.Drafts | None:
+        """None if the engine only gave the sentence back.
+
+        `source` is the sentence as models read it, and `similarity` that of its best match.
+        """
+        tokens, shares = self._how.source.encode(source), defaultdict[str, float](float)
+        apostrophe = self.mender.apostrophe_for(drafts[0].text)
+        for draft in drafts:
+            if not _is_copy(draft.text, source):
+                shares[self.mender.tokens(draft.text, tokens, apostrophe)] += draft.share
+        if not shares:
+            return None
+        # Our own search drops no clause, so it shows how long a whole translation is.
+        whole = _letters(self._quick.translate(readings[-1]))
+        completeness = _letters(next(iter(shares))) / whole
+        reliance = _MOST_RELIANCE * _between(max(map(self._familiarity, readings)), *_FAMILIARITY)
+        reliance *= _between(similarity, *_SIMILARITY) * _between(completeness, *_COMPLETENESS)
+        native = [_native.Draft(*own) for own in shares.items()]
+        return _native.Drafts(native, reliance, completeness < _SHORT)
+
+    def _familiarity(self, tokens: str) -> float:
+        own = _native.familiarity(self._quick.table, words := tokens.split())
+        return (own * len(words) + _MIDDLING * _MORE_WORDS) / (len(words) + _MORE_WORDS)
+
+
+def _between(value: float, none: float, whole: float) -> float:
+    return min(max((value - none) / (whole - none), 0), 1)
+
+
+def _letters(tokens: str) -> int:
+    """With a word's for each hole, and one more to steady the ratio of two short texts."""
+    return sum(map(str.isalpha, _native.unescape_token(tokens))) + 5 * (tokens.count(HOLE) + 1)
+
+
+def _is_copy(draft: str, source: str) -> bool:
+    """A name or a short label may rightly stay as it is."""
+    words = sum(word.isalpha() and not word[0].isupper() for word in source.split())
+    return words >= _LEAST_COPIED_WORDS and draft.lower().split() == source.lower().split()

@@ -1,0 +1,64 @@
+"""From a draft's text to tokens that the search may follow."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from hybrid_mt import _native
+from hybrid_mt.decoding.casing import usual_form
+from hybrid_mt.decoding.drafts.loops import without_loops
+from hybrid_mt.decoding.source_tokens import Tokenising
+from hybrid_mt.text.capitals import is_all_capitals
+from hybrid_mt.text.paired_tags import without_paired_tags
+
+HOLE = "\ufffd"  # As in cpp_ext/drafts/aligned_draft.cc. No phrase with it is offered.
+
+_WORD_WITH_HOLES = re.compile(rf"(?<![\w{HOLE}])\w*+{HOLE}[\w{HOLE}]*+")
+_MOST_HOLES = 2  # In one word.
+_MOST_CHARACTERS = 5000  # The search passes over a draft that is still too long.
+# Text from PDF files has "l’ eau", and a model that is fine-tuned on it learns that.
+_APOSTROPHE = re.compile(r"(?:(?<=\w)['’]|(?:(?<=\b\w)|(?<=qu))’ )(?=\w)")
+
+
+@dataclass(frozen=True)
+class Mender:
+    how: Tokenising
+    language_models: Sequence[_native.NgramModel]
+
+    def filled(self, draft: str, letters: str) -> str:
+        """Each hole takes the one of the `letters` that makes the likeliest known word."""
+        if HOLE not in draft:
+            return draft
+        return _WORD_WITH_HOLES.sub(lambda found: self._filled(found[0], letters), draft)
+
+    def apostrophe_for(self, draft: str) -> str:
+        """The straight or the curly one, whichever the domain would write in this sentence."""
+        if not _APOSTROPHE.search(text := draft[:_MOST_CHARACTERS]):
+            return "'"
+        return max("'’", key=lambda own: self._likelihood(_APOSTROPHE.sub(own, text))[0])
+
+    def tokens(self, draft: str, source: str, apostrophe: str) -> str:
+        """`source` holds tokens, with their own numbers."""
+        target = self.how.target
+        text = _APOSTROPHE.sub(apostrophe, draft[:_MOST_CHARACTERS])
+        encoded = target.encode(_WORD_WITH_HOLES.sub(HOLE, text))
+        words = without_paired_tags(encoded).split()
+        if is_all_capitals(text):
+            words = [usual_form(word, target) for word in words]
+        tokens = " ".join(without_loops(words, source.split()))
+        classes = self.how.number_classes
+        return classes.applied_to_draft(source, tokens, HOLE) if classes else tokens
+
+    def _filled(self, word: str, letters: str) -> str:
+        if (holes := word.count(HOLE)) > _MOST_HOLES:
+            return word
+        words = (word.replace(HOLE, "{}").format(*own) for own in product(letters, repeat=holes))
+        judged = ((*self._likelihood(own), own) for own in words)
+        return max((own for own in judged if own[1]), default=(0, False, word))[2]
+
+    def _likelihood(self, text: str) -> tuple[float, bool]:
+        """Its log probability, and whether some model knows all of its words."""
+        tokens = self.how.target.encode(text)
+        scores = [model.score(tokens) for model in self.language_models]
+        return sum(own[0] for own in scores), any(not own[2] for own in scores)
