@@ -36,7 +36,6 @@ AlignedDraft::AlignedDraft(const Words& source, const Words& target, bool is_sho
                            TableLookup& lookup)
     : words_(target),
       pair_(source, target, lookup),
-      most_dropped_(is_short ? 0 : kMostDropped),
       omitted_(source.size()),
       has_content_(source.size()) {
   std::vector<bool> in_source(source.size()), in_target(target.size());
@@ -52,13 +51,18 @@ AlignedDraft::AlignedDraft(const Words& source, const Words& target, bool is_sho
   int known = 0, explained = 0;
   for (size_t at = 0; at < source.size(); ++at) {
     source_.add(source[at], in_source[at]);
-    if (is_content(source[at]) && lookup.table.source_vocabulary().find(source[at]) != kNoWord) {
+    const bool is_known = lookup.table.source_vocabulary().find(source[at]) != kNoWord;
+    unknown_.push_back(unknown_.back() + (is_known ? 0 : letters_of(source[at])));
+    if (is_known && is_content(source[at])) {
       ++known;
       explained += in_source[at];
     }
   }
-  const int lost = loss({0, uint32_t(source.size())}, {0, uint32_t(target.size())});
+  const Span whole{0, static_cast<uint32_t>(source.size())};
+  const int lost = loss(whole, {0, static_cast<uint32_t>(target.size())}) - doubt(whole);
   is_related_ = known < kLeastKnownWords || explained * kKnownWordsPerExplained >= known;
+  // Words that a phrase drops and the whole does not are only misaligned, and said elsewhere.
+  most_dropped_ = is_short ? 0 : std::clamp(lost, kShortestContentWord, kMostDropped);
   if (is_short || lost > kMostDropped) find_omissions(source);
 }
 
@@ -70,8 +74,11 @@ bool AlignedDraft::is_sound(Span source, Span target) const {
     if (words_[at].find(kHole) != std::string_view::npos) return false;
   }
   const int lost = loss(source, target);
-  return lost <= most_dropped_ && -lost <= kMostAdded;
+  return lost <= most_dropped_ + doubt(source) && -lost <= kMostAdded + doubt(source);
 }
+
+// Nothing can explain an unknown word, and its translation may well be longer or shorter.
+int AlignedDraft::doubt(Span source) const { return within(unknown_, source) / 2; }
 
 int AlignedDraft::loss(Span source, Span target) const {
   const int unexplained = within(source_.unexplained, source) - within(target_.unexplained, target);
@@ -90,7 +97,8 @@ void AlignedDraft::find_omissions(const Words& source) {
     run = {};
   };
   for (uint32_t at = 0; at < source.size(); ++at) {
-    if (source_.is_unexplained(at)) {
+    const bool is_guessed = has_content_[at] && within(unknown_, {at, at + 1}) > 0;
+    if (source_.is_unexplained(at) && !is_guessed) {
       run = {run.size() ? run.begin : at, at + 1};
     } else if (is_content(source[at])) {
       close();

@@ -41,13 +41,16 @@ class AlignedDraft {
     bool is_unexplained(uint32_t at) const { return unexplained[at + 1] > unexplained[at]; }
   };
 
+  int doubt(Span source) const;
   void find_omissions(const Words& source);
 
   const Words& words_;
   const AlignedPair pair_;
-  const int most_dropped_;
   Side source_, target_;
+  std::vector<int> unknown_{
+      0};  // A running count of the letters of source words that the table lacks.
   std::vector<bool> omitted_, has_content_;
+  int most_dropped_;  // Letters, by one phrase.
   bool is_related_;
 };
 

@@ -7,8 +7,8 @@
 namespace hybrid_mt {
 namespace {
 
-// Longer phrases cost time and add nothing that the reward for n-grams does not. The exception is a
-// stretch that the draft reorders as a whole, which the search could not put together from parts.
+// Longer phrases cost time and add nothing that the reward for n-grams does not. The exceptions are
+// the whole sentence and a stretch that the draft reorders, which parts might not add up to.
 constexpr uint32_t kLongestPhrase = 7;
 
 // Whether the stretch is one block of the draft, with no two halves that follow each other there.
@@ -49,6 +49,13 @@ DraftOffer::DraftOffer(const Words& sentence, const Drafts& drafts, const Constr
     for (size_t at = 0; at < say_.size(); ++at) {
       say_[at] += draft.similarity * !aligned.omits(at);
       content_[at] += draft.similarity * aligned.has_content_for(at);
+    }
+    // A corrected term may give way to another word, so the draft's own must earn no n-grams.
+    for (const PlacedTerm& placed : constraints.terms) {
+      for (const Link link : aligned.pair().links().all) {
+        if (placed.term->exception_score && placed.span.holds(link.source))
+          draft.words[link.target] = "";
+      }
     }
   }
   for (const PlacedTerm& term : constraints.terms) {
@@ -92,7 +99,8 @@ void DraftOffer::add_phrases(const AlignedDraft& aligned, const Recall::Target& 
   for (uint32_t begin = 0; begin < sentence_.size(); ++begin) {
     const uint32_t last = std::min<uint32_t>(sentence_.size(), begin + Coverage::kReach);
     for (Span from{begin, begin + 1}; from.end <= last; ++from.end) {
-      if (from.size() > kLongestPhrase && !(pair.core_of(from) && is_indivisible(pair, from))) {
+      if (from.size() > kLongestPhrase && from.size() < sentence_.size() &&
+          !(pair.core_of(from) && is_indivisible(pair, from))) {
         continue;
       }
       for (const Span to : pair.translations(from)) {

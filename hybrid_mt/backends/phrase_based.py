@@ -29,6 +29,7 @@ from hybrid_mt.decoding.with_memory import (
     following_memory,
 )
 from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.memory.match import Match
 from hybrid_mt.moses.choice import open_engine
 from hybrid_mt.pretrained import folder as pretrained_folder
 from hybrid_mt.text import TextProcessor
@@ -113,12 +114,13 @@ class PhraseBased(SearchingBackend):
         if not isinstance(self._engine, Engine):
             return Search(original)
         recalled = for_decoder(matches, sentence.prose, self._how)
-        terms = drafted = None
+        terms = None
         if demands or call.memory is not None:
             terms = self._terms.of(sentence, original.source, demands, call.memory, matches)
-        if drafts:
-            source, similarity = self._as_read(sentence), matches[0].similarity if matches else 0
-            drafted = self._reader.for_decoder(drafts, source, original.readings, similarity)
+        source = self._as_read(sentence) if drafts else ""
+        drafted = (
+            self._reader.for_decoder(drafts, source, original.readings, matches) if drafts else None
+        )
         return Search(original, recalled, terms, drafted)
 
     def engine_for(self, origin: Origin | None, with_matches: bool) -> Engine:
@@ -139,6 +141,13 @@ class PhraseBased(SearchingBackend):
         from hybrid_mt.backends.drafting import Drafter
 
         return Drafter(folder, threads)
+
+    def _redrafted(
+        self, text: str, tokens: str, matches: Sequence[Match]
+    ) -> tuple[Engine, _native.Drafts | None]:
+        (drafts,) = self.drafts_for([Segment.of([text])])
+        found = self._reader.for_decoder(drafts, text, [tokens], matches) if drafts else None
+        return self.engine_for("pretrained" if found else None, bool(matches)), found
 
     def _as_read(self, sentence: Segment) -> str:
         text, source = as_read(sentence, sentence), self._how.source
@@ -162,7 +171,8 @@ class PhraseBased(SearchingBackend):
         from hybrid_mt.decoding.terms.searching import SearchTerms
 
         assert isinstance(self._engine, Engine)
-        return SearchTerms(self._engine, self._following, self._how)
+        redrafter = self._redrafted if self._drafter else None
+        return SearchTerms(self._engine, self._following, self._how, redrafter)
 
     def _readings(self, sentence: Segment) -> Iterable[str]:
         return Original(sentence, self._how).readings

@@ -50,22 +50,31 @@ class NumberClasses:
         """Unless a class has the source's numbers in the source's order, they become holes."""
         if not _DIGIT.search(draft):
             return draft
-        wanted, given = self._by_class(source), self._by_class(draft)
+        wanted, given = self._by_class(source), dict[str, list[str]]()
+        # Other separators must not put a number in another class.
+        classes = {digits: name for name, own in wanted.items() for digits in own}
         # The source may hold a number inside a word, as in "1960s", which keeps its digits.
         inside = set(re.findall(_RUN, _NUMBER.sub("", source)))
+
+        def class_of(found: re.Match[str]) -> str:
+            name, digits = self._stand_in(found), _digits(found)
+            return name if digits in wanted.get(name, ()) else classes.get(digits, name)
+
+        for found in _NUMBER.finditer(draft):
+            if found[0] not in inside:
+                given.setdefault(class_of(found), []).append(_digits(found))
 
         def stand_in(found: re.Match[str]) -> str:
             if found[0] in inside:
                 return found[0]
-            name = self._stand_in(found)
-            return name if [n for n in given[name] if n not in inside] == wanted.get(name) else hole
+            return name if given[name := class_of(found)] == wanted.get(name) else hole
 
         return _NUMBER.sub(stand_in, draft)
 
     def _by_class(self, tokens: str) -> dict[str, list[str]]:
         numbers: dict[str, list[str]] = {}
         for found in _NUMBER.finditer(tokens):
-            numbers.setdefault(self._stand_in(found), []).append(re.sub(r"\D", "", found[0]))
+            numbers.setdefault(self._stand_in(found), []).append(_digits(found))
         return numbers
 
     def _stand_in(self, found: re.Match[str]) -> str:
@@ -79,6 +88,10 @@ class NumberClasses:
         if self._by_last_digit and number[-2:-1] != "1" and number[-1] in "1234":
             return _LIKE_ONE if number[-1] == "1" else _FEW
         return _OTHER
+
+
+def _digits(number: re.Match[str]) -> str:
+    return re.sub(r"\D", "", number[0])
 
 
 def sample_numbers(rule: Callable[[int], Form], language: str) -> dict[Form, str]:

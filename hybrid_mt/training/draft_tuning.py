@@ -24,7 +24,7 @@ from hybrid_mt.training.rehearsal import Line, Rehearsal, Sentence
 
 log = logging.getLogger(__name__)
 
-_STARTING_SCALES = (1, 0.3, 0.1, 3)
+_STARTING_SCALES = (1, 0.3, 0.1, 3, 10)
 
 
 def tuned_for_drafts(

@@ -1,12 +1,12 @@
 """The system that `train` is asked to build, and the checks that the request makes sense."""
 
-import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
 from hybrid_mt.errors import InputError, StrPath, argument, require_choice
 from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
+from hybrid_mt.pretrained.fine_tuning import check_minutes
 from hybrid_mt.selection.settings import Keep
 from hybrid_mt.text.settings import TextSettings
 from hybrid_mt.training.methods import (
@@ -45,8 +45,7 @@ class TrainingPlan:
             raise InputError("training needs at least one in-domain corpus")
         if self.select == "none" and not self.keep.is_auto:
             raise InputError(f"{argument('keep')} needs a {argument('select')} method")
-        if not 0 <= self.pretrained_minutes < math.inf:
-            raise InputError(f"{argument('pretrained_minutes')} must be a number from 0 up")
+        check_minutes(self.pretrained_minutes)
         if self.pretrained_minutes and self.pretrained is None:
             raise InputError(f"{argument('pretrained_minutes')} needs {argument('pretrained')}")
         if not self.corpora["out-domain"]:

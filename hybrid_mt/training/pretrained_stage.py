@@ -9,6 +9,7 @@ from hybrid_mt.decoding.folder import System
 from hybrid_mt.pretrained.checkpoint import Checkpoint
 from hybrid_mt.pretrained.converting import convert
 from hybrid_mt.pretrained.fetching import fetch
+from hybrid_mt.pretrained.fine_tuning import fine_tune
 from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.dev_text import examples_of, parted, tokenising_of, written_pairs
 from hybrid_mt.training.draft_tuning import tuned_for_drafts
@@ -51,8 +52,6 @@ def _converted(
     """The converted model's folder. With `minutes`, it is first fine-tuned on the raw `pairs`."""
     work = context.work
     if minutes:
-        from hybrid_mt.pretrained.fine_tuning import fine_tune
-
         key = [checkpoint.digest, pairs, dev, context.seed]
         state = work.place("fine-tuning", key).with_suffix(".state")
         tune = partial(

@@ -1,5 +1,6 @@
 """One file, so that parallel test runs start the cluster only once."""
 
+import json
 import os
 import shutil
 import signal
@@ -69,6 +70,18 @@ def test_the_api_translates_as_locally_on_every_worker(cluster, system, lines, e
         assert list(remote.n_best_lines(lines[:9], 5)) == list(local.n_best_lines(lines[:9], 5))
         assert remote.explain(lines[2]) == local.explain(lines[2])
         assert remote.pop_limit == local.pop_limit
+
+
+def test_drafts_are_followed_as_locally(cluster, french_system, tiny_converted, tmp_path):
+    system = shutil.copytree(french_system, tmp_path / "system")
+    shutil.copytree(tiny_converted, system / "pretrained")
+    manifest = json.loads((system / "system.json").read_text()) | {"pretrained": "pretrained"}
+    (system / "system.json").write_text(json.dumps(manifest))
+    lines, drafts = ["Open the giraffe.", "Copy the file."] * 20, ["Ouvrir la girafe.", ""] * 20
+    with Translator(system, scheduler=cluster.address) as remote:
+        found = list(remote.explain_lines(lines, drafts=drafts))
+    assert found == list(Translator(system).explain_lines(lines, drafts=drafts))
+    assert found[0].translation == drafts[0] and found[1].draft
 
 
 def test_a_catalogue_is_filled_as_locally(cluster, system, tmp_path):

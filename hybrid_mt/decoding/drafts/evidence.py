@@ -8,6 +8,7 @@ from hybrid_mt.decoding.drafts.draft import Draft
 from hybrid_mt.decoding.drafts.mending import HOLE, Mender
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.source_tokens import Tokenising
+from hybrid_mt.memory.match import Match
 
 _QUICK_POP_LIMIT = 20
 _LEAST_COPIED_WORDS = 3
@@ -29,11 +30,15 @@ class DraftReader:
         self._quick, self._how = engine.with_pop_limit(_QUICK_POP_LIMIT), how
 
     def for_decoder(
-        self, drafts: Sequence[Draft], source: str, readings: Sequence[str], similarity: float
+        self,
+        drafts: Sequence[Draft],
+        source: str,
+        readings: Sequence[str],
+        matches: Sequence[Match],
     ) -> _native.Drafts | None:
         """None if the engine only gave the sentence back.
 
-        `source` is the sentence as models read it, and `similarity` that of its best match.
+        `source` is the sentence as models read it, and `readings` are its tokens.
         """
         tokens, shares = self._how.source.encode(source), defaultdict[str, float](float)
         apostrophe = self.mender.apostrophe_for(drafts[0].text)
@@ -46,6 +51,7 @@ class DraftReader:
         whole = _letters(self._quick.translate(readings[-1]))
         completeness = _letters(next(iter(shares))) / whole
         reliance = _MOST_RELIANCE * _between(max(map(self._familiarity, readings)), *_FAMILIARITY)
+        similarity = matches[0].similarity if matches else 0
         reliance *= _between(similarity, *_SIMILARITY) * _between(completeness, *_COMPLETENESS)
         native = [_native.Draft(*own) for own in shares.items()]
         return _native.Drafts(native, reliance, completeness < _SHORT)

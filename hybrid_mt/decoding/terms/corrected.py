@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary, ref
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.source_tokens import Tokenising
-from hybrid_mt.decoding.terms.lessons import Lesson, Teacher
+from hybrid_mt.decoding.terms.lessons import Lesson, Redrafter, Teacher
 from hybrid_mt.decoding.terms.rewriting import TermRewriter
 from hybrid_mt.decoding.terms.witnesses import CorrectionIndex, Witnesses
 from hybrid_mt.decoding.with_memory import DEFAULT_MATCHES
@@ -34,9 +34,14 @@ class CorrectedTerms:
     """For each word, the newest correction that has it decides. Threads may share this."""
 
     def __init__(
-        self, engine: Engine, following: Engine, how: Tokenising, rewriter: TermRewriter
+        self,
+        engine: Engine,
+        following: Engine,
+        how: Tokenising,
+        rewriter: TermRewriter,
+        redrafter: Redrafter | None,
     ) -> None:
-        self._how, self._rewriter = how, rewriter
+        self._how, self._rewriter, self._redrafter = how, rewriter, redrafter
         self._languages = base_language(how.source.language), base_language(how.target.language)
         self._teacher = Teacher(engine, following, how, rewriter)
         self._lessons = lru_cache(_CACHED)(self._lessons_of)
@@ -66,10 +71,11 @@ class CorrectedTerms:
         source, target = self._languages
         (newest, *earlier), is_recent, is_old = witnesses
         likeliest, nouns = self._likeliest(word).target, self._rewriter.nouns
-        # Most words are settled here, without translating the correction.
-        if (likeliest and nouns.is_grammatical(likeliest)) or self._has_likeliest(
-            word, newest.target
-        ):
+        # Most words are settled here, without translating the correction. With drafts, though, the
+        # table's own word may be the very one that the user had to put back.
+        if likeliest and nouns.is_grammatical(likeliest):
+            return
+        if not (self._redrafter and is_recent) and self._has_likeliest(word, newest.target):
             return
         is_noun = nouns.seems_noun(likeliest)
         if not (is_recent or is_noun) and any(
@@ -86,7 +92,8 @@ class CorrectedTerms:
         opened = memory() if memory else None
         found = [] if opened is None else opened.search(correction.source, DEFAULT_MATCHES + 1)
         matches = [own for own in found if not own.correction]
-        return self._teacher.lessons(correction.source, correction.target, matches)
+        redrafter = None if opened is None else self._redrafter
+        return self._teacher.lessons(correction.source, correction.target, matches, redrafter)
 
     def _restored(self, word: str, having: Sequence[Match]) -> list[Term]:
         """A correction may bring back the system's own word, where other matches have another."""

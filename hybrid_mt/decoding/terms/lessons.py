@@ -1,8 +1,9 @@
 """The terms that one correction teaches: the words that it has in place of the system's own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.matches import for_decoder
@@ -17,6 +18,10 @@ from hybrid_mt.memory.match import Match
 _POP_LIMIT = 100  # The draft only has to show which words the system would choose.
 _MOST_TOKENS = 80
 _MOST_WORDS = 3  # Of a term. More is a rewording.
+
+
+# From a text, its tokens and its matches, to its drafts and the engine that follows them.
+Redrafter = Callable[[str, str, Sequence[Match]], tuple[Engine, _native.Drafts | None]]
 
 
 class Lesson(NamedTuple):
@@ -39,9 +44,13 @@ class Teacher:
         self._comparer = Comparer(self._nouns, self._usual, self._target)
 
     def lessons(
-        self, source_text: str, target_text: str, matches: Sequence[Match] = ()
+        self,
+        source_text: str,
+        target_text: str,
+        matches: Sequence[Match] = (),
+        redrafter: Redrafter | None = None,
     ) -> list[Lesson]:
-        """With its `matches`, the system comes closer to the draft that the user corrected."""
+        """With its matches and drafts, the system comes closer to what the user corrected."""
         how = self._how
         source, target = map(str.split, how.searched_pair(source_text, target_text))
         if not source or max(len(source), len(target)) > _MOST_TOKENS:
@@ -50,7 +59,10 @@ class Teacher:
             self._following if matches else self._quick,
             for_decoder(matches, source_text, how),
         )
-        ((entry, origins, _),) = engine.constrained(" ".join(source), None, recalled, None)
+        tokens, drafts = " ".join(source), None
+        if redrafter:
+            engine, drafts = redrafter(source_text, tokens, matches)
+        ((entry, origins, _),) = engine.constrained(tokens, None, recalled, None, drafts)
         draft = OwnTranslation(source, entry.text.split(), origins)
         changes, count = self._comparer.changes(draft, target)
         found = (self._lesson(change, draft, target, count) for change in changes)

@@ -10,6 +10,7 @@ from hybrid_mt.decoding.engine import Decoded, Engine
 from hybrid_mt.decoding.source_tokens import Anchor, SourceTokens, Tokenising, Zone
 from hybrid_mt.decoding.terms.agreeing import Agreeing
 from hybrid_mt.decoding.terms.corrected import CorrectedTerms
+from hybrid_mt.decoding.terms.lessons import Redrafter
 from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
 from hybrid_mt.decoding.terms.placing import placed_uses
 from hybrid_mt.decoding.terms.rewriting import JOINER, SearchedTerm, TermRewriter
@@ -67,8 +68,11 @@ class SentenceTerms(NamedTuple):
 
 
 class SearchTerms:
-    def __init__(self, engine: Engine, following: Engine, how: Tokenising) -> None:
+    def __init__(
+        self, engine: Engine, following: Engine, how: Tokenising, redrafter: Redrafter | None
+    ) -> None:
         """`following` is the same engine, as it follows a memory."""
+        self._redrafter = redrafter
         self._engines, self._how = (engine, following), how
         self._rewriter = TermRewriter(engine, how)
 
@@ -100,7 +104,7 @@ class SearchTerms:
 
     @cached_property
     def _corrected(self) -> CorrectedTerms:
-        return CorrectedTerms(*self._engines, self._how, self._rewriter)
+        return CorrectedTerms(*self._engines, self._how, self._rewriter, self._redrafter)
 
 
 def _overlap(use: Use, other: Use) -> bool:
