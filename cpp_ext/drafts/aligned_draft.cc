@@ -32,7 +32,7 @@ void AlignedDraft::Side::add(std::string_view word, bool is_explained) {
                         (is_content(word) && !is_explained) * letters_of(word));
 }
 
-AlignedDraft::AlignedDraft(const Words& source, const Words& target, bool is_short,
+AlignedDraft::AlignedDraft(const Words& source, const Words& target, const Drafts& all,
                            TableLookup& lookup)
     : words_(target),
       pair_(source, target, lookup),
@@ -51,7 +51,8 @@ AlignedDraft::AlignedDraft(const Words& source, const Words& target, bool is_sho
   int known = 0, explained = 0;
   for (size_t at = 0; at < source.size(); ++at) {
     source_.add(source[at], in_source[at]);
-    const bool is_known = lookup.table.source_vocabulary().find(source[at]) != kNoWord;
+    const bool is_known =
+        !all.is_foreign && lookup.table.source_vocabulary().find(source[at]) != kNoWord;
     unknown_.push_back(unknown_.back() + (is_known ? 0 : letters_of(source[at])));
     if (is_known && is_content(source[at])) {
       ++known;
@@ -62,8 +63,8 @@ AlignedDraft::AlignedDraft(const Words& source, const Words& target, bool is_sho
   const int lost = loss(whole, {0, static_cast<uint32_t>(target.size())}) - doubt(whole);
   is_related_ = known < kLeastKnownWords || explained * kKnownWordsPerExplained >= known;
   // Words that a phrase drops and the whole does not are only misaligned, and said elsewhere.
-  most_dropped_ = is_short ? 0 : std::clamp(lost, kShortestContentWord, kMostDropped);
-  if (is_short || lost > kMostDropped) find_omissions(source);
+  most_dropped_ = all.are_short ? 0 : std::clamp(lost, kShortestContentWord, kMostDropped);
+  if (all.are_short || lost > kMostDropped) find_omissions(source);
 }
 
 bool AlignedDraft::is_sound(Span source, Span target) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "drafts/draft.h"
 #include "memory/aligned_pair.h"
 
 namespace hybrid_mt {
@@ -10,8 +11,8 @@ bool may_translate(std::string_view source, std::string_view target);
 // One draft, and which of its phrases may be trusted to say what their source says.
 class AlignedDraft {
  public:
-  // One that `is_short` gets no benefit of the doubt for a word that it seems to drop.
-  AlignedDraft(const Words& source, const Words& target, bool is_short, TableLookup& lookup);
+  // If the drafts are short, it gets no benefit of the doubt for a word that it seems to drop.
+  AlignedDraft(const Words& source, const Words& target, const Drafts& all, TableLookup& lookup);
 
   const AlignedPair& pair() const { return pair_; }
 

@@ -13,8 +13,9 @@ struct Draft {
 
 struct Drafts {
   std::vector<Draft> drafts;
-  float reliance = 0;      // How much more closely than usual this sentence should follow them.
-  bool are_short = false;  // They are shorter than a whole translation should be.
+  float reliance = 0;       // How much more closely than usual this sentence should follow them.
+  bool are_short = false;   // They are shorter than a whole translation should be.
+  bool is_foreign = false;  // The table knows too little of this sentence to find fault with them.
 };
 
 }  // namespace hybrid_mt

@@ -40,7 +40,7 @@ DraftOffer::DraftOffer(const Words& sentence, const Drafts& drafts, const Constr
   if (targets_.empty()) return;
   TableLookup lookup(table, all_words);
   for (Recall::Target& draft : targets_) {
-    const AlignedDraft aligned(sentence, draft.words, drafts.are_short, lookup);
+    const AlignedDraft aligned(sentence, draft.words, drafts, lookup);
     if (!aligned.is_related()) {
       draft.similarity = 0;
       continue;

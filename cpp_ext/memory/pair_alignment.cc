@@ -109,26 +109,32 @@ void link_gaps(int sources, int targets, std::vector<Link>& links) {
     return target > 0 && target <= targets && !taken[target];
   };
 
+  const auto tie = [&](int begin, int end, int seed) {
+    if (!is_free(seed)) return false;
+    int from = seed, to = seed + 1;
+    while (is_free(from - 1)) --from;
+    while (is_free(to)) ++to;
+    const auto [shorter, longer] = std::minmax({end - begin, to - from});
+    if (longer > static_cast<int>(kMaxGapRatio) * shorter) return false;
+    for (int target = from; target < to; ++target) {
+      taken[target] = true;
+      for (int source = begin; source < end; ++source) {
+        links.push_back({static_cast<uint16_t>(source - 1), static_cast<uint16_t>(target - 1)});
+      }
+    }
+    return true;
+  };
+
+  // All runs try in order first. Only those that are left may be swapped with a neighbour.
+  std::vector<std::pair<int, int>> left;
   for (int begin = 1, end; begin <= sources; begin = end + 1) {
     for (end = begin; last[end] < 0;) ++end;
-    if (end == begin) continue;
-    // In order first, then swapped with a neighbour.
-    for (const int seed :
-         {last[begin - 1] + 1, first[end] - 1, last[end] + 1, first[begin - 1] - 1}) {
-      if (!is_free(seed)) continue;
-      int from = seed, to = seed + 1;
-      while (is_free(from - 1)) --from;
-      while (is_free(to)) ++to;
-      const auto [shorter, longer] = std::minmax({end - begin, to - from});
-      if (longer > static_cast<int>(kMaxGapRatio) * shorter) continue;
-      for (int target = from; target < to; ++target) {
-        taken[target] = true;
-        for (int source = begin; source < end; ++source) {
-          links.push_back({static_cast<uint16_t>(source - 1), static_cast<uint16_t>(target - 1)});
-        }
-      }
-      break;
+    if (end > begin && !tie(begin, end, last[begin - 1] + 1) && !tie(begin, end, first[end] - 1)) {
+      left.emplace_back(begin, end);
     }
+  }
+  for (const auto& [begin, end] : left) {
+    if (!tie(begin, end, last[end] + 1)) tie(begin, end, first[begin - 1] - 1);
   }
 }
 

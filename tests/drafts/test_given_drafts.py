@@ -39,9 +39,7 @@ def test_one_sentence_takes_a_word_from_each(french):
         "Unable to delete the blue folder, sorry.",
         "Impossible d'effacer la chemise bleue, désolé.",
     )
-    assert (
-        french.translate(line, draft=draft) == "Impossible de supprimer le dossier bleu, désolé."
-    )
+    assert french.translate(line, draft=draft) == "Impossible de supprimer le dossier bleu, désolé."
 
 
 def _faulty(rng, words):

@@ -14,9 +14,9 @@ _QUICK_POP_LIMIT = 20
 _LEAST_COPIED_WORDS = 3
 # A few words say little, so a sentence counts as if it had some more of middling familiarity.
 _MORE_WORDS, _MIDDLING = 8, 0.6
-_MOST_RELIANCE = 3
-# Reliance goes from none to all between each two values.
-_FAMILIARITY = 0.58, 0.37
+# Reliance grows by the first value, as familiarity falls from the second to the third.
+_UNFAMILIAR, _FOREIGN = (3, 0.58, 0.37), (9, 0.33, 0.18)
+# Between each two of these values, reliance goes from none to all.
 _SIMILARITY = 0.6, 0.3  # A close match in the memory is knowledge too.
 _COMPLETENESS = 0.75, 0.9
 _SHORT = 0.88
@@ -47,18 +47,20 @@ class DraftReader:
                 shares[self.mender.tokens(draft.text, tokens, apostrophe)] += draft.share
         if not shares:
             return None
-        # Our own search drops no clause, so it shows how long a whole translation is.
-        whole = _letters(self._quick.translate(readings[-1]))
+        words = readings[-1].count(" ") + 1
+        known = max(_native.familiarity(self._quick.table, own.split()) for own in readings)
+        steady = (known * words + _MIDDLING * _MORE_WORDS) / (words + _MORE_WORDS)
+        unfamiliar, foreign = _between(steady, *_UNFAMILIAR[1:]), _between(known, *_FOREIGN[1:])
+        # Our own search drops no clause, so it shows how long a whole translation is. But where it
+        # knows next to nothing, it rambles.
+        whole: float = _letters(self._quick.translate(readings[-1]))
+        whole -= foreign * max(whole - _letters(tokens), 0)
         completeness = _letters(next(iter(shares))) / whole
-        reliance = _MOST_RELIANCE * _between(max(map(self._familiarity, readings)), *_FAMILIARITY)
         similarity = matches[0].similarity if matches else 0
+        reliance = _UNFAMILIAR[0] * unfamiliar + _FOREIGN[0] * foreign
         reliance *= _between(similarity, *_SIMILARITY) * _between(completeness, *_COMPLETENESS)
         native = [_native.Draft(*own) for own in shares.items()]
-        return _native.Drafts(native, reliance, completeness < _SHORT)
-
-    def _familiarity(self, tokens: str) -> float:
-        own = _native.familiarity(self._quick.table, words := tokens.split())
-        return (own * len(words) + _MIDDLING * _MORE_WORDS) / (len(words) + _MORE_WORDS)
+        return _native.Drafts(native, reliance, completeness < _SHORT, foreign > 0)
 
 
 def _between(value: float, none: float, whole: float) -> float:

@@ -42,10 +42,12 @@ class Mender:
         """`source` holds tokens, with their own numbers."""
         target = self.how.target
         text = _APOSTROPHE.sub(apostrophe, draft[:_MOST_CHARACTERS])
-        encoded = target.encode(_WORD_WITH_HOLES.sub(HOLE, text))
-        words = without_paired_tags(encoded).split()
+        written = without_paired_tags(target.tokenise(_WORD_WITH_HOLES.sub(HOLE, text))).split()
         if is_all_capitals(text):
-            words = [usual_form(word, target) for word in words]
+            words = [usual_form(word, target) for word in written]
+        else:  # A name that the draft copied keeps its capital, even if it is an ordinary word too.
+            names, cased = set(source.split()), target.apply_casing(" ".join(written)).split()
+            words = [a if a in names else b for a, b in zip(written, cased, strict=True)]
         tokens = " ".join(without_loops(words, source.split()))
         classes = self.how.number_classes
         return classes.applied_to_draft(source, tokens, HOLE) if classes else tokens
