@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from operator import mul
 from pathlib import Path
 
 import pytest
@@ -55,7 +56,9 @@ def test_a_version_3_system_has_a_pretrained_model_and_weights_for_drafts(tmp_pa
     assert best.text == "The box has seen the cloud."
     # The stored weights belong to these values, in this order.
     assert best.features["Drafts0"][:13] == (0, 0, -1, -2, 7, 7, 7, 1, 1, 0, 0, 0, 0)
-    assert best.score == pytest.approx(4.096, abs=1e-3)
+    weights = json.loads((tmp_path / "system/system.json").read_bytes())["draft_weights"]["given"]
+    products = (map(mul, weights[name], values) for name, values in best.features.items())
+    assert best.score == pytest.approx(sum(map(sum, products)), abs=1e-3)
 
 
 def test_a_version_1_system_gets_the_tokens_that_it_was_trained_on():

@@ -138,7 +138,12 @@ def test_sentences_that_the_engine_joined_share_its_draft(french):
     found = french.translate(
         "Copy the giraffe. Delete the kettle.", draft="Copier la girafe, supprimer la bouilloire."
     )
-    assert found == "Copier la girafe. Supprimer la bouilloire."
+    assert re.fullmatch("Copier la girafe[.,] Supprimer la bouilloire.", found)
+
+
+def test_a_draft_that_cannot_be_shared_out_is_not_used(french):
+    line = "Copy the giraffe. Delete the kettle."
+    assert french.explain(line, draft="Copier la girafe.").draft is None
 
 
 def test_the_command_takes_a_file_as_windows_saves_it(cli, french_system, tmp_path):

@@ -20,6 +20,8 @@ _UNFAMILIAR, _FOREIGN = (3, 0.58, 0.37), (9, 0.33, 0.18)
 _SIMILARITY = 0.6, 0.3  # A close match in the memory is knowledge too.
 _COMPLETENESS = 0.75, 0.9
 _SHORT = 0.88
+_TOO_LITTLE = 0.28  # Familiarity, for the table to find fault with a draft of full length.
+_FIRST_WIDE = "\u2e80"  # From here on, as in Chinese, a character says as much as three letters.
 
 
 class DraftReader:
@@ -60,7 +62,8 @@ class DraftReader:
         reliance = _UNFAMILIAR[0] * unfamiliar + _FOREIGN[0] * foreign
         reliance *= _between(similarity, *_SIMILARITY) * _between(completeness, *_COMPLETENESS)
         native = [_native.Draft(*own) for own in shares.items()]
-        return _native.Drafts(native, reliance, completeness < _SHORT, foreign > 0)
+        is_short = completeness < _SHORT
+        return _native.Drafts(native, reliance, is_short, known < _TOO_LITTLE and not is_short)
 
 
 def _between(value: float, none: float, whole: float) -> float:
@@ -69,7 +72,8 @@ def _between(value: float, none: float, whole: float) -> float:
 
 def _letters(tokens: str) -> int:
     """With a word's for each hole, and one more to steady the ratio of two short texts."""
-    return sum(map(str.isalpha, _native.unescape_token(tokens))) + 5 * (tokens.count(HOLE) + 1)
+    letters = filter(str.isalpha, _native.unescape_token(tokens))
+    return sum(3 if own >= _FIRST_WIDE else 1 for own in letters) + 5 * (tokens.count(HOLE) + 1)
 
 
 def _is_copy(draft: str, source: str) -> bool:
