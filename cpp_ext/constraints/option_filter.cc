@@ -66,6 +66,27 @@ bool OptionFilter::fits(Span span, const PhraseEntry& entry) {
                              [&](const Zone& zone) { return keeps_zone(zone, span); });
 }
 
+bool OptionFilter::keeps_clauses(Span span, const PhraseEntry& entry) const {
+  const std::vector<Tie>& ties = constraints_.ties;
+  if (!fidelity_ || ties.empty()) return true;
+  std::vector<ClassedWord> target;
+  fidelity_->target_words(sentence_, entry.target, target);
+  // The negators of both sides are paired in their order, since the links may have missed them.
+  uint32_t next = 0;
+  for (uint32_t at = span.begin; at < span.end; ++at) {
+    if (!(source_[at].word_class & kNegator) || !(ties[at] & kClauseOrder)) continue;
+    while (next < target.size() && !(target[next].word_class & kNegator)) ++next;
+    if (next == target.size()) break;
+    for (const PhraseLink link : entry.links) {
+      const uint32_t edge = span.begin + link.source;
+      const bool is_edge = (ties[edge] & kClauseOrder) && !(source_[edge].word_class & kNegator);
+      if (is_edge && link.target != next && (edge < at) != (link.target < next)) return false;
+    }
+    ++next;
+  }
+  return true;
+}
+
 std::span<const int> OptionFilter::origins(Span span, const PhraseEntry& entry) {
   if (!fidelity_) return {};
   find_origins(span, entry);

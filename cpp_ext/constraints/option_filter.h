@@ -23,6 +23,10 @@ class OptionFilter {
   // By the rest of the sentence and the constraints.
   bool fits(Span span, const PhraseEntry& entry);
 
+  // Whether each negator stays on its side of every clause's edge. The table's phrases were seen in
+  // real translations, but a draft's may be long enough to move one.
+  bool keeps_clauses(Span span, const PhraseEntry& entry) const;
+
   // The source position of each target word of an option that the search used. Only an anchor's
   // own words have its positions.
   std::span<const int> origins(Span span, const PhraseEntry& entry);

@@ -35,7 +35,7 @@ void AlignedDraft::Side::add(std::string_view word, bool is_explained) {
 AlignedDraft::AlignedDraft(const Words& source, const Words& target, const Drafts& all,
                            TableLookup& lookup)
     : words_(target),
-      pair_(source, target, lookup),
+      pair_(source, target, lookup, all.is_foreign),
       omitted_(source.size()),
       has_content_(source.size()) {
   std::vector<bool> in_source(source.size()), in_target(target.size());
@@ -65,6 +65,9 @@ AlignedDraft::AlignedDraft(const Words& source, const Words& target, const Draft
   // Words that a phrase drops and the whole does not are only misaligned, and said elsewhere.
   most_dropped_ = all.are_short ? 0 : std::clamp(lost, kShortestContentWord, kMostDropped);
   if (all.are_short || lost > kMostDropped) find_omissions(source);
+  for (const uint32_t at : all.doubted) {
+    if (at < source.size()) omitted_[at] = true;
+  }
 }
 
 bool AlignedDraft::is_sound(Span source, Span target) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct Drafts {
   float reliance = 0;       // How much more closely than usual this sentence should follow them.
   bool are_short = false;   // They are shorter than a whole translation should be.
   bool is_foreign = false;  // The table knows too little of this sentence to find fault with them.
+  std::vector<uint32_t> doubted;  // The source words that the table alone must translate.
 };
 
 }  // namespace hybrid_mt

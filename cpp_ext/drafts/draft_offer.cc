@@ -50,11 +50,14 @@ DraftOffer::DraftOffer(const Words& sentence, const Drafts& drafts, const Constr
       say_[at] += draft.similarity * !aligned.omits(at);
       content_[at] += draft.similarity * aligned.has_content_for(at);
     }
-    // A corrected term may give way to another word, so the draft's own must earn no n-grams.
-    for (const PlacedTerm& placed : constraints.terms) {
-      for (const Link link : aligned.pair().links().all) {
-        if (placed.term->exception_score && placed.span.holds(link.source))
-          draft.words[link.target] = "";
+    // Where the draft's word is not wanted and the search could still choose it, it earns nothing.
+    for (const Link link : aligned.pair().links().all) {
+      const auto is_corrected = [&](const PlacedTerm& own) {
+        return own.term->exception_score && own.span.holds(link.source);
+      };
+      if (std::ranges::count(drafts.doubted, link.source) ||
+          std::ranges::any_of(constraints.terms, is_corrected)) {
+        draft.words[link.target] = "";
       }
     }
   }

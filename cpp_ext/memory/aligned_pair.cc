@@ -16,10 +16,11 @@ Words protected_in(const Words& words, Span span) {
 
 }  // namespace
 
-AlignedPair::AlignedPair(const Words& source, const Words& target, TableLookup& lookup)
+AlignedPair::AlignedPair(const Words& source, const Words& target, TableLookup& lookup,
+                         bool is_foreign)
     : source_(source),
       target_(target),
-      links_(align_pair(source, target, lookup)),
+      links_(align_pair(source, target, lookup, is_foreign)),
       linked_(target.size()) {
   for (const Link link : links_.all) linked_[link.target] = true;
 }

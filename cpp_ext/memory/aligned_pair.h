@@ -10,7 +10,8 @@ namespace hybrid_mt {
 // One match or draft, and the phrase pairs that agree with its alignment.
 class AlignedPair {
  public:
-  AlignedPair(const Words& source, const Words& target, TableLookup& lookup);
+  AlignedPair(const Words& source, const Words& target, TableLookup& lookup,
+              bool is_foreign = false);
 
   const PairAlignment& links() const { return links_; }
 

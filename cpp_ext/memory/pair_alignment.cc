@@ -9,28 +9,32 @@
 namespace hybrid_mt {
 namespace {
 
-constexpr float kLeastVote = 0.005;
-constexpr float kTension = 2;
+constexpr float kLeastVote = 0.005, kLeastForeignVote = 0.03;
+constexpr float kTension = 2, kForeignTension = 8;
 constexpr size_t kSharedPrefixBytes = 5;
 constexpr float kSharedPrefixVote = 0.05;
 constexpr size_t kMaxGapRatio = 4;
 
 class Votes {
  public:
-  Votes(size_t sources, size_t targets)
-      : sources_(sources), targets_(targets), votes_(sources * targets) {}
+  Votes(size_t sources, size_t targets, bool is_foreign)
+      : sources_(sources),
+        targets_(targets),
+        least_(is_foreign ? kLeastForeignVote : kLeastVote),
+        tension_(is_foreign ? kForeignTension : kTension),
+        votes_(sources * targets) {}
 
   void add(size_t source, size_t target, float vote) {
     const float distance = std::abs((source + 0.5f) / sources_ - (target + 0.5f) / targets_);
-    votes_[source * targets_ + target] += vote * std::exp(-kTension * distance);
+    votes_[source * targets_ + target] += vote * std::exp(-tension_ * distance);
   }
 
   // Each word's best partner, in both directions, merged.
   std::vector<Link> links() const {
     std::vector<Position> forward(targets_, kUnaligned), reverse(sources_, kUnaligned);
-    std::vector<float> best_for_target(targets_, kLeastVote);
+    std::vector<float> best_for_target(targets_, least_);
     for (size_t source = 0; source < sources_; ++source) {
-      float best = kLeastVote;
+      float best = least_;
       for (size_t target = 0; target < targets_; ++target) {
         const float vote = votes_[source * targets_ + target];
         if (vote > best) std::tie(best, reverse[source]) = std::pair(vote, target);
@@ -44,6 +48,7 @@ class Votes {
 
  private:
   const size_t sources_, targets_;
+  const float least_, tension_;
   std::vector<float> votes_;
 };
 
@@ -93,7 +98,7 @@ void vote_by_spelling(const Words& source, const Words& target, Votes& votes) {
 
 // A new term or a correction is what the table cannot explain. So a run of unlinked source words
 // is tied, as one block, to a run of unlinked target words beside its neighbours' translations.
-void link_gaps(int sources, int targets, std::vector<Link>& links) {
+void link_gaps(int sources, int targets, bool word_by_word, std::vector<Link>& links) {
   // Positions count from 1 here, and the sentence's two edges are linked words.
   std::vector<int> first(sources + 2, targets + 1), last(sources + 2, -1);
   std::vector<bool> taken(targets + 2);
@@ -119,6 +124,11 @@ void link_gaps(int sources, int targets, std::vector<Link>& links) {
     for (int target = from; target < to; ++target) {
       taken[target] = true;
       for (int source = begin; source < end; ++source) {
+        // Word by word, each is linked to the one at the same place in the other run.
+        const int facing_source = (2 * (source - begin) + 1) * (to - from) / (2 * (end - begin));
+        const int facing_target = (2 * (target - from) + 1) * (end - begin) / (2 * (to - from));
+        if (word_by_word && facing_source != target - from && facing_target != source - begin)
+          continue;
         links.push_back({static_cast<uint16_t>(source - 1), static_cast<uint16_t>(target - 1)});
       }
     }
@@ -140,13 +150,14 @@ void link_gaps(int sources, int targets, std::vector<Link>& links) {
 
 }  // namespace
 
-PairAlignment align_pair(const Words& source, const Words& target, TableLookup& lookup) {
-  Votes votes(source.size(), target.size());
+PairAlignment align_pair(const Words& source, const Words& target, TableLookup& lookup,
+                         bool is_foreign) {
+  Votes votes(source.size(), target.size(), is_foreign);
   vote_by_table(source, target, lookup, votes);
   vote_by_spelling(source, target, votes);
   const std::vector<Link> attested = votes.links();
   std::vector<Link> links = attested;
-  link_gaps(source.size(), target.size(), links);
+  link_gaps(source.size(), target.size(), is_foreign, links);
   std::ranges::sort(links, {}, [](Link link) { return std::pair(link.target, link.source); });
   return {attested, links};
 }

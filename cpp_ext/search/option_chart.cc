@@ -29,7 +29,8 @@ OptionChart::OptionChart(const Sentence& sentence, const PhraseTable& table,
       if (filter.is_faithful(span, own.entry)) add_offered({span, own.entry, &own}, first, scorers);
     }
     for (const DraftedPhrase& own : sentence.drafts.phrases(span)) {
-      if (filter.is_faithful(span, own.entry)) {
+      if (filter.is_faithful(span, own.entry) &&
+          (own.in_table || filter.keeps_clauses(span, own.entry))) {
         add_offered({.span = span, .entry = own.entry, .drafted = &own}, first, scorers);
       }
     }

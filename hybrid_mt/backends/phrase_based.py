@@ -15,13 +15,12 @@ from hybrid_mt.confidence.model import RIVALS
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.config import EngineName
 from hybrid_mt.decoding.drafts.draft import Draft, Origin
-from hybrid_mt.decoding.drafts.evidence import DraftReader
-from hybrid_mt.decoding.drafts.weights import following_drafts
+from hybrid_mt.decoding.drafts.weights import DEFAULT_WEIGHTS, NAME, following_drafts
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.folder import MANIFEST, System, read_system
 from hybrid_mt.decoding.matches import for_decoder
 from hybrid_mt.decoding.original import Original
-from hybrid_mt.decoding.source_tokens import SourceTokens, Tokenising, as_read
+from hybrid_mt.decoding.source_tokens import SourceTokens, Tokenising
 from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
 from hybrid_mt.decoding.with_memory import (
     DEFAULT_MATCHES,
@@ -33,12 +32,11 @@ from hybrid_mt.memory.match import Match
 from hybrid_mt.moses.choice import open_engine
 from hybrid_mt.pretrained import folder as pretrained_folder
 from hybrid_mt.text import TextProcessor
-from hybrid_mt.text.capitals import is_all_capitals
 from hybrid_mt.text.negation import is_negative_word
 from hybrid_mt.text.segment import Segment
 
 if TYPE_CHECKING:
-    from hybrid_mt.backends.drafting import Drafter
+    from hybrid_mt.backends.drafting import Drafting, DraftingModel
     from hybrid_mt.backends.judging import SearchJudge
     from hybrid_mt.decoding.terms.searching import SearchTerms
 
@@ -59,8 +57,9 @@ class PhraseBased(SearchingBackend):
         tokenised: bool = False,
         engine: EngineName = "embedded",
         decoder: StrPath | None = None,
-        drafts: bool = True,
+        drafts: "bool | DraftingModel" = True,
     ) -> None:
+        """`drafts` may be a model that is open already, in place of the system's own."""
         self._stored = stored = system if isinstance(system, System) else read_system(system)
         with ThreadPoolExecutor(1) as pool:  # The engine's time goes to checksums, outside the GIL.
             texts = pool.map(TextProcessor.load, (stored.source_text, stored.target_text))
@@ -69,10 +68,10 @@ class PhraseBased(SearchingBackend):
         self.languages, self.is_tokenised = (stored.source, stored.target), tokenised
         self.keeps_case, self.keeps_polarity = not target.settings.lowercase, engine != "moses"
         self._how = Tokenising(source, target, stored.number_classes, tokenised, engine == "moses")
-        self.takes_drafts, self._drafter = engine != "moses", None
-        self._drafting: dict[tuple[Origin, bool], Engine] = {}
+        self.takes_drafts, self._model = engine != "moses", None
+        self._engines: dict[tuple[Origin, bool], Engine] = {}
         if stored.pretrained and drafts and self.takes_drafts:
-            self._drafter = self._open_drafter(stored.pretrained, threads)
+            self._model = _opened(stored.pretrained, threads) if drafts is True else drafts
             self.batch_size, self.needs_batches = _DRAFTED_TOGETHER, True
         elif stored.pretrained and drafts:
             log.warning("Moses cannot follow drafts, so it translates without the pretrained model")
@@ -104,9 +103,7 @@ class PhraseBased(SearchingBackend):
         return [self._result(request, call) for request in requests]
 
     def drafts_for(self, sentences: Sequence[Segment]) -> list[tuple[Draft, ...]]:
-        if self._drafter is None:
-            return super().drafts_for(sentences)
-        return self._drafter.drafts(list(map(self._as_read, sentences)), self._reader.mender)
+        return self._drafting.drafts(sentences) if self._model else super().drafts_for(sentences)
 
     def search_for(self, request: Request, call: Call) -> Search:
         sentence, matches, demands, drafts = request
@@ -117,10 +114,7 @@ class PhraseBased(SearchingBackend):
         terms = None
         if demands or call.memory is not None:
             terms = self._terms.of(sentence, original.source, demands, call.memory, matches)
-        source = self._as_read(sentence) if drafts else ""
-        drafted = (
-            self._reader.for_decoder(drafts, source, original.readings, matches) if drafts else None
-        )
+        drafted = self._drafting.for_decoder(request, original.readings) if drafts else None
         return Search(original, recalled, terms, drafted)
 
     def engine_for(self, origin: Origin | None, with_matches: bool) -> Engine:
@@ -129,37 +123,28 @@ class PhraseBased(SearchingBackend):
         engine = self._following if with_matches else self._engine
         if origin is None:
             return engine
-        if (key := (origin, with_matches)) not in self._drafting:
-            self._drafting[key] = following_drafts(engine, self._stored.draft_weights.get(origin))
-        return self._drafting[key]
+        if (key := (origin, with_matches)) not in self._engines:
+            self._engines[key] = following_drafts(engine, self._stored.draft_weights.get(origin))
+        return self._engines[key]
 
     def close(self) -> None:
-        for part in filter(None, (self._engine, self._how.source, self._how.target, self._drafter)):
+        for part in filter(None, (self._engine, self._how.source, self._how.target, self._model)):
             part.close()
-
-    def _open_drafter(self, folder: Path, threads: int) -> "Drafter":
-        from hybrid_mt.backends.drafting import Drafter
-
-        return Drafter(folder, threads)
 
     def _redrafted(
         self, text: str, tokens: str, matches: Sequence[Match]
     ) -> tuple[Engine, _native.Drafts | None]:
-        (drafts,) = self.drafts_for([Segment.of([text])])
-        found = self._reader.for_decoder(drafts, text, [tokens], matches) if drafts else None
+        (drafts,) = self.drafts_for([sentence := Segment.of([text])])
+        request = Request(sentence, tuple(matches), drafts=drafts)
+        found = self._drafting.for_decoder(request, [tokens]) if drafts else None
         return self.engine_for("pretrained" if found else None, bool(matches)), found
 
-    def _as_read(self, sentence: Segment) -> str:
-        text, source = as_read(sentence, sentence), self._how.source
-        if self.is_tokenised:
-            text = source.detokenise(" ".join(map(_native.escape_token, text.split())))
-        # Models have seen few sentences in capitals. The pipeline puts those back.
-        return text.capitalize() if is_all_capitals(sentence.prose) else text
-
     @cached_property
-    def _reader(self) -> DraftReader:
+    def _drafting(self) -> "Drafting":
+        from hybrid_mt.backends.drafting import Drafting
+
         assert isinstance(self._engine, Engine)
-        return DraftReader(self._engine, self._how)
+        return Drafting(self._engine, self._how, self._model)
 
     @cached_property
     def _following(self) -> Engine:
@@ -171,7 +156,7 @@ class PhraseBased(SearchingBackend):
         from hybrid_mt.decoding.terms.searching import SearchTerms
 
         assert isinstance(self._engine, Engine)
-        redrafter = self._redrafted if self._drafter else None
+        redrafter = self._redrafted if self._model else None
         return SearchTerms(self._engine, self._following, self._how, redrafter)
 
     def _readings(self, sentence: Segment) -> Iterable[str]:
@@ -191,7 +176,12 @@ class PhraseBased(SearchingBackend):
             words = original.words_at(unknown)
             warnings = tuple(f"unknown word: {word}" for word in words)
             is_sure = self.keeps_polarity and not any(is_negative_word(w, language) for w in words)
-            found.append(Candidate(segment, entry.score, entry.features, warnings, quotes, is_sure))
+            features = entry.features
+            if (
+                self._model and features and not origin
+            ):  # Every line of an n-best list has them all.
+                features = features | {NAME: (0.0,) * len(DEFAULT_WEIGHTS)}
+            found.append(Candidate(segment, entry.score, features, warnings, quotes, is_sure))
         if call.confidence:
             found = self._judge.judged(found, request, original.readings[-1], listed, origin)
         draft = request.drafts[0].text if request.drafts else None
@@ -202,3 +192,12 @@ class PhraseBased(SearchingBackend):
         from hybrid_mt.backends.judging import SearchJudge
 
         return SearchJudge(self._stored, self._engine)
+
+
+def _opened(folder: Path, threads: int) -> "DraftingModel":
+    from hybrid_mt.pretrained.model import Model
+
+    if not folder.exists():
+        cause = "the system's pretrained model is missing; it still translates without drafts"
+        raise InputError.at(folder, None, cause)
+    return Model(folder, threads)

@@ -9,13 +9,14 @@ from hybrid_mt.backends.protocol import Backend, Call, Candidate, Request, Resul
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.errors import require_within
 from hybrid_mt.pretrained import folder
-from hybrid_mt.pretrained.holes import HOLE
 from hybrid_mt.pretrained.model import DEFAULT_BEAM, MAX_BEAM, Model, Output, check_beam
 from hybrid_mt.pretrained.sentence import Sentence
-from hybrid_mt.text.segment import Segment
+from hybrid_mt.text.copies import is_copy
+from hybrid_mt.text.segment import HOLE, Segment
 
 _WIDER_BEAM = 12
 _CUT = "cut short: the model's translation did not end"
+_COPIED = "not translated: the model gave the sentence back"
 _UNWRITABLE = f"unwritable character: {HOLE} stands for one that the model cannot write"
 
 
@@ -80,6 +81,7 @@ def _usable(source: Segment, sentence: Sentence, outputs: list[Output]) -> list[
     for own in sorted(outputs, key=lambda own: (own.is_cut, HOLE in own.text)):
         if own.text and (found := sentence.read(own.text)) and keeps_codes(source, found[0]):
             warnings = (_CUT,) * own.is_cut + (_UNWRITABLE,) * (HOLE in own.text)
+            warnings += (_COPIED,) * is_copy(found[0].prose, source.prose)
             segment, quotes = found
             total, mean = own.log_probability, own.log_probability / own.length
             candidates.append(Candidate(segment, mean, {"NMT0": (total,)}, warnings, quotes))

@@ -67,7 +67,8 @@ def translate(
         Option(metavar="FILE", help="Follow another engine's translations, one for each line."),
     ] = None,
     no_drafts: Annotated[
-        bool, Option("--no-drafts", help="Leave out the pretrained model, which is far quicker.")
+        bool,
+        Option("--no-drafts", help="Translate far more quickly, without the pretrained model."),
     ] = False,
     explain: Annotated[
         bool,
@@ -99,6 +100,10 @@ def translate(
         raise InputError("give either --explain or --n-best")
     if drafts and no_drafts:
         raise InputError("give either --drafts or --no-drafts")
+    if drafts:
+        require_one_language(drafts)
+        if str(drafts) == input_file == "-":
+            raise InputError("the input and --drafts cannot both be standard input")
     kind = format_name(input_file)
     is_catalogue = kind in ("po", "xliff")
     if not is_catalogue:

@@ -39,6 +39,8 @@ def fetch(model: StrPath, source: str, target: str) -> Checkpoint:
     require_packages("ctranslate2", "transformers")
     before_loading_torch()
     name = os.fspath(model)
+    if not name:
+        raise InputError("the pretrained model's name is empty")
     if model == "auto":
         download = _opus_mt(base_language(source), base_language(target))
     elif Path(name).is_dir():

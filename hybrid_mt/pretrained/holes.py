@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-HOLE = "\ufffd"
+from hybrid_mt.text.segment import HOLE
 
 _CONTEXT = 8  # Characters on each side.
 _SURE = 3  # As many letters of shared context, or one digit or mark, show which run was meant.

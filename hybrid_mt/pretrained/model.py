@@ -20,11 +20,12 @@ from hybrid_mt.pretrained.folder import (
     read_description,
     require_undamaged,
 )
-from hybrid_mt.pretrained.holes import HOLE, restored
+from hybrid_mt.pretrained.holes import restored
 from hybrid_mt.pretrained.packages import require_packages
 from hybrid_mt.pretrained.subwords import Side, Subwords
 from hybrid_mt.runtime.forking import before_fork, no_fork
 from hybrid_mt.runtime.streaming import groups_of
+from hybrid_mt.text.segment import HOLE
 
 DEFAULT_BEAM, MAX_BEAM = 4, 100
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from hybrid_mt.errors import InputError
 from hybrid_mt.pretrained.folder import END, UNKNOWN, Frame
-from hybrid_mt.pretrained.holes import HOLE
+from hybrid_mt.text.segment import HOLE
 
 _SPACE = "\u2581"
 # Tokens that steer a model. They are never taken from a user's text, and never written.

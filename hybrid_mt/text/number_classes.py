@@ -46,8 +46,11 @@ class NumberClasses:
                 return source, target
         return self.applied(source), self.applied(target)
 
-    def applied_to_draft(self, source: str, draft: str, hole: str) -> str:
-        """Unless a class has the source's numbers in the source's order, they become holes."""
+    def applied_to_draft(self, source: str, draft: str, hole: str) -> str | None:
+        """Unless a class has just the source's numbers, they become holes.
+
+        None if they change places: the search keeps their order, and would swap their words.
+        """
         if not _DIGIT.search(draft):
             return draft
         wanted, given = self._by_class(source), dict[str, list[str]]()
@@ -63,6 +66,9 @@ class NumberClasses:
         for found in _NUMBER.finditer(draft):
             if found[0] not in inside:
                 given.setdefault(class_of(found), []).append(_digits(found))
+        for name, numbers in wanted.items():
+            if numbers != given.get(name) and sorted(numbers) == sorted(given.get(name, ())):
+                return None
 
         def stand_in(found: re.Match[str]) -> str:
             if found[0] in inside:

@@ -51,6 +51,7 @@ Part = str | Code
 STANDING, OPENS, CLOSES, BREAKS = "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
 WRAPS = "\x1e"  # This one counts as white space.
 MASKS = STANDING + OPENS + CLOSES + BREAKS + WRAPS
+HOLE = "\ufffd"  # Stands for a character that a model cannot write. The search knows it too.
 MASK = re.compile(f"[{MASKS}]")
 _MASK_BY_ROLE = {Role.OPENING: OPENS, Role.CLOSING: CLOSES, Role.BREAK: BREAKS, Role.WRAP: WRAPS}
 

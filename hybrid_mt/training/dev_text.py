@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
-from hybrid_mt.corpus.formats import read_corpus
+from hybrid_mt.corpus.formats import read_corpus, require_one_language
 from hybrid_mt.corpus.segments import read_sentences
 from hybrid_mt.decoding.folder import System
 from hybrid_mt.decoding.source_tokens import Tokenising
@@ -64,6 +64,7 @@ def examples_of(pairs: Sequence[Pair], drafts: Sequence[str] = ()) -> list[Examp
 
 
 def dev_drafts(drafts: StrPath, pairs: int, encoding: str) -> list[str]:
+    require_one_language(drafts)
     lines = list(read_sentences(drafts, encoding, "hyp"))
     if len(lines) != pairs:
         cause = f"it has {len(lines):,} lines, and the dev set has {pairs:,} pairs"

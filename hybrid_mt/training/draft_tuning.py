@@ -20,7 +20,7 @@ from hybrid_mt.errors import StrPath
 from hybrid_mt.memory.memory import Memory
 from hybrid_mt.runtime.progress import Report, progress
 from hybrid_mt.training.confidence_tuning import with_rehearsed_confidence
-from hybrid_mt.training.rehearsal import Line, Rehearsal, Sentence
+from hybrid_mt.training.rehearsal import DevSentence, Line, Rehearsal
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +33,9 @@ def tuned_for_drafts(
     """The memory's weights come second, so that a sentence with no match is not affected."""
     origin, references, threads = rehearsal.origin, rehearsal.references(), rehearsal.threads
     assert origin
+    if origin == "given" and iterations:  # They may be another engine's than last time.
+        others = {name: own for name, own in system.draft_weights.items() if name != origin}
+        system = replace(system, draft_weights=others)
     sources = [own.text for own in rehearsal.segments]
 
     def tuned(tuning: DraftTuning, title: str) -> System:
@@ -74,7 +77,7 @@ class _Entry(NamedTuple):
 
 
 class DraftTuning:
-    """It decodes a line sentence by sentence, under its constraints, as `translate` does."""
+    """It decodes a line sentence by sentence, and under its constraints."""
 
     def __init__(self, engine: Engine, lines: Sequence[Line], only: str | None = None) -> None:
         self.engine, self._lines, self.weights = engine, lines, engine.weights
@@ -102,7 +105,10 @@ class DraftTuning:
                 pool = _native.CandidatePool(references)
                 return self.collect(pool, weights, (), 1, threads, report)
 
-        self.weights = max(map(scaled, _STARTING_SCALES), key=bleu)
+        scale = max(_STARTING_SCALES, key=lambda own: bleu(scaled(own)))
+        if scale == min(_STARTING_SCALES):
+            log.warning("the drafts do not help on the dev set, so they will count for little")
+        self.weights = scaled(scale)
 
     def collect(
         self,
@@ -115,7 +121,7 @@ class DraftTuning:
     ) -> float:
         decoder, best = self.engine.decoder(weights), []
 
-        def of_piece(piece: Sentence | str) -> list[_Entry]:
+        def of_piece(piece: DevSentence | str) -> list[_Entry]:
             if isinstance(piece, str):
                 return [_Entry(piece, 0, [0] * len(weights))]
             search = piece.search

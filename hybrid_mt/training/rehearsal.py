@@ -1,20 +1,19 @@
 """Translating a dev set as `translate` would, for tuning on it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from hybrid_mt import _native
-from hybrid_mt.backends.drafting import Drafter
 from hybrid_mt.backends.phrase_based import PhraseBased
 from hybrid_mt.backends.phrase_search import Search
 from hybrid_mt.backends.protocol import Call, Request, Result
 from hybrid_mt.decoding.drafts.draft import Origin
 from hybrid_mt.decoding.folder import System
 from hybrid_mt.decoding.source_tokens import Tokenising
-from hybrid_mt.pretrained.model import Output
+from hybrid_mt.pretrained.model import Model, Output
 from hybrid_mt.runtime.progress import progress
 from hybrid_mt.runtime.streaming import groups_of, ordered_map
 from hybrid_mt.text.paired_tags import without_paired_tags
@@ -28,7 +27,7 @@ _MOST_LINES = 2000
 _LINES_TOGETHER = 128
 
 
-class Sentence(NamedTuple):
+class DevSentence(NamedTuple):
     search: Search
     names: Mapping[int, str]  # The real tokens of each source word that only stands for a code.
 
@@ -40,7 +39,7 @@ class Sentence(NamedTuple):
         return " ".join(self.names.get(origin, word) for word, origin in words)
 
 
-Line = Sequence[Sentence | str]  # With the tokens that stand between its sentences.
+Line = Sequence[DevSentence | str]  # With the tokens that stand between its sentences.
 
 
 @dataclass
@@ -49,7 +48,7 @@ class Rehearsal:
     how: Tokenising
     threads: int
     origin: Origin | None = None  # Of the drafts, if there are to be any.
-    beams: dict[str, list[Output]] = field(default_factory=dict)  # By sentence, once drafted.
+    model: Model | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         self._sources = {self.how.searched_source(own.text) for own, _ in self.examples}
@@ -60,7 +59,9 @@ class Rehearsal:
         return [self._tokens(reference) for _, reference in self.examples]
 
     def backend(self, system: System) -> PhraseBased:
-        return _Unaided(system, self)
+        if self.origin == "pretrained" and system.pretrained and not self.model:
+            self.model = _Remembering(system.pretrained, self.threads)
+        return _WithoutDevMatches(system, self)
 
     def lines(self, backend: PhraseBased, call: Call) -> list[Line]:
         lines: list[Line] = []
@@ -80,7 +81,7 @@ class Rehearsal:
         )
         return request._replace(matches=tuple(others))
 
-    def _searched(self, piece: Piece, backend: PhraseBased) -> Sentence | str:
+    def _searched(self, piece: Piece, backend: PhraseBased) -> DevSentence | str:
         if not isinstance(piece, Task):
             assert isinstance(piece, Segment)  # Exact matches are off.
             return self._tokens(piece.text)
@@ -91,7 +92,7 @@ class Rehearsal:
             for begin, end, codes in source.anchors
             if end - begin == len(codes) == 1 and not codes[0].look
         }
-        return Sentence(search, names) if source.is_sound else ""
+        return DevSentence(search, names) if source.is_sound else ""
 
     def _tokens(self, target: str) -> str:
         tokens, classes = (
@@ -101,28 +102,23 @@ class Rehearsal:
         return classes.applied(tokens) if classes else tokens
 
 
-class _Unaided(PhraseBased):
+class _WithoutDevMatches(PhraseBased):
     def __init__(self, system: System, rehearsal: Rehearsal) -> None:
+        super().__init__(system, 1, drafts=rehearsal.model or False)
         self._rehearsal = rehearsal
-        if rehearsal.origin != "pretrained":
-            system = replace(system, pretrained=None)
-        super().__init__(system, rehearsal.threads)
 
     def translate(self, requests: Sequence[Request], call: Call) -> list[Result]:
         return super().translate(list(map(self._rehearsal.without_dev, requests)), call)
 
-    def _open_drafter(self, folder: Path, threads: int) -> Drafter:
-        return _Remembering(folder, threads, self._rehearsal.beams)
 
-
-class _Remembering(Drafter):
+class _Remembering(Model):
     """Drafting takes far longer than searching, and every stage of tuning needs the same drafts."""
 
-    def __init__(self, folder: Path, threads: int, beams: dict[str, list[Output]]) -> None:
+    def __init__(self, folder: Path, threads: int) -> None:
         super().__init__(folder, threads)
-        self._known = beams
+        self._known: dict[str, list[Output]] = {}
 
-    def _beams(self, sentences: Sequence[str]) -> list[list[Output]]:
+    def translate(self, sentences: Sequence[str], count: int = 1) -> list[list[Output]]:
         new = [own for own in sentences if own not in self._known]
-        self._known.update(zip(new, super()._beams(new), strict=True))
+        self._known.update(zip(new, super().translate(new, count), strict=True))
         return [self._known[own] for own in sentences]

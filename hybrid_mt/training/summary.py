@@ -37,5 +37,7 @@ def summarise(made: dict[str, Any], seconds: float) -> TrainingSummary:
     if drafted := made.get("pretrained_draft_tuning"):
         tuning = drafted
         name, bleu = made["pretrained"]["name"], drafted["token_bleu_after"]
-        log.info("Dev BLEU with the drafts of %s: %.2f", name, bleu)
+        log.info(
+            "Dev BLEU with the drafts of %s: %.2f, on sentences as they are translated", name, bleu
+        )
     return TrainingSummary(made["methods"], tuning and tuning["token_bleu_after"], seconds)

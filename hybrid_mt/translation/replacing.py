@@ -13,9 +13,9 @@ from hybrid_mt.text.codes.markdown import find_literals
 from hybrid_mt.text.codes.numbers import RUN, find_numbers
 from hybrid_mt.text.codes.placeholders import find_placeholders, find_rare_placeholders
 from hybrid_mt.text.codes.tags import find_kept_elements, find_tags
+from hybrid_mt.text.number_words import may_be_spelt
 from hybrid_mt.text.segment import PAIRED, Code, Part, Role, Segment
 from hybrid_mt.text.separators import in_target_style, locale_of
-from hybrid_mt.translation.number_words import may_be_spelt
 
 _FINDERS = (
     (find_literals, "`"),

@@ -234,6 +234,8 @@ class Translator:
 
     def _segment(self, line: str, draft: str) -> Segment:
         description = self._pipeline.description
+        if not isinstance(draft, str):
+            raise TypeError(f'a draft is a string, or "" for none, and not {draft!r}')
         if draft and not description.takes_drafts:
             raise InputError(NEEDS_SYSTEM)
         if description.languages and description.is_tokenised:

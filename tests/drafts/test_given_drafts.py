@@ -119,6 +119,31 @@ def test_no_draft_changes_the_polarity_in_silence(french, line, draft, is_negati
     assert bool(re.search(r"\b(pas|not)\b", french.translate(line, draft=draft))) == is_negative
 
 
+def test_no_draft_moves_a_negation_to_another_clause(french):
+    line, draft = "The giraffe did not eat, but he drank.", "La girafe a mangé, mais il n'a pas bu."
+    first, second = french.translate(line, draft=draft).split(",")
+    assert re.search(r"\b(pas|not)\b", first) and not re.search(r"\b(pas|not)\b", second)
+
+
+@pytest.mark.parametrize("amount", ["4 000 $", "4 000 dollars", "$4,000", "4 000 €"])
+def test_an_amount_has_its_own_currency_once(french, amount):
+    found = french.translate(
+        "The crowd paid $4,000 today.", draft=f"La foule a payé {amount} hier."
+    )
+    assert " ".join(found.split()) == "La foule a payé $4 000 hier."
+
+
+@pytest.mark.parametrize("number", ["soixante", "70", ""])
+def test_a_number_in_words_is_the_tables(write_pairs, tmp_path, number):
+    pairs = [(f"seventy {en}s", f"soixante-dix {fr}s") for en, (fr, _) in NOUNS.items()]
+    pairs += [(f"{en}s", f"{fr}s") for en, (fr, _) in NOUNS.items()]
+    options = {"nnjm": "none", "tuning_iterations": 0, "out": tmp_path / "system"}
+    hybrid_mt.train("en", "fr", in_domain=write_pairs(tmp_path / "train", pairs), **options)
+    line, draft = "The dose is seventy milligrams.", f"La dose est de {number} milligrammes."
+    found = Translator(tmp_path / "system").translate(line, draft=draft)
+    assert re.findall(r"soixante\S*|\d+", found) == ["soixante-dix"] and found.startswith("La dose")
+
+
 def test_a_glossary_overrules_a_draft(french):
     line, draft = "Feed the giraffe today.", "Nourrir la girafe aujourd'hui."
     found = french.translate(line, draft=draft, glossary={"giraffe": "gazelle"})
@@ -174,6 +199,10 @@ def test_drafts_are_refused_where_they_cannot_be_followed(
     (drafts := tmp_path / "drafts").write_text("un\n")
     assert "needs a phrase-based" in cli_error(
         "translate", tiny_converted, "--drafts", drafts, stdin="one\n"
+    )
+    (table := tmp_path / "both.tsv").write_text("one\tun\n")
+    assert "two languages" in cli_error(
+        "translate", french_system, "--drafts", table, stdin="one\n"
     )
     assert "either" in cli_error("translate", french_system, "--drafts", drafts, "--no-drafts")
     error = cli_error("translate", french_system, "--drafts", drafts, "-o", drafts, "--overwrite")

@@ -29,7 +29,7 @@ def test_repeats_that_may_be_meant_stay():
         ("2.5 mg in 2010", "en 2010 , 2,5 mg", "en 81888 , 82888 mg"),
         ("10,000 men", "10 000 hommes", "88888 hommes"),
         ("25 mg in 2010", "52 mg en 2010", "? mg en 81888"),
-        ("5 mg for 3 days", "3 jours , 5 mg", "? jours , ? mg"),
+        ("5 mg for 3 days", "3 jours , 5 mg", None),
         ("the 1960s", "les années 1960", "les années 1960"),
         ("some days", "3 jours", "? jours"),
     ],
@@ -42,8 +42,10 @@ def test_a_hole_takes_the_letter_that_makes_a_known_word(french_system):
     system = read_system(french_system)
     with tokenising_of(system) as how:
         mender = Mender(how, Engine(system.decoder).language_models)
-        filled = mender.filled("\ufffdcran, fen\ufffdtre, c\ufffdur", "œêÉ")
-        assert filled == "Écran, fenêtre, c\ufffdur"
+        filled = mender.filled(
+            "\ufffdcran, fen\ufffdtre, c\ufffdur, Isra\ufffdl", "in Israel", "œêÉë"
+        )
+        assert filled == "Écran, fenêtre, c\ufffdur, Israel"
         assert mender.tokens("l’ outil c\ufffdur", "x", "'") == "l&apos; outil \ufffd"
         assert mender.apostrophe_for("Ouvrir l’outil.") == "'"
 

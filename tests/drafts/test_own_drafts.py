@@ -35,6 +35,12 @@ def test_a_model_that_writes_nonsense_does_no_harm(hybrid):
     assert [own.translation for own in explained] == list(without)
 
 
+def test_every_line_of_an_n_best_list_has_every_feature(hybrid):
+    lists = Translator(hybrid).n_best_lines([LINES[0], "", "123"], 1)
+    first, *others = [set(best.features) for (best,) in lists]
+    assert "Drafts0" in first and others == [first, first]
+
+
 def test_a_moved_system_needs_neither_torch_nor_the_network(hybrid, tmp_path):
     moved = shutil.copytree(hybrid, tmp_path / "moved", symlinks=True)
     assert not any(own.is_symlink() for own in moved.rglob("*"))

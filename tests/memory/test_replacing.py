@@ -2,7 +2,7 @@
 
 import pytest
 
-from hybrid_mt.translation.number_words import may_be_spelt
+from hybrid_mt.text.number_words import may_be_spelt
 from tests.fixtures.memories import po
 
 

@@ -63,9 +63,9 @@ class Teacher:
         if redrafter:
             engine, drafts = redrafter(source_text, tokens, matches)
         ((entry, origins, _),) = engine.constrained(tokens, None, recalled, None, drafts)
-        draft = OwnTranslation(source, entry.text.split(), origins)
-        changes, count = self._comparer.changes(draft, target)
-        found = (self._lesson(change, draft, target, count) for change in changes)
+        own = OwnTranslation(source, entry.text.split(), origins)
+        changes, count = self._comparer.changes(own, target)
+        found = (self._lesson(change, own, target, count) for change in changes)
         return list(filter(None, found))
 
     def _lesson(

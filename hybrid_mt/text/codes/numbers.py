@@ -36,7 +36,7 @@ UNITS = (
 # These spell units in their own letters, so there a unit is translated like a word.
 _OWN_UNITS = frozenset(("ar", "be", "bg", "fa", "he", "kk", "mk", "ru", "sr", "th", "uk"))
 
-_CURRENCIES = "$€£¥₹"
+CURRENCIES = "$€£¥₹"
 RUN = r"\d{1,3}(?:[ \xa0\u202f\u2009]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,'’\u066b\u066c]\d+)*"
 _SYMBOL = "|".join(sorted(map(re.escape, UNITS), key=len, reverse=True))
 _UNIT = rf"(?:{_SYMBOL}|° [CF])[²³]?(?:(?<![^\W_])|(?![\w'’]))(?!-\w)(?!(?<=%)[sd]\b)"
@@ -47,7 +47,7 @@ _TELEPHONE = (
 _NUMBER = (
     rf"(?P<telephone>{_TELEPHONE})|[¼-¾⅐-⅞]"
     rf"|(?P<sign>(?:(?<![\w)\]%{STANDING}{CLOSES}-])[-−–+#]|(?<![-=<>])[<>≤≥±~≈] ?-?)?"
-    rf"[{_CURRENCIES}]?(?:(?<![^\s(=$+-])[.,])?)"
+    rf"[{CURRENCIES}]?(?:(?<![^\s(=$+-])[.,])?)"
     rf"(?P<digits>(?P<first>{RUN})(?:[-–/:×x](?:{RUN}))*)"
 )
 _WITH_UNIT = rf"{_NUMBER}(?P<unit>(?!s)[ \xa0\u202f/]?{_UNIT}(?:/{_UNIT})*)?"
@@ -77,7 +77,7 @@ def find_numbers(text: str, languages: Languages) -> Iterator[Found]:
         unit = found.groupdict().get("unit") or ""
         if unit and text[start - 1 : start].isalpha():  # The end of a name, as in "t1 % t2".
             unit, end = "", found.end("digits")
-        digits, is_money = found["digits"], any(sign in found["sign"] for sign in _CURRENCIES)
+        digits, is_money = found["digits"], any(sign in found["sign"] for sign in CURRENCIES)
         is_quantity: bool | None = True
         if ":" in digits or _CLOCK.match(text, end):
             is_quantity = False

@@ -1,6 +1,7 @@
 """Whether a text spells out a number, which its translation may have in digits."""
 
 import re
+from functools import cache
 
 # From 0 to 12, and then any larger one. Each matches a whole word: a count, a rank or a month.
 _WORDS = {
@@ -62,3 +63,15 @@ def may_be_spelt(number: int, *texts: tuple[str, str]) -> bool:
         if words := _WORDS.get(language):
             return bool(re.search(rf"\b(?:{words[min(number, _LARGER)]})\b", text, re.I))
     return number < _LARGER
+
+
+def is_number_word(word: str, language: str) -> bool:
+    """From three up, since the smaller ones have many other uses."""
+    return language in _WORDS and any(map(_pattern(language).fullmatch, word.split("-")))
+
+
+@cache
+def _pattern(language: str) -> re.Pattern[str]:
+    *counts, larger = _WORDS[language][3:]
+    without_months = (own.rpartition("|")[0] for own in counts)
+    return re.compile("|".join([*without_months, larger]), re.I)
