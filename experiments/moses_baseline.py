@@ -112,7 +112,7 @@ class Recipe:
         outputs = (self.folder / f"{name}-outputs").read_text().splitlines()
         dev, test = (self.task.lines(split, "en") for split in ("dev", "test"))
         counts = RESULTS / f"moses-{name}.1.counts.json.gz"
-        signatures = write_counts(outputs[len(dev) :], test, counts, lowercase=True)
+        signatures = write_counts(outputs[len(dev) :], test, counts, "en", lowercase=True)
         tuned = (self.folder / f"{name}-tuning/moses.ini").read_text()
         record = {
             "dev_bleu": {

@@ -4,6 +4,7 @@
 #include "common/lines.h"
 #include "common/spill_file.h"
 #include "common/words.h"
+#include "text/unicode.h"
 
 namespace hybrid_mt {
 
@@ -51,6 +52,8 @@ void bind_common(nb::module_& module) {
       .def("__bytes__",
            [](const Lines& lines) { return nb::bytes(lines.text().data(), lines.text().size()); })
       .def_prop_ro("byte_count", [](const Lines& lines) { return lines.text().size(); })
+      .def("may_be_east_asian",
+           [](const Lines& lines) { return text::may_be_east_asian(lines.text()); })
       .def("strings",
            [](const Lines& lines) {
              std::vector<std::string_view> strings(lines.size());

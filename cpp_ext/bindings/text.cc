@@ -51,6 +51,7 @@ void bind_text(nb::module_& module) {
   module.def("is_protected", &is_protected, "token"_a);
   module.def("split_protected", &protected_pieces, "line"_a, "tokenised"_a,
              "Ordinary pieces, at even positions, and the protected tokens between them.");
+  module.def("may_be_east_asian", &may_be_east_asian, "text"_a);
   module.def("escape_again", &escape_again, "line"_a);
   module.def(
       "escape_token",

@@ -32,6 +32,7 @@ std::unordered_map<char32_t, std::string> by_code_point(const Alphabet::CaseMap&
 
 Alphabet::Alphabet(const Ranges& classes, const CaseMap& lower, const CaseMap& capital)
     : classes_(kCodePoints), lower_(by_code_point(lower)), capital_(by_code_point(capital)) {
+  has_dotless_i_ = lower_.contains('I') && lower_.at('I') != "i";
   for (const auto& [name, type] : kClassNames) {
     const auto ranges = classes.find(name);
     if (ranges == classes.end()) throw std::invalid_argument(std::string("no class ") + name);
@@ -48,8 +49,9 @@ std::string Alphabet::lowercased(std::string_view word) const {
   std::string result(word);
   bool ascii = true;
   for (char& byte : result) {
-    ascii &= (byte & 0x80) == 0;
-    if (byte >= 'A' && byte <= 'Z') byte += 'a' - 'A';
+    const bool is_mapped = (byte & 0x80) != 0 || (byte == 'I' && has_dotless_i_);
+    ascii &= !is_mapped;
+    if (byte >= 'A' && byte <= 'Z' && !is_mapped) byte += 'a' - 'A';
   }
   if (ascii) return result;
 
@@ -58,7 +60,8 @@ std::string Alphabet::lowercased(std::string_view word) const {
   for (size_t i = 0; i < text.size(); ++i) {
     if (text[i] == U'Σ' && i > 0 && has(text[i - 1], kCased) && !has(text[i + 1], kCased)) {
       result += "ς";
-    } else if (const auto to = text[i] < 0x80 ? lower_.end() : lower_.find(text[i]);
+    } else if (const auto to =
+                   text[i] < 0x80 && text[i] != 'I' ? lower_.end() : lower_.find(text[i]);
                to != lower_.end()) {
       result += to->second;
     } else {

@@ -41,6 +41,7 @@ class Alphabet {
  private:
   std::vector<uint8_t> classes_;
   std::unordered_map<char32_t, std::string> lower_, capital_;
+  bool has_dotless_i_ = false;  // As in Turkish. No other ASCII letter depends on the language.
 };
 
 }  // namespace hybrid_mt::text

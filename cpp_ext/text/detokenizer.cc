@@ -98,6 +98,8 @@ class Spacing {
       ++quotes_[U"\""];
       return kLeft;
     }
+    if (consists_of(text, U"।॥۔։።፣፤។៕၊။。、】》")) return kLeft;
+    if (consists_of(text, U"【《")) return kRight;
     if (alphabet_.has(text[0], Alphabet::kCjk) && language_ != "ko") {
       return alphabet_.has(word(i - 1).back(), Alphabet::kCjk) ? kLeft : kNeither;
     }

@@ -30,6 +30,19 @@ inline char* write_utf8(char* out, char32_t c) {
   return out;
 }
 
+// A quick test, which European text fails: whether UTF-8 has a character of the blocks from Thai
+// to Khmer, or of those for Chinese and Japanese. An emoji is none.
+inline bool may_be_east_asian(std::string_view bytes) {
+  unsigned char found = 0;
+  for (size_t i = 1; i < bytes.size(); ++i) {
+    const unsigned char lead = bytes[i - 1], next = bytes[i];
+    found |= ((lead == 0xE0) & (next >= 0xB8)) | ((lead == 0xE1) & (next < 0xA0)) |
+             ((lead >= 0xE3) & (lead <= 0xE9)) |
+             ((lead == 0xEF) & (next >= 0xA4) & (next != 0xB8)) | ((lead == 0xF0) & (next >= 0xA0));
+  }
+  return found;
+}
+
 // What Python's str.splitlines() breaks at.
 inline bool is_line_break(char32_t c) {
   return (c >= 0x0A && c <= 0x0D) || (c >= 0x1C && c <= 0x1E) || c == 0x85 || c == 0x2028 ||

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sacrebleu import BLEU, CHRF, TER
 from sacrebleu.metrics.base import Metric
+
+from hybrid_mt.text.scoring import bleu_tokeniser
+from hybrid_mt.text.scoring import metric as new_metric
 
 RESAMPLES = 2000
 
@@ -24,22 +26,27 @@ class Gain(NamedTuple):
     p: float
 
 
-def _metrics(lowercase: bool) -> dict[str, Metric]:
+def _metrics(tokeniser: str, lowercase: bool) -> dict[str, Metric]:
     return {
-        "bleu": BLEU(lowercase=lowercase),
-        "chrf": CHRF(lowercase=lowercase),
-        "ter": TER(case_sensitive=not lowercase),
+        "bleu": new_metric("bleu", tokeniser, lowercase=lowercase),
+        "chrf": new_metric("chrf", tokeniser, lowercase=lowercase),
+        "ter": new_metric("ter", tokeniser, case_sensitive=not lowercase),
     }
 
 
-_METRICS = _metrics(lowercase=False)  # Case matters to counting, and not to scoring the counts.
+_METRICS = _metrics("13a", False)  # These matter to counting, and not to scoring the counts.
 
 
 def write_counts(
-    translations: Sequence[str], references: Sequence[str], path: Path, *, lowercase: bool
+    translations: Sequence[str],
+    references: Sequence[str],
+    path: Path,
+    target: str,
+    *,
+    lowercase: bool,
 ) -> dict[str, str]:
     """Returns each metric's signature."""
-    metrics = _metrics(lowercase)
+    metrics = _metrics(bleu_tokeniser(references, target), lowercase)
     # sacrebleu has no public way to a sentence's counts, or from their sum to a score.
     counts = {
         name: metric._extract_corpus_statistics(translations, [references])

@@ -10,14 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sacrebleu import corpus_bleu
-
 from ablation.counts import write_counts
 from ablation.plan import Neural, PhraseBased
 from ablation.results import Record, Results
 from ablation.task import Task
 from hybrid_mt import Translator
 from hybrid_mt.runtime.torch.startup import Device
+from hybrid_mt.text.scoring import corpus_bleu
 
 
 class Translated(NamedTuple):
@@ -53,8 +52,8 @@ class Runner:
 
     def dev_bleu(self, translations: Sequence[str]) -> float:
         references = [sentence.reference for sentence in self.task.sentences("dev")]
-        bleu = corpus_bleu(translations, [references], lowercase=self.task.plan.lowercase)
-        return round(bleu.score, 2)
+        plan = self.task.plan
+        return round(corpus_bleu(translations, references, plan.target, plan.lowercase), 2)
 
     def memory_options(self, system: PhraseBased | Neural) -> dict[str, Any]:
         """Exact matches are off, so that the systems are compared and not the memory."""
@@ -69,7 +68,9 @@ class Runner:
         sentences, plan = self.task.sentences("test"), self.task.plan
         references = [sentence.reference for sentence in sentences]
         path = self.results.counts_file(name, seed)
-        signatures = write_counts(test.lines, references, path, lowercase=plan.lowercase)
+        signatures = write_counts(
+            test.lines, references, path, plan.target, lowercase=plan.lowercase
+        )
         words = sum(len(sentence.source.split()) for sentence in sentences)
         record = {
             "settings": plan.settings_of(name),

@@ -39,7 +39,7 @@ def beside_sacremoses(bench: Bench) -> Figures:
         seconds["ours"].append(own_seconds)
         counts = corpora[str(path.parent.relative_to(bench.data))]
         counts["lines"] += len(lines)
-        normalise = Normaliser(installed_rules(language, target=True).replacements)
+        normalise = Normaliser(installed_rules(language, target=True).replacements, widths=True)
         for line, tokens, other in zip(lines, map(str.split, own), theirs, strict=True):
             if tokens == other.split():
                 continue

@@ -20,7 +20,7 @@ from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.folder import MANIFEST, System, read_system
 from hybrid_mt.decoding.matches import for_decoder
 from hybrid_mt.decoding.original import Original
-from hybrid_mt.decoding.source_tokens import SourceTokens, Tokenising
+from hybrid_mt.decoding.source_tokens import Guessing, SourceTokens, Tokenising
 from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
 from hybrid_mt.decoding.with_memory import (
     DEFAULT_MATCHES,
@@ -32,7 +32,9 @@ from hybrid_mt.memory.match import Match
 from hybrid_mt.moses.choice import open_engine
 from hybrid_mt.pretrained import folder as pretrained_folder
 from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.morphology.guessing import Guesser
 from hybrid_mt.text.negation import is_negative_word
+from hybrid_mt.text.scripts import has_unspaced
 from hybrid_mt.text.segment import Segment
 
 if TYPE_CHECKING:
@@ -68,6 +70,7 @@ class PhraseBased(SearchingBackend):
         self.languages, self.is_tokenised = (stored.source, stored.target), tokenised
         self.keeps_case, self.keeps_polarity = not target.settings.lowercase, engine != "moses"
         self._how = Tokenising(source, target, stored.number_classes, tokenised, engine == "moses")
+        self.typography = target.typography
         self.takes_drafts, self._model = engine != "moses", None
         self._engines: dict[tuple[Origin, bool], Engine] = {}
         if stored.pretrained and drafts and self.takes_drafts:
@@ -93,6 +96,7 @@ class PhraseBased(SearchingBackend):
     def fits(self, sentence: Segment) -> bool:
         text = sentence.masked()
         is_short = len(text) < 4 * MAX_SENTENCE_WORDS and text.count(" ") < MAX_SENTENCE_WORDS // 2
+        is_short = is_short and (len(text) < MAX_SENTENCE_WORDS or not has_unspaced(text))
         if is_short and len(sentence.parts) < MAX_SENTENCE_WORDS // 10:
             return True  # A rough count will do: the search accepts up to 1,000 tokens.
         if len(sentence.parts) > 2 * MAX_SENTENCE_WORDS:
@@ -107,7 +111,7 @@ class PhraseBased(SearchingBackend):
 
     def search_for(self, request: Request, call: Call) -> Search:
         sentence, matches, demands, drafts = request
-        original = Original(sentence, self._how)
+        original = Original(sentence, self._how, self._guessing(request))
         if not isinstance(self._engine, Engine):
             return Search(original)
         recalled = for_decoder(matches, sentence.prose, self._how)
@@ -160,7 +164,31 @@ class PhraseBased(SearchingBackend):
         return SearchTerms(self._engine, self._following, self._how, redrafter)
 
     def _readings(self, sentence: Segment) -> Iterable[str]:
-        return Original(sentence, self._how).readings
+        return Original(sentence, self._how, self._guessing(Request(sentence))).readings
+
+    def _guessing(self, request: Request) -> Guessing | None:
+        """A draft, or a match that has the word, knows better than a guess."""
+        if request.drafts or (guesser := self._guesser) is None:
+            return None
+        if not request.matches:
+            return guesser.guess
+        matched = " ".join(self._how.source.encode(own.source) for own in request.matches)
+        words = set(matched.lower().split())
+        return lambda word, is_first: (
+            None if word.lower() in words else guesser.guess(word, is_first)
+        )
+
+    @cached_property
+    def _guesser(self) -> Guesser | None:
+        if not (lexicon := self._how.source.lexicon).text:
+            return None
+        engine, path = self._engine, self._stored.decoder.table
+        table = engine.table if isinstance(engine, Engine) else _native.PhraseTable(path)
+
+        def translation(token: str) -> str:
+            return next((text for text, _ in _native.usual_translations(table, token, 1)), "")
+
+        return Guesser(lexicon, base_language(self._stored.source), translation)
 
     def _result(self, request: Request, call: Call) -> Result:
         search, engine, matches = self.search_for(request, call), self._engine, request.matches
@@ -175,6 +203,11 @@ class PhraseBased(SearchingBackend):
             segment, quotes = original.rendered(entry.text, origins)
             words = original.words_at(unknown)
             warnings = tuple(f"unknown word: {word}" for word in words)
+            warnings += tuple(
+                f"guessed word: {word} was read as {form}"
+                for at, form in original.source.guesses
+                for word in original.words_at([at])
+            )
             is_sure = self.keeps_polarity and not any(is_negative_word(w, language) for w in words)
             features = entry.features
             if (

@@ -12,6 +12,7 @@ from hybrid_mt.decoding.translation import Features
 from hybrid_mt.errors import InputError, argument
 from hybrid_mt.memory.match import Match
 from hybrid_mt.text.segment import Segment
+from hybrid_mt.text.typography import Typography
 
 if TYPE_CHECKING:
     from hybrid_mt.glossary.glossary import Glossary
@@ -80,6 +81,7 @@ class Backend(ABC):
     languages: tuple[str, str] | None = None  # With none, lines pass to and from it untouched.
     is_tokenised = False  # Its input is.
     keeps_case = True
+    typography: Typography | None = None  # Its own text's. With none, the target language's usual.
     keeps_polarity = False  # If not, the pipeline prefers the candidates that do.
     batch_size = 1  # How many segments of a list it likes to get at once.
     prefers_lists = False  # It is quicker if it knows all of its input beforehand.

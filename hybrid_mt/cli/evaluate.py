@@ -27,7 +27,7 @@ def evaluate(
         str | None, Option("--source-language", "-s", metavar="LANG", help="For --glossary.")
     ] = None,
     target: Annotated[
-        str | None, Option("--target", "-t", metavar="LANG", help="The target language, likewise.")
+        str | None, Option("--target", "-t", metavar="LANG", help="It chooses the tokeniser.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print a JSON list of scores.")] = False,
     encoding: Annotated[str, Option(help="Of the references; hypotheses are UTF-8.")] = "utf-8",

@@ -58,6 +58,9 @@ def train(
     number_classes: Annotated[
         bool, Option(help="Learn a phrase for all numbers at once. Turn off to export to Moses.")
     ] = True,
+    split_clitics: Annotated[
+        bool, Option(help="Of Arabic and Hebrew source words. Turn off to export to Moses.")
+    ] = True,
     tuning_iterations: Annotated[
         int, Option(help="Rounds of decoding and MIRA; 0 keeps the default weights.")
     ] = methods.DEFAULT_TUNING_ITERATIONS,
@@ -100,6 +103,7 @@ def train(
         tokenised=tokenised or (),
         lowercase=lowercase,
         number_classes=number_classes,
+        split_clitics=split_clitics,
         encoding=encoding,
         adaptation=AdaptationSettings(**options.only_for("ndam", nnjm, ndam_lambda=ndam_lambda)),
         tuning_iterations=tuning_iterations,

@@ -13,6 +13,7 @@ RIVALS = 10  # How many of the search's best translations a candidate is compare
 _LEFT_BY_A_WARNING = 0.5
 _LEFT_BY_KIND = {
     "unknown word": 1.0,  # These are among the signals, which tell a name from an ordinary word.
+    "guessed word": 0.9,
     "ambiguous separator": 0.9,
     "unbalanced markup": 0.9,
 }

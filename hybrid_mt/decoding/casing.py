@@ -7,6 +7,7 @@ from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.text import TextProcessor
 from hybrid_mt.text.capitals import capitalised, is_all_capitals, lower
+from hybrid_mt.text.scripts import has_caseless
 from hybrid_mt.text.segment import Role, Segment
 
 _FIRST_WORD = re.compile(r"\w")
@@ -25,14 +26,14 @@ class Casing:
             for part in sentence.parts
             if isinstance(part, str) or part.role is Role.NUMBER
         )
-        self._is_heading = False
+        self._words, self._is_heading = words, False
         # Truecasing would turn mM into mm.
         self._mixed = {word.lower(): word for word in words if _has_mixed_case(word)}
         # The tokens to translate. A heading has two, as a system may know its words either way.
         self.readings = [source.apply_casing(" ".join(words))]
         if is_all_capitals(sentence.prose):
             self.readings = [" ".join(usual_form(word, source) for word in words)]
-        elif _is_titled(words):
+        elif _is_titled(words) and not has_caseless(self._prose):
             usual = [source.apply_casing(word) if word.istitle() else word for word in words]
             # Names and German nouns have their capitals anyway.
             self._is_heading = usual[1:] != list(words[1:])
@@ -43,11 +44,15 @@ class Casing:
         first = _FIRST_WORD.search(self._prose)
         capital_after_colon = any(map(str.isupper, _AFTER_COLON.findall(self._prose)))
         is_titled = self._is_heading and language == "en"
-        wants_capital, cased = not (first and first[0].islower()), []
+        # A Latin word in Japanese or Arabic text keeps its case, and does not set the sentence's.
+        from_caseless, into_caseless = map(has_caseless, (self._prose, " ".join(words)))
+        wants_capital, cased = from_caseless or not (first and first[0].islower()), []
         for word in words:
             is_main = is_titled and word.islower() and word not in _SMALL_IN_ENGLISH
             if self._mixed and word.lower() in self._mixed:
                 cased.append(self._mixed[word.lower()])
+            elif (from_caseless and word in self._words) or (into_caseless and not from_caseless):
+                cased.append(word)
             elif (wants_capital or is_main) and not _native.is_protected(word):
                 cased.append(capitalised(word, language))
             else:

@@ -7,9 +7,17 @@ from functools import cached_property
 from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.casing import Casing
-from hybrid_mt.decoding.source_tokens import DIGITS, Anchor, SourceTokens, Tokenising, bare_digits
+from hybrid_mt.decoding.source_tokens import (
+    DIGITS,
+    Anchor,
+    Guessing,
+    SourceTokens,
+    Tokenising,
+    bare_digits,
+)
 from hybrid_mt.text.codes.marks import DOUBLE_QUOTES
 from hybrid_mt.text.quotes import Quotes, is_quote
+from hybrid_mt.text.scripts import has_unspaced
 from hybrid_mt.text.segment import Code, Part, Role, Segment
 from hybrid_mt.text.spacing import SourceSpacing, needs_no_spacing, placed
 
@@ -17,8 +25,8 @@ _WALLS = (Role.FIXED, Role.STRAY)
 
 
 class Original:
-    def __init__(self, sentence: Segment, how: Tokenising) -> None:
-        self.source = source = SourceTokens(sentence, how)
+    def __init__(self, sentence: Segment, how: Tokenising, guess: Guessing | None = None) -> None:
+        self.source = source = SourceTokens(sentence, how, guess)
         self._how = how
         if how.is_tokenised:
             self.readings = [how.source.apply_casing(" ".join(source.words))]
@@ -35,7 +43,7 @@ class Original:
             words = target.capitalise(" ".join(words)).split()
         elif not target.settings.lowercase:
             words = self._casing.applied(words, base_language(target.language))
-        text = target.detokenise(" ".join(words))
+        text = target.joined(" ".join(words))
         if not self.source.has_codes and needs_no_spacing(self.source.text, text):
             return Segment.of([text]), quotes
         found = placed(text, words)
@@ -47,7 +55,7 @@ class Original:
 
     def words_at(self, positions: Sequence[int]) -> list[str]:
         """As they are written, and only those with a letter."""
-        tokens = (self.source.tokens[at] for at in sorted(positions))
+        tokens = dict.fromkeys(self.source.tokens[at] for at in sorted(positions))
         words = (self.source.text[token.start : token.end] for token in tokens)
         return [word for word in words if any(map(str.isalpha, word))]
 
@@ -75,7 +83,10 @@ class Original:
             if any(code.role in _WALLS for code in codes):
                 for gap, token in (at, begin), (at + end - begin, end):
                     if 0 < gap < len(gaps) - 1 and 0 < token < len(tokens):
-                        gaps[gap] = text[tokens[token - 1].end : tokens[token].start]
+                        before, after = tokens[token - 1 : token + 1]
+                        own = text[before.end : after.start]
+                        if own or not has_unspaced(before.text + after.text):
+                            gaps[gap] = own
 
     def _parts(
         self, words: list[str], gaps: list[str], anchors: dict[int, Anchor], origins: Sequence[int]

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,13 +11,19 @@ from typing import NamedTuple
 from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.codes.accelerators import without_added_accelerator
+from hybrid_mt.text.morphology.guessing import Guess
 from hybrid_mt.text.negation import negators_and_clause_edges, without_contractions
 from hybrid_mt.text.number_classes import NumberClasses
 from hybrid_mt.text.paired_tags import without_paired_tags
+from hybrid_mt.text.scripts import has_unspaced
 from hybrid_mt.text.segment import PAIRED, Code, Role, Segment
 from hybrid_mt.text.spacing import Token, placed
 
 PlacedTerm = tuple[int, int, _native.Term]  # With its first token, and the one after its last.
+
+# Takes a word, and whether it starts the sentence.
+Guessing = Callable[[str, bool], Guess | None]
 
 DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 
@@ -40,11 +46,12 @@ class Tokenising:
     shows_pairs: bool = False  # As tags, for an engine that does not say where its words came from.
 
     def searched_pair(self, source: str, target: str) -> tuple[str, str]:
+        source, target = without_added_accelerator(source, target)
         pair = self.source.encode(source), self.target.encode(target)
         return as_searched(pair, self.number_classes)
 
     def searched_source(self, text: str) -> str:
-        return as_searched((self.source.encode(text), ""), self.number_classes)[0]
+        return self.searched_pair(text, "")[0]
 
 
 def as_searched(pair: tuple[str, str], classes: NumberClasses | None) -> tuple[str, str]:
@@ -75,13 +82,18 @@ class _Look(NamedTuple):
 
 
 class SourceTokens:
-    def __init__(self, sentence: Segment, how: Tokenising) -> None:
+    def __init__(self, sentence: Segment, how: Tokenising, guess: Guessing | None = None) -> None:
         self._how = how
         self._looks: list[_Look] = []
         self.text, spaced = self._with_looks(sentence)
         if how.is_tokenised:
             spaced = " ".join(map(_native.escape_token, spaced.split()))
         self.words = how.source.tokenise(spaced, tokenised=how.is_tokenised).split()
+        # The word that each token came from. Only the first part of a word has it.
+        self.whole_words = list(self.words)
+        self.guesses: list[tuple[int, str]] = []  # Tokens that were read as another form, and that.
+        if guess or how.source.lexicon.splits:
+            self._read_in_parts(guess)
         self.anchors: list[Anchor] = []
         self.zones: list[Zone] = []  # Inner ones first.
         # Numbers inside a token, as in "10-mg-Dosis", with the digits that they show.
@@ -140,9 +152,33 @@ class SourceTokens:
             text, spaced = text + look, spaced + left + look + right
         return text, spaced
 
+    def _read_in_parts(self, guess: Guessing | None) -> None:
+        """Each part lies where its whole word does."""
+        readings = [self._reading(word, at == 0, guess) for at, word in enumerate(self.words)]
+        if all(own.tokens == (word,) for own, word in zip(readings, self.words, strict=True)):
+            return
+        placed_words = list(zip(self.words, self.tokens, readings, strict=True))
+        self.words, self.whole_words, self.tokens = [], [], []
+        for word, token, (parts, is_other_form) in placed_words:
+            if any(own.start < token.end and token.start < own.end for own in self._looks):
+                parts = (word,)
+            elif is_other_form:
+                self.guesses.append((len(self.words), self._how.source.detokenise(" ".join(parts))))
+            self.words += parts
+            self.whole_words += [word, *[""] * (len(parts) - 1)]
+            self.tokens += [token] * len(parts)
+
+    def _reading(self, word: str, is_first: bool, guess: Guessing | None) -> Guess:
+        parts = self._how.source.lexicon.parts(word)
+        found = [(guess and guess(own, is_first)) or Guess((own,), False) for own in parts]
+        if len(found) == 1:
+            return found[0]
+        tokens = tuple(token for own in found for token in own.tokens)
+        return Guess(tokens, any(own.is_other_form for own in found))
+
     def _look(self, code: Code, number: int) -> str:
         if code.look:
-            return self._how.source.normalise(code.look)
+            return self._how.source.normalise(code.look).strip() or code.look
         if code.role in PAIRED:
             return _SHOWN_PAIRS[code.role] if self._how.shows_pairs else ""
         return _placeholder(code, number)
@@ -224,6 +260,8 @@ def _start(part: str | Code) -> str:
 def _spaces(code: Code, look: str, before: str, after: str, is_last: bool) -> tuple[str, str]:
     """What must stand on each side of a code's look, for the tokenizer."""
     if not look:
+        if has_unspaced(before[-1:] + after[:1]):
+            return "\t", ""  # A mere space does not end a word there.
         is_initial = before[-1:].isalpha() and not before[:-1].strip()  # <b>S</b>ave
         if code.role is Role.CLOSING:
             return "", " " if after[:1].isalnum() and not is_initial else ""

@@ -46,7 +46,8 @@ def evaluate(
     """Scores each file of detokenised translations against all the reference files.
 
     `lowercase` is sacrebleu's `-lc` and `--chrf-lowercase`; TER always ignores case. `encoding` is
-    the references'; hypotheses are UTF-8, as `translate` writes them.
+    the references'; hypotheses are UTF-8, as `translate` writes them. The `target` language, or
+    else the references' script, chooses the tokeniser.
 
     With a `glossary` and the `source` text, the metric "terms" is the percentage of the terms there
     that a translation uses. That needs no reference. File names or the glossary may tell the
@@ -89,7 +90,7 @@ def evaluate(
             log.warning("%s looks tokenised; the metrics expect raw text", display_name(path))
 
     reference_lines = [own for _, own in reference_texts]
-    scorers = {n: _metric(n, lowercase, reference_lines) for n in metrics if reference_lines}
+    scorers = _scorers(metrics, reference_lines, lowercase, target) if reference_lines else {}
     counter = None
     if glossary is not None and source is not None:
         texts = [source], reference_files + hypothesis_files
@@ -136,14 +137,12 @@ def _texts(path: StrPath, encoding: str, role: Role, advice: str) -> list[list[s
     return [list(read_lines(path, encoding, advice=advice))]
 
 
-def _metric(name: str, lowercase: bool, references: list[list[str]]) -> "Metric":
-    from sacrebleu.metrics.bleu import BLEU
-    from sacrebleu.metrics.chrf import CHRF
-    from sacrebleu.metrics.ter import TER
+def _scorers(
+    names: Sequence[str], references: list[list[str]], lowercase: bool, language: str | None
+) -> dict[str, "Metric"]:
+    from hybrid_mt.text.scoring import bleu_tokeniser, metric
 
-    if name == "ter":
-        return TER(references=references)
-    if name == "chrf":
-        return CHRF(lowercase=lowercase, references=references)
-    # force drops sacrebleu's own warning about tokenised text, whose advice does not apply here.
-    return BLEU(lowercase=lowercase, force=True, references=references)
+    tokeniser = bleu_tokeniser(references[0], language)
+    return {
+        own: metric(own, tokeniser, lowercase=lowercase, references=references) for own in names
+    }

@@ -9,13 +9,18 @@ from typing import NamedTuple
 from hybrid_mt.glossary.form import Form
 from hybrid_mt.glossary.inflection import forms_of, inflection_of, possible_bases
 from hybrid_mt.glossary.term import Term
-from hybrid_mt.glossary.words import HYPHENS, WORD, folded, key_of, readable, reading_of, stemmer_of
+from hybrid_mt.glossary.words import HYPHENS, WORD, folded, key_of, readable, reading_of
 from hybrid_mt.text.capitals import is_all_capitals
+from hybrid_mt.text.morphology.clitics import CLITICS
+from hybrid_mt.text.morphology.stems import stemmer_of
+from hybrid_mt.text.scripts import has_unspaced
 from hybrid_mt.text.segment import PAIRED, Segment
+from hybrid_mt.text.segmenting import word_edges
 
 # Other words must be marked as adjectives, or French "port" would be found in "porte".
 _LIKE_ADJECTIVE = re.compile(r"(?:é|if|eux|el|al|ivo|ado|ido|ato|oso|ico)$")
 _CACHED_WORDS = 50_000
+_SHORTEST_RARE = 3
 _LONGEST_PARTICLE = 2  # "mail" is no term in "e-mail", nor "log" in "log-in".
 
 
@@ -42,6 +47,7 @@ class TermIndex:
     def __init__(self, terms: Iterable[Term], languages: tuple[str, str]) -> None:
         self._source, self._target = languages
         self._stem = None if inflection_of(self._source) else stemmer_of(self._source)
+        self._clitics = CLITICS.get(self._source)
         self._terms: dict[str, list[Term]] = {}
         self._beginnings: set[str] = set()
         for term in terms:
@@ -65,9 +71,12 @@ class TermIndex:
         words = list(WORD.finditer(text))
         readings = [self._readings(word[0]) for word in words]
         found = []
+        edges = word_edges(text) if any(readings) and has_unspaced(text) else None
         for first in (at for at, own in enumerate(readings) if own):
             for last, terms in self._from(first, readings):
                 start, end = words[first].start(), words[last].end()
+                if edges is not None and _cuts_words(text, edges, start, end):
+                    continue
                 if _is_whole(text, start, end) and not _cuts_codes(segment, start, end):
                     own = [word[0] for word in words[first : last + 1]]
                     if fitting := self._fitting(terms, own, text, "-" in text[start:end]):
@@ -85,7 +94,9 @@ class TermIndex:
         """The words of terms that it could be a form of."""
         word = folded(word)
         own = [self._stem(word)] if self._stem else [word, *possible_bases(word, self._source)]
-        return [base for base in own if base in self._words]
+        if self._clitics:
+            own += map(self._stem or str, self._clitics.likely_stems(word))
+        return [base for base in dict.fromkeys(own) if base in self._words]
 
     def _from(
         self, first: int, readings: Sequence[Sequence[str]]
@@ -167,6 +178,14 @@ def _is_whole(text: str, start: int, end: int) -> bool:
         text[end : end + 1] in HYPHENS
     )
     return not any(word.isalpha() and len(word) <= _LONGEST_PARTICLE for word in joined)
+
+
+def _cuts_words(text: str, edges: set[int], start: int, end: int) -> bool:
+    """京都 is not in 東京都. But the dictionary may join a rare word's edge to a neighbour."""
+    inside = [at for at in (start, end) if 0 < at < len(text) and at not in edges]
+    cuts = sum(all(map(has_unspaced, text[at - 1 : at + 1])) for at in inside)
+    is_rare = end - start >= _SHORTEST_RARE and not edges.isdisjoint(range(start + 1, end))
+    return cuts > is_rare
 
 
 def _cuts_codes(segment: Segment, start: int, end: int) -> bool:

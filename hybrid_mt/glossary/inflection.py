@@ -8,7 +8,7 @@ from hybrid_mt.glossary.endings import GRAMMARS
 from hybrid_mt.glossary.form import Form, Inflection, Words
 from hybrid_mt.glossary.regular import RegularInflection
 from hybrid_mt.glossary.russian import RussianInflection
-from hybrid_mt.glossary.words import stemmer_of
+from hybrid_mt.text.morphology.stems import stemmer_of
 
 _MOST_BASES = 200
 _CACHED_WORDS = 50_000

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from hybrid_mt.glossary.finding import Use
 from hybrid_mt.glossary.inflection import forms_of, inflection_of
 from hybrid_mt.glossary.term import Term
-from hybrid_mt.glossary.words import WORD, folded, holds_run, key_of, readable, stemmer_of
+from hybrid_mt.glossary.words import WORD, folded, holds_run, key_of, readable
+from hybrid_mt.text.morphology.stems import stemmer_of
 from hybrid_mt.text.segment import Segment
 
 COMPOUNDING = frozenset(("da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "no", "sv"))

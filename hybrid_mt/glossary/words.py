@@ -2,23 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from collections.abc import Iterable
 from itertools import takewhile
 from operator import eq
-from threading import Lock
 
 from hybrid_mt.text.codes.layout import IN_PLAIN_TEXT
+from hybrid_mt.text.scripts import UNSPACED
 from hybrid_mt.text.segment import PAIRED, STANDING, Code, Role, Segment
 
-# Scripts without spaces, in which a term may start at any character.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _MARKS = (
     "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u0610-\u061a\u064b-\u065f\u0900-\u0963\u0980-\u0dff"
 )
 HYPHENS = ("-", "‐", "‑")
-# A hyphen parts words as a space does. Any other sign is a word of its own.
-WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])+|[^\s\-‐‑]")
+# A hyphen parts words as a space does. Any other sign stands alone. So does a letter of a script
+# without spaces, since its words depend on their neighbours.
+WORD = re.compile(rf"(?:[^\W_{UNSPACED}]|[{_MARKS}])+|[^\s\-‐‑]")
 
 _ALIKE = str.maketrans({"’": "'", "ʼ": "'", "ё": "е", "\u0307": None, "ı": "i"})
 
@@ -48,25 +46,6 @@ def reading_of(code: Code) -> str:
     if len(code.look) == 1:
         return code.look
     return code.text if code.text[:1].isalnum() or code.text[:1] == "." else STANDING
-
-
-@cache
-def stemmer_of(language: str) -> Callable[[str], str]:
-    """For a language whose endings we do not list. With no stemmer either, words stay whole."""
-    import Stemmer
-
-    try:
-        stemmer = Stemmer.Stemmer("no" if language in ("nb", "nn") else language, 0)
-    except KeyError:
-        return str
-    lock = Lock()  # A stemmer keeps its word in one buffer.
-
-    @lru_cache(50_000)
-    def stem(word: str) -> str:
-        with lock:
-            return str(stemmer.stemWord(word)) or word
-
-    return stem
 
 
 def shared_start(word: str, other: str) -> int:

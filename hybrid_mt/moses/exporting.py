@@ -9,6 +9,7 @@ from hybrid_mt.moses.choice import is_moses_ini
 from hybrid_mt.moses.ini_file import can_hold
 from hybrid_mt.runtime.output import new_folder, require_new_folder
 from hybrid_mt.runtime.resources import thread_count
+from hybrid_mt.text import TextProcessor
 
 log = logging.getLogger(__name__)
 
@@ -37,4 +38,7 @@ def export_system(
     if stored.has_number_classes:
         advice = "for text with many, train without number classes"
         log.info("Moses will copy each number as an unknown word; %s", advice)
+    if TextProcessor.load(stored.source_text).lexicon.splits:
+        advice = "prepare its input with TextProcessor.encode, or train without splitting them"
+        log.warning("this system reads clitics as words of their own; %s", advice)
     log.info("Wrote %s", Path(out, INI_NAME))

@@ -9,7 +9,6 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from sacrebleu import corpus_bleu
 
 from hybrid_mt.memory.match import Match
 from hybrid_mt.memory.memory import Memory
@@ -27,6 +26,7 @@ from hybrid_mt.nmt.settings import DEFAULT_BEAM
 from hybrid_mt.nmt.text import Pair
 from hybrid_mt.nmt.trials import Trial
 from hybrid_mt.runtime.progress import progress
+from hybrid_mt.text.scoring import corpus_bleu
 
 log = logging.getLogger(__name__)
 
@@ -69,9 +69,9 @@ def fit_schedule(
         return results
 
     def bleu_by(settings: Sequence[Any], rows: Rows, among: range) -> dict[Any, float]:
-        references = [[dev[number][1] for number in among]]
+        references, target = [dev[number][1] for number in among], model.description.target
         return {
-            setting: round(corpus_bleu(translations, references, force=True).score, 2)
+            setting: round(corpus_bleu(translations, references, target), 2)
             for setting, translations in zip(settings, zip(*rows, strict=True), strict=True)
         }
 

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from sacrebleu import corpus_bleu
 
 from hybrid_mt.nmt.batches import Numbers, by_length, in_batches
 from hybrid_mt.nmt.course import Course, Validation
@@ -26,6 +25,7 @@ from hybrid_mt.runtime.progress import progress
 from hybrid_mt.runtime.torch.checkpoint import Checkpoint
 from hybrid_mt.runtime.torch.hardware import enter_device, torch_threads
 from hybrid_mt.runtime.torch.team import current_team
+from hybrid_mt.text.scoring import corpus_bleu
 
 log = logging.getLogger(__name__)
 
@@ -114,7 +114,7 @@ def _dev_scores(model: Model, dev: Sequence[Pair], workers: Executor) -> tuple[f
     found = workers.map(lambda part: model.translate([source for source, _ in part], 1), parts)
     translations = [translation for part in found for translation in part]
     references = [target for part in parts for _, target in part]
-    bleu = corpus_bleu(translations, [references], force=True).score
+    bleu = corpus_bleu(translations, references, model.description.target)
     return loss / sum(len(target) + 1 for _, target in pairs), bleu
 
 

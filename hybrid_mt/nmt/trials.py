@@ -4,26 +4,25 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
 
-from sacrebleu import BLEU
-
 from hybrid_mt.memory.match import Match
 from hybrid_mt.nmt.adaptation import Direction, after_each_epoch, encoded
 from hybrid_mt.nmt.model import Model
 from hybrid_mt.nmt.schedule import Lesson
-
-_SENTENCE_BLEU = BLEU(effective_order=True)
+from hybrid_mt.text.scoring import bleu_tokeniser, metric
 
 
 class Trial:
     def __init__(self, model: Model, source: str, reference: str, beam: int) -> None:
         self._model, self._source, self._beam = model, source, beam
         self.reference = reference
+        tokeniser = bleu_tokeniser([reference], model.description.target)
+        self._bleu = metric("bleu", tokeniser, effective_order=True)
         self.generic = self._translate(model)
 
     def gain(self, translation: str) -> float:
         """In sentence BLEU, over the generic translation."""
         adapted, generic = (
-            _SENTENCE_BLEU.sentence_score(text, [self.reference]).score
+            self._bleu.sentence_score(text, [self.reference]).score
             for text in (translation, self.generic)
         )
         return adapted - generic

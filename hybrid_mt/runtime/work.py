@@ -18,7 +18,7 @@ from hybrid_mt.runtime.output import new_folder
 log = logging.getLogger(__name__)
 
 # Raise this when a stage's result changes within a version, so that old results are not reused.
-_REVISION = 5
+_REVISION = 6
 _DISPOSABLE = "removed-when-done"
 
 

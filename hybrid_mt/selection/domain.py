@@ -15,7 +15,7 @@ from hybrid_mt.corpus.plain import side_candidates
 from hybrid_mt.errors import InputError, StrPath, argument
 from hybrid_mt.selection.plan import sides_present
 from hybrid_mt.selection.usable import TooFewLinesError, names, reasons, usable
-from hybrid_mt.selection.words import splitter
+from hybrid_mt.selection.words import in_words, splitter
 
 log = logging.getLogger(__name__)
 
@@ -100,7 +100,7 @@ class DomainReader:
             log.info(
                 "%s: skipped %s (%s)", names(corpora), f"{skipped.total():,}", reasons(skipped)
             )
-        return lines
+        return in_words(lines)
 
     def _languages(self, corpus: StrPath, sides: Sequence[int]) -> Sequence[str]:
         return self.languages if holds_both_sides(corpus) else [self.languages[i] for i in sides]

@@ -13,7 +13,7 @@ from hybrid_mt.selection.pool import Part, Pool
 from hybrid_mt.selection.ranking import Ranking
 from hybrid_mt.selection.reservoir import Drawn, Reservoir
 from hybrid_mt.selection.threads import MODELS_AT_ONCE, in_order
-from hybrid_mt.selection.words import first_words, splitter
+from hybrid_mt.selection.words import first_words, in_words, splitter
 
 _ORDER = 4
 _MODEL_WORDS = 2_500_000
@@ -62,7 +62,7 @@ class Curve:
             # Line r is in the sample of density d if its priority is below d * (r + 1).
             priorities = (ranks + 1) * lots
             priorities[ranks >= len(ranking)] = math.inf
-            return reservoir.sift(part.batch.only([judge.side]), priorities, ranks)
+            return reservoir.sift(in_words(part.batch.only([judge.side])), priorities, ranks)
 
         parts = pool.parts("Sampling for the cut-off")
         with_lots = ((part, random.random(len(part.batch))) for part in parts)
@@ -111,7 +111,7 @@ class EqualSamples:
         self._reservoirs = [Reservoir(_COMPARED_WORDS) for _ in range(2)]
 
     def see(self, part: Part, kept: NDArray[np.bool_]) -> None:
-        side, lots = part.batch.only([self._judge.side]), self._random.random(len(kept))
+        side, lots = in_words(part.batch.only([self._judge.side])), self._random.random(len(kept))
         ranked = np.isfinite(self._ranking.scores[part.rows])
         for reservoir, members in zip(self._reservoirs, (ranked, kept), strict=True):
             reservoir.offer(side, np.where(members, lots, math.inf))

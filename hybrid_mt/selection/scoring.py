@@ -21,6 +21,7 @@ from hybrid_mt.selection.score_file import read_scores
 from hybrid_mt.selection.spreading import Spread, spread_over
 from hybrid_mt.selection.threads import MODELS_AT_ONCE, in_order
 from hybrid_mt.selection.usable import TooFewLinesError
+from hybrid_mt.selection.words import in_words
 
 if TYPE_CHECKING:
     from hybrid_mt.runtime.cluster.workers import Workers
@@ -79,7 +80,7 @@ def _cross_scorer(method: Method, pool: Pool, sides: Sequence[int]) -> Scorer:
     reservoir = Reservoir(2 * method.general_words)
 
     def sift(batch: Batch) -> Drawn:
-        scored = batch.only(sides)
+        scored = in_words(batch.only(sides))
         return reservoir.sift(scored, lots(scored, method.seed))
 
     for sifted in in_order(sift, pool.surveying(), method.threads):
@@ -98,6 +99,7 @@ def _cross_scorer(method: Method, pool: Pool, sides: Sequence[int]) -> Scorer:
     del other
 
     def score(batch: Batch) -> NDArray[np.float64]:
+        batch = in_words(batch)
         scores, batch_lots = scorer(batch), lots(batch, seed)
         rows = np.flatnonzero(batch_lots <= seen_lots[-1])
         places = np.searchsorted(seen_lots, batch_lots[rows])

@@ -9,17 +9,10 @@ from numpy.typing import NDArray
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch
+from hybrid_mt.text.segmenting import segmented
+from hybrid_mt.text.widths import in_usual_width
 
-# Scripts written without spaces: Thai and Lao, Myanmar, Khmer, kana, ideographs.
-_UNSPACED = (
-    range(0x0E00, 0x0F00),
-    range(0x1000, 0x10A0),
-    range(0x1780, 0x1800),
-    range(0x3040, 0x3100),
-    range(0x3400, 0xA000),
-    range(0x20000, 0x323B0),
-)
-# All else that has a case, a decomposition or punctuation.
+# All that has a case, a decomposition or punctuation.
 _ALPHABETIC = (range(0x3400), range(0xA000, 0xD800), range(0xF900, 0x1FC00))
 _LOOK_ALIKES = {
     **dict.fromkeys("‘’‚‛", "'"),
@@ -32,7 +25,7 @@ _LOOK_ALIKES = {
 
 @cache
 def splitter() -> _native.Splitter:
-    folds, solo = dict(_LOOK_ALIKES), [*map(chr, chain(*_UNSPACED))]
+    folds, solo = dict(_LOOK_ALIKES), []
     for character in map(chr, chain(*_ALPHABETIC)):
         category = unicodedata.category(character)
         if category == "Cn":
@@ -43,6 +36,18 @@ def splitter() -> _native.Splitter:
         if folded != character or category in ("Cf", "Mn", "Mc"):
             folds.setdefault(character, "".join(map(_plain, folded)))
     return _native.Splitter(folds, "".join(solo))
+
+
+def in_words(batch: Batch) -> Batch:
+    """With spaces between the words of scripts that have none. Every model reads text so."""
+    return Batch(tuple(map(_segmented, batch.sides)))
+
+
+def _segmented(lines: _native.Lines) -> _native.Lines:
+    if not lines.may_be_east_asian():
+        return lines
+    # A line may end in a CR of its own, and Lines drops one.
+    return _native.Lines("".join(f"{segmented(in_usual_width(own))} \n" for own in lines.strings()))
 
 
 def word_counts(batch: Batch) -> NDArray[np.int64]:

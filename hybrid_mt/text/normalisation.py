@@ -2,28 +2,36 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from hybrid_mt import _native
+from hybrid_mt.text.widths import has_other_width, in_usual_width
 
 # Sorting a run of marks takes quadratic time, so long text is composed in stretches.
 _STRETCH = re.compile(r".{1,500}(?!\S)|.{1,500}", re.DOTALL)
 
 
 class Normaliser:
-    """Composes accents (NFC) and applies a language's replacements, outside protected tokens."""
+    """Composes accents (NFC), evens out widths and makes replacements, outside protected tokens."""
 
-    def __init__(self, replacements: Mapping[str, str]) -> None:
+    def __init__(self, replacements: Mapping[str, str], *, widths: bool) -> None:
+        self._widths = widths
         self._replacer = _native.Replacer(replacements) if replacements else None
 
     def __call__(self, line: str, tokenised: bool) -> str:
         if line.isascii():
             return line
         if not unicodedata.is_normalized("NFC", line):
-            pieces = _native.split_protected(line, tokenised)
-            pieces[::2] = map(_composed, pieces[::2])
-            line = "".join(pieces)
+            line = _in_prose(_composed, line, tokenised)
+        if self._widths and _native.may_be_east_asian(line) and has_other_width(line):
+            line = _in_prose(in_usual_width, line, tokenised)
         return self._replacer.replace(line, tokenised) if self._replacer else line
+
+
+def _in_prose(change: Callable[[str], str], line: str, tokenised: bool) -> str:
+    pieces = _native.split_protected(line, tokenised)
+    pieces[::2] = map(change, pieces[::2])
+    return "".join(pieces)
 
 
 def _composed(text: str) -> str:

@@ -1,5 +1,6 @@
 """One language's way from raw text to tokens and back."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -8,11 +9,16 @@ from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.corpus.lines import native_lines
 from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.text.morphology.lexicon import Lexicon
 from hybrid_mt.text.normalisation import Normaliser
 from hybrid_mt.text.perl import PerlTokenizer
 from hybrid_mt.text.rules import installed_rules
+from hybrid_mt.text.scripts import has_unspaced
+from hybrid_mt.text.segment import Segment
+from hybrid_mt.text.segmenting import segmented
 from hybrid_mt.text.settings import TextSettings
 from hybrid_mt.text.storage import RULES, Stored, read_folder, write_folder
+from hybrid_mt.text.typography import Typography
 
 
 def is_protected(token: str) -> bool:
@@ -27,7 +33,8 @@ class TextProcessor:
         rules = stored.rules
         self._stored = stored
         self._base_language = base_language(stored.language)
-        self._normalise = Normaliser(rules.replacements)
+        self._normalise = Normaliser(rules.replacements, widths=bool(rules.segmenter))
+        self.lexicon = Lexicon(self._base_language, stored.words)
         self._alphabet = _native.Alphabet(rules.classes, rules.lower, rules.capital)
         self._truecaser = _native.Truecaser(self._alphabet, stored.casing)
         self._tokenizer = _native.Tokenizer(
@@ -42,7 +49,8 @@ class TextProcessor:
     ) -> Self:
         """Pass `target` for the language that a system writes: Arabic then keeps its spelling."""
         rules = installed_rules(base_language(language), target=target)
-        return cls(Stored(language, settings or TextSettings(), rules, casing=""))
+        typography = Typography.of(base_language(language))
+        return cls(Stored(language, settings or TextSettings(), rules, "", typography))
 
     @classmethod
     def load(cls, folder: StrPath) -> Self:
@@ -63,15 +71,22 @@ class TextProcessor:
     def settings(self) -> TextSettings:
         return self._stored.settings
 
+    @property
+    def typography(self) -> Typography:
+        return self._stored.typography
+
     def normalise(self, prose: str) -> str:
         """The spelling that `tokenise` gives its words."""
         return self._normalise(prose, False)
 
     def tokenise(self, line: str, *, tokenised: bool = False) -> str:
         """Escaped tokens joined by single spaces. A `tokenised` line is split at spaces only."""
-        line = self._normalise(line, tokenised)
         if tokenised:
-            return _native.escape_again(line)
+            return _native.escape_again(self._normalise(line, True))
+        if not line.isascii():
+            line, rules = self._normalise(line, False), self._stored.rules
+            if rules.segmenter and _native.may_be_east_asian(line):
+                line = segmented(line, keeps_spaces=rules.keeps_spaces)
         return (self._perl or self._tokenizer).tokenise(line)
 
     def learn_casing(self, tokenised_file: StrPath) -> None:
@@ -81,13 +96,28 @@ class TextProcessor:
             self._truecaser = _native.Truecaser(self._alphabet, casing)
             self._stored = replace(self._stored, casing=casing)
 
+    def learn_words(self, cased_lines: Iterable[str], *, splits_clitics: bool = True) -> None:
+        """Counts a source language's words, to tell their parts and their other forms by."""
+        self.lexicon = Lexicon.learnt(self._base_language, cased_lines, splits=splits_clitics)
+        self._stored = replace(self._stored, words=self.lexicon.text)
+
+    def learn_typography(self, raw_lines: Sequence[str]) -> None:
+        typography = Typography.learnt(self._base_language, raw_lines)
+        self._stored = replace(self._stored, typography=typography)
+
+    def split(self, tokens: str) -> str:
+        """With each clitic as a token of its own, once `learn_words` has found them."""
+        if not self.lexicon.splits:
+            return tokens
+        return " ".join(part for word in tokens.split() for part in self.lexicon.parts(word))
+
     def apply_casing(self, tokens: str) -> str:
         if self.settings.lowercase:
             return self._alphabet.lowercase(tokens)
         return self._truecaser.truecase(tokens)
 
     def encode(self, line: str, *, tokenised: bool = False) -> str:
-        return self.apply_casing(self.tokenise(line, tokenised=tokenised))
+        return self.split(self.apply_casing(self.tokenise(line, tokenised=tokenised)))
 
     def decode(self, tokens: str) -> str:
         return self.detokenise(self.capitalise(tokens))
@@ -97,8 +127,15 @@ class TextProcessor:
         return tokens if self.settings.lowercase else self._alphabet.detruecase(tokens)
 
     def detokenise(self, tokens: str) -> str:
-        # Moses's script knows nothing of protected tokens.
-        if self._perl and len(_native.split_protected(tokens, True)) == 1:
+        if self.lexicon.clitics:
+            tokens = self.lexicon.clitics.joined(tokens)
+        return self.typography.applied(Segment.of([self.joined(tokens)])).text
+
+    def joined(self, tokens: str) -> str:
+        """Only the spaces change, so each token can be found in the result."""
+        # Moses's script knows nothing of protected tokens, nor of Thai.
+        is_plain = self._perl and len(_native.split_protected(tokens, True)) == 1
+        if self._perl and is_plain and not has_unspaced(tokens):
             return self._perl.detokenise(tokens)
         return self._alphabet.detokenise(self._base_language, tokens)
 

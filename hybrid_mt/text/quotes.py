@@ -18,7 +18,8 @@ _BY_LANGUAGES = {
     "pl ro hu hr": ("„”", "«»"),
     "sv fi": ("””", "’’"),
     "da": ("»«", "›‹", "„“"),
-    "ja": ("「」", "“”"),
+    "ja": ("「」", "『』", "“”"),
+    "zh": ("“”", "‘’", "「」", "『』"),
     "en": ('""', "''", "“”", "‘’"),
 }
 _STYLES = {code: styles for codes, styles in _BY_LANGUAGES.items() for code in codes.split()}

@@ -16,13 +16,25 @@ from hybrid_mt.text.segment import BREAKS, CLOSES, MASK, OPENS, Code, Role, Segm
 Span = tuple[int, int]
 
 _AT_BREAKS = re.compile(rf"(?<!\s)\s*+(?:{BREAKS}\s*+)++|\A\s++(?:{BREAKS}\s*+)*+|(?<!\s)\s++\Z")
-_MAY_HOLD_SEVERAL = re.compile(r"[.!?…؟।۔]\W{0,3}\s|[。！？]")
+_STOPS = ".!?…؟।॥۔։\u037e"  # The last is Greek's question mark.
+_STOPS_WITHOUT_SPACE = "。！？．｡។៕။።፧"
+_MAY_HOLD_SEVERAL = re.compile(rf"[{_STOPS}]\W{{0,3}}\s|[{_STOPS_WITHOUT_SPACE}]|[?!][^\0-\u2fff]")
+# After a quotation, hiragana carries the same sentence on.
+_END_WITHOUT_SPACE = re.compile(
+    rf"(?:(?<=[^\d\s])．|[{_STOPS_WITHOUT_SPACE.replace('．', '')}]|(?<=[\u3041-\u9fff])[?!])"
+    r"[。！？?!]*+(?:”++(?![ぁ-ゖ、，,])|(?!”))(?P<gap> *+)(?=.)"
+)
 _ORDINAL = re.compile(r"(?<![\w.,])\d\.$")  # As in German, or before an item of a list.
 _WIDE_SPACE = re.compile(r"[^\S\0-\x7f]")
 _LETTER = re.compile(r"[^\W\d_]")
-_ENDS_SENTENCE = re.compile(rf"[.!?…。！？]{CLOSES}*\Z")
+_ENDS_SENTENCE = re.compile(rf"[{_STOPS}{_STOPS_WITHOUT_SPACE}]{CLOSES}*\Z")
 # Where to cut a sentence that is too long, best first.
-_PAUSES = [re.compile(own) for own in (r"(?<=[.!?؟。]) ", r"(?<=[;:,؛،]) ", r"\s+", r"(?s)(?=.)")]
+_PAUSES = [
+    re.compile(rf"(?<=[{_STOPS}]) |(?<=[{_STOPS_WITHOUT_SPACE}]) ?"),
+    re.compile(r"(?<=[;:,؛،]) |(?<=[、，；：]) ?"),
+    re.compile(r"\s+"),
+    re.compile(r"(?s)(?=.)"),
+]
 
 
 def split_at_breaks(segment: Segment) -> list[Segment]:
@@ -116,13 +128,17 @@ def _character(code: Code) -> str:
     return {Role.CLOSING: "”", Role.WRAP: " "}.get(code.role, "X")
 
 
-def _sentence_gaps(line: str, language: str) -> Iterator[Span]:
+def _sentence_gaps(line: str, language: str) -> list[Span]:
+    unspaced = (found.span("gap") for found in _END_WITHOUT_SPACE.finditer(line))
+    return sorted({*_spaced_gaps(line, language), *(() if line.isascii() else unspaced)})
+
+
+def _spaced_gaps(line: str, language: str) -> Iterator[Span]:
     end = 0
     for found in find_sentences(language, line)[:-1]:
         end = line.find(found, end) + len(found)
         stop = end - (len(found) - len(found.rstrip()))
-        is_parted = stop < end or found.endswith(("。", "！", "？"))
         goes_on = line[end : end + 1].islower() or not line[end : end + 1].strip()
         is_label = _ORDINAL.search(line[max(stop - 3, 0) : stop]) or not _LETTER.search(found)
-        if is_parted and not (goes_on or is_label):
+        if stop < end and not (goes_on or is_label):
             yield stop, end

@@ -7,8 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hybrid_mt import _native
+from hybrid_mt.text.scripts import has_unspaced
 
 _SYMBOLS = frozenset("/\\_|=+*#@~^<>&-–—…([:®™°")
+_JOINING = frozenset("/\\_…")
 # Where these end a word, the target language decides, as French wants a space before them.
 _HIGH_PUNCTUATION = frozenset("?!:;%")
 _UNUSUAL = re.compile(r"[^ A-Za-zÀ-ÖØ-öø-ɏ.,?!:;-]|[,?!:;]\S|\.\.|\B-|-\B")
@@ -35,11 +37,16 @@ class SourceSpacing:
         edge = Token(" ", -1, -1, False)
         for before, token, after in zip([edge, *tokens], tokens, [*tokens[1:], edge], strict=False):
             left, right = before.end == token.start, token.end == after.start
+            if token.text not in _JOINING and not has_unspaced(token.text):
+                # Anything may touch a word of a script without spaces.
+                left = left and not has_unspaced(before.text)
+                right = right and not has_unspaced(after.text)
             if token.text in _HIGH_PUNCTUATION and not (after.is_wordlike or after.text == ":"):
                 right = False
             left = left and (right or token.text not in _HIGH_PUNCTUATION)
             pair = before.text, token.text
-            self._touching[pair] = left and self._touching.get(pair, True)
+            is_mixed = has_unspaced(token.text) and not has_unspaced(before.text)
+            self._touching[pair] = left and not is_mixed and self._touching.get(pair, True)
             if token.text in _SYMBOLS or token.is_protected:
                 sides = left and before.is_wordlike, right and after.is_wordlike
                 self._sides[token.text].append(sides)

@@ -5,14 +5,17 @@ import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.errors import InputError
 from hybrid_mt.text.rules import Rules
 from hybrid_mt.text.settings import TextSettings
+from hybrid_mt.text.typography import Typography
 
-VERSION = 1
+VERSION = 2
 MANIFEST = "text.json"
 RULES = "rules.json"
 CASING = "casing.txt"
+WORDS = "words.txt"
 
 
 @dataclass(frozen=True)
@@ -21,15 +24,19 @@ class Stored:
     settings: TextSettings
     rules: Rules
     casing: str
+    typography: Typography
+    words: str = ""  # The text of its `Lexicon`.
 
 
 def write_folder(folder: Path, stored: Stored) -> None:
     """The manifest comes last, so a folder that was left unfinished never loads."""
-    files = {RULES: json.dumps(vars(stored.rules)).encode(), CASING: stored.casing.encode()}
+    texts = {RULES: json.dumps(vars(stored.rules)), CASING: stored.casing, WORDS: stored.words}
+    files = {name: text.encode() for name, text in texts.items()}
     manifest = {
         "version": VERSION,
         "language": stored.language,
         "settings": asdict(stored.settings),
+        "typography": asdict(stored.typography),
         "crc32": {name: zlib.crc32(content) for name, content in files.items()},
     }
     files[MANIFEST] = f"{json.dumps(manifest, indent=2)}\n".encode()
@@ -48,11 +55,15 @@ def read_folder(folder: Path) -> Stored:
         language, settings = manifest["language"], _settings(path, manifest["settings"])
         if not isinstance(language, str):
             raise TypeError("the language is not a string")
-        checksums = {name: manifest["crc32"][name] for name in (RULES, CASING)}
+        names, typography = [RULES, CASING], Typography.of(base_language(language))
+        if manifest["version"] > 1:
+            names, typography = [*names, WORDS], _typography(**manifest["typography"])
+        texts = {}
+        for name, checksum in [(name, manifest["crc32"][name]) for name in names]:
+            texts[name] = _read(path := folder / name, checksum).decode()
         path = folder / RULES
-        rules = Rules(**json.loads(_read(path, checksums[RULES])))
-        path = folder / CASING
-        return Stored(language, settings, rules, _read(path, checksums[CASING]).decode())
+        rules = Rules(**json.loads(texts[RULES]))
+        return Stored(language, settings, rules, texts[CASING], typography, texts.get(WORDS, ""))
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
         raise InputError.at(path, None, f"the file is damaged: {cause}") from None
@@ -63,6 +74,12 @@ def _settings(path: Path, fields: dict[str, object]) -> TextSettings:
         return TextSettings(**fields)  # type: ignore[arg-type]
     except InputError as error:
         raise InputError.at(path, None, str(error)) from None
+
+
+def _typography(marks: dict[str, str], spaces_latin: bool) -> Typography:
+    return Typography(
+        {str(own): str(wide) for own, wide in dict(marks).items()}, bool(spaces_latin)
+    )
 
 
 def _read(path: Path, checksum: int | None = None) -> bytes:

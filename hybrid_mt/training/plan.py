@@ -25,6 +25,7 @@ class TrainingPlan:
     reading: Reading
     text_settings: TextSettings
     number_classes: bool
+    split_clitics: bool
     methods: Methods
     select: SelectionMethod
     keep: Keep

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from itertools import islice
 from pathlib import Path
 
 from hybrid_mt.corpus.lines import read_lines
@@ -17,6 +18,7 @@ from hybrid_mt.errors import StrPath
 from hybrid_mt.runtime.work import file_digest
 from hybrid_mt.text import TextProcessor, TextSettings
 from hybrid_mt.text.number_classes import NumberClasses
+from hybrid_mt.text.scripts import has_wide
 from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.reading import Pair, Reading
 
@@ -26,6 +28,7 @@ SIDES = ("source", "target")
 
 _HELD_OUT_SHARE = 0.1
 _MOST_HELD_OUT = 1000
+_SAMPLE_LINES = 50_000
 _HARMLESS_LEAK = 0.1  # Short strings repeat by themselves.
 
 
@@ -59,6 +62,7 @@ def prepare(
     reading: Reading,
     text: TextSettings,
     number_classes: bool,
+    split_clitics: bool,
 ) -> Prepared:
     """Takes the corpora by part. With no dev corpus, some in-domain pairs are held out."""
 
@@ -85,9 +89,12 @@ def prepare(
         numbers = NumberClasses((reading.source, reading.target)) if number_classes else None
 
         def case(folder: Path) -> None:
-            _case(tokens, processors, numbers, Prepared(folder))
+            if has_wide(_start_of(tokens["in-domain"][0])):
+                target.learn_typography(reading.raw_targets(corpora["in-domain"], _SAMPLE_LINES))
+            _case(tokens, processors, numbers, split_clitics, Prepared(folder))
 
-        return Prepared(context.work.stage("text", "Casing", [tokens, number_classes], case))
+        key = [tokens, number_classes, split_clitics]
+        return Prepared(context.work.stage("text", "Casing", key, case))
 
 
 def concatenate(files: Iterable[Path], out: Path) -> Path:
@@ -98,10 +105,15 @@ def concatenate(files: Iterable[Path], out: Path) -> Path:
     return out
 
 
+def _start_of(prefix: Path) -> str:
+    return "".join(islice(read_lines(f"{prefix}.target"), _SAMPLE_LINES))
+
+
 def _case(
     tokens: dict[str, list[Path]],
     processors: Sequence[TextProcessor],
     numbers: NumberClasses | None,
+    split_clitics: bool,
     out: Prepared,
 ) -> None:
     for side, processor in zip(SIDES, processors, strict=True):
@@ -111,7 +123,6 @@ def _case(
         uncased = concatenate(training, out.folder / "uncased")
         processor.learn_casing(uncased)
         uncased.unlink()
-        processor.save(out.processor(side))
 
     def cased(prefixes: Iterable[Path]) -> Iterator[Pair]:
         for prefix in prefixes:
@@ -120,7 +131,20 @@ def _case(
                 yield processors[0].apply_casing(source), processors[1].apply_casing(target)
 
     held_out = {} if tokens["dev"] else _hold_out(cased(tokens["in-domain"]))
-    dev_pairs = (as_searched(pair, numbers) for pair in held_out.items() or cased(tokens["dev"]))
+    sources = (
+        processors[0].apply_casing(line)
+        for prefix in tokens["in-domain"] + tokens["out-domain"]
+        for line in read_lines(f"{prefix}.source")
+    )
+    unheld = (line for line in sources if line not in held_out)
+    processors[0].learn_words(unheld, splits_clitics=split_clitics)
+    for side, processor in zip(SIDES, processors, strict=True):
+        processor.save(out.processor(side))
+
+    def searched(pair: Pair) -> Pair:
+        return as_searched((processors[0].split(pair[0]), pair[1]), numbers)
+
+    dev_pairs = map(searched, held_out.items() or cased(tokens["dev"]))
     counts = {"dev": _write_pairs(dev_pairs, out.folder / "dev")}
     dev = set(cased(tokens["dev"]))
     leaked: set[Pair] = set()
@@ -134,7 +158,7 @@ def _case(
                 # Every copy goes, or tuning would learn to trust phrases that it has seen.
                 if pair[0] not in held_out:
                     sizes[part][number] += 1
-                    yield as_searched(pair, numbers)
+                    yield searched(pair)
 
     for part in sizes:
         counts[part] = _write_pairs(kept(part), out.folder / part)

@@ -13,6 +13,7 @@ from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
 from hybrid_mt.documents.po_plurals import plural_examples
 from hybrid_mt.errors import InputError, Message, StrPath, argument
 from hybrid_mt.text import TextProcessor
+from hybrid_mt.text.codes.accelerators import without_added_accelerator
 from hybrid_mt.text.sniffing import looks_tokenised
 
 log = logging.getLogger(__name__)
@@ -44,6 +45,12 @@ class Reading:
                 cause = f"{argument('tokenised')} must name one of the given corpora"
                 raise InputError.at(marked, None, cause)
 
+    def raw_targets(self, corpora: Sequence[StrPath], count: int) -> list[str]:
+        """The first of each corpus that is not marked as tokenised."""
+        raw = (own for own in corpora if not self.is_tokenised(own))
+        pairs = (read_corpus(own, self.source, self.target, encoding=self.encoding) for own in raw)
+        return [target for own in pairs for _, target in islice(own, count)]
+
     def tokens(
         self,
         corpus: StrPath,
@@ -72,6 +79,7 @@ class Reading:
         kept = 0
         for raw_source, raw_target in chain(sample, pairs):
             if processors:
+                raw_source, raw_target = without_added_accelerator(raw_source, raw_target)
                 source = processors[0].tokenise(raw_source, tokenised=tokenised)
                 target = processors[1].tokenise(raw_target, tokenised=tokenised)
             else:

@@ -50,6 +50,7 @@ def train(
     tokenised: Paths = (),
     lowercase: bool = False,
     number_classes: bool = True,
+    split_clitics: bool = True,
     encoding: str = "utf-8",
     nnjm_settings: JointModelSettings | None = None,
     adaptation: AdaptationSettings | None = None,
@@ -74,6 +75,7 @@ def train(
     the system is written, so a killed run resumes either way. With a `memory`, how closely to
     follow one is tuned too. `memory_mb` bounds the building of each table and language model.
     Without `number_classes` the models learn each number as a word, which suits an export to Moses.
+    So do whole Arabic and Hebrew source words, without `split_clitics`.
     """
     plan = TrainingPlan(
         corpora={
@@ -84,6 +86,7 @@ def train(
         reading=Reading(source, target, encoding, as_paths(tokenised)),
         text_settings=TextSettings(tokenizer, lowercase),
         number_classes=number_classes,
+        split_clitics=split_clitics,
         methods=Methods(nnjm, tables, lm),
         select=select,
         keep=Keep.parse(keep),

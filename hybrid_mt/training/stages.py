@@ -29,7 +29,8 @@ log = logging.getLogger(__name__)
 
 def build_system(context: RunContext, plan: TrainingPlan, checkpoint: Checkpoint | None) -> System:
     """The system's files lie in the work folder."""
-    text = prepare(context, plan.corpora, plan.reading, plan.text_settings, plan.number_classes)
+    how = plan.text_settings, plan.number_classes, plan.split_clitics
+    text = prepare(context, plan.corpora, plan.reading, *how)
     if plan.select != "none":
         text = selected(context, text, plan.select, plan.keep.text)
     aligned = AlignedText.of(context, text)

@@ -156,7 +156,7 @@ def _encoded(
         closing(TextProcessor.load(target_text)) as target,
     ):
         return [
-            (source.apply_casing(pair[0]), target.apply_casing(pair[1]))
+            (source.split(source.apply_casing(pair[0])), target.apply_casing(pair[1]))
             for corpus in corpora
             for pair in reading.tokens(corpus, (source, target), for_tuning=True)
         ]

@@ -1,10 +1,13 @@
 """Warnings about what cannot be guaranteed. Each reads "kind: detail"."""
 
+import re
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from hybrid_mt.text.codes.finder import Languages
 from hybrid_mt.text.negation import knows_negation, polarity_of
+from hybrid_mt.text.scripts import is_in, is_wide, script_of
 from hybrid_mt.text.segment import Segment
 
 
@@ -15,8 +18,10 @@ class Translated(NamedTuple):
     translation: Segment
     languages: Languages
     polarity_was_kept: bool  # By the backend, phrase by phrase.
+    warnings: tuple[str, ...] = ()  # The backend's own.
 
 
+_NOT_LATIN = re.compile(r"[^\W\d\0-\u036f\u1e00-\u1eff]+")
 _LEAST_CHARACTERS = 30  # Shorter texts vary too much to judge.
 _LENGTH_RATIO = 2.2
 _SPARE_CHARACTERS = 15  # Translators often spell out a terse label, and seldom shorten one.
@@ -24,7 +29,7 @@ _DENSE = frozenset(("ja", "ko", "zh"))  # One character there does the work of a
 
 
 def keeps_polarity(sentence: Translated) -> bool:
-    source, translation, languages, was_kept = sentence
+    source, translation, languages, was_kept, _ = sentence
     if was_kept or not knows_negation(*languages):
         return True
     given, found = map(polarity_of, (source.prose, translation.prose), languages)
@@ -32,7 +37,7 @@ def keeps_polarity(sentence: Translated) -> bool:
 
 
 def _polarity(sentence: Translated) -> Iterator[str]:
-    source, translation, languages, _ = sentence
+    source, translation, languages, *_ = sentence
     if not keeps_polarity(sentence):
         yield "doubtful polarity: the source and the translation differ in their negations"
     elif not knows_negation(*languages):
@@ -42,7 +47,7 @@ def _polarity(sentence: Translated) -> Iterator[str]:
 
 
 def _length(sentence: Translated) -> Iterator[str]:
-    source, translation, languages, _ = sentence
+    source, translation, languages, *_ = sentence
     given, found = (
         len(segment.prose) * (3 if language in _DENSE else 1)
         for segment, language in zip((source, translation), languages, strict=True)
@@ -52,5 +57,28 @@ def _length(sentence: Translated) -> Iterator[str]:
         yield f"odd length: the translation is far {'shorter' if found < given else 'longer'}"
 
 
+def _script(sentence: Translated) -> Iterator[str]:
+    """Words that stayed in the source's script. Latin ones are at home in any text."""
+    source, translation, languages, _, warnings = sentence
+    if source.prose.isascii() or not (left := _NOT_LATIN.findall(translation.prose)):
+        return
+    if (script := script_of(languages[1])) is None:
+        return
+    foreign = {own for own in "".join(left) if own in source.prose and not is_in(own, script)}
+    words = (
+        "".join(own)
+        for word in left
+        for is_foreign, own in groupby(word, foreign.__contains__)
+        if is_foreign
+    )
+    for word in dict.fromkeys(words):
+        if (len(word) > 1 or is_wide(word)) and not _is_named(word, warnings):  # α is a symbol.
+            yield f"other script: {word}"
+
+
+def _is_named(word: str, warnings: tuple[str, ...]) -> bool:
+    return any(own.partition(": ")[2] in word or word in own for own in warnings)
+
+
 # For each sentence that a backend translated.
-CHECKS: tuple[Callable[[Translated], Iterator[str]], ...] = (_polarity, _length)
+CHECKS: tuple[Callable[[Translated], Iterator[str]], ...] = (_polarity, _length, _script)

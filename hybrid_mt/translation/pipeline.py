@@ -15,6 +15,7 @@ from hybrid_mt.runtime.streaming import AHEAD, Arrivals, groups_of, ordered_map
 from hybrid_mt.text.codes.finder import Languages
 from hybrid_mt.text.russian_counts import agreeing_with_counts
 from hybrid_mt.text.segment import Segment
+from hybrid_mt.text.typography import Typography
 from hybrid_mt.translation.answer import Answer, answered
 from hybrid_mt.translation.checks import CHECKS, Translated, keeps_polarity
 from hybrid_mt.translation.planning import Piece, Planner, Task, has_words
@@ -110,6 +111,10 @@ class Pipeline:
         source, target = map(base_language, self.backend.languages or ("", ""))
         return source, target
 
+    @cached_property
+    def _typography(self) -> Typography:
+        return self.backend.typography or Typography.of(self._languages[1])
+
     def _as_they_come(self, segments: Iterable[Segment], call: Call) -> Iterator[Answer]:
         """Lines that are waiting already go to a thread together, which saves handing over each."""
         if self.threads == 1 or self.backend.prefers_lists or call.memory is not None:
@@ -132,7 +137,7 @@ class Pipeline:
         recall = None
         if call.memory is not None:
             recall = Recall(call.memory, self.backend.lookup(call), call.exact_matches)
-        pieces = Planner(self.backend, self._languages, recall).pieces(segment)
+        pieces = Planner(self.backend, self._languages, self._typography, recall).pieces(segment)
         if call.glossary is not None:
             from hybrid_mt.translation.terms import with_terms
 
@@ -157,11 +162,10 @@ class Pipeline:
         kept = [own for own in result.candidates if keeps_codes(source, own.segment)]
 
         def translated(own: Candidate) -> Translated:
-            return Translated(source, own.segment, languages, own.keeps_polarity)
+            return Translated(source, own.segment, languages, own.keeps_polarity, own.warnings)
 
         if len(kept) > 1 and not self.backend.keeps_polarity:
             kept.sort(key=lambda own: not keeps_polarity(translated(own)))
-        capitals_in = languages[1] if self.backend.keeps_case else None
         candidates = []
         for own in kept[: call.count or 1] or [self._in_pieces(request, call)]:
             found = [warning for check in CHECKS for warning in check(translated(own))]
@@ -169,7 +173,8 @@ class Pipeline:
             if keeper:
                 found += keeper.faults(segment).warnings()
                 segment = keeper.capitalised(segment)
-            segment = with_layout(segment, task.sentence, capitals_in)
+            segment = self._typography.applied(segment)
+            segment = with_layout(segment, task.sentence, languages[1], self.backend.keeps_case)
             candidates.append(replace(own, segment=segment, warnings=(*own.warnings, *found)))
         return replace(result, candidates=candidates)
 

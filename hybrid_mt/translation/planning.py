@@ -11,6 +11,7 @@ from hybrid_mt.text.codes.finding import FOR_TEXT, FOR_TOKENS, with_codes
 from hybrid_mt.text.codes.layout import without_layout
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.text.sentences import split_at_breaks, split_further, split_sentences, split_until
+from hybrid_mt.text.typography import Typography
 from hybrid_mt.translation.recall import Recall
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ Piece = Task | Result | Segment  # To translate, answered by the memory, or to s
 class Planner:
     backend: Backend
     languages: Languages
+    typography: Typography
     recall: Recall | None
 
     def pieces(self, segment: Segment) -> list[Piece]:
@@ -54,7 +56,7 @@ class Planner:
             and recall.prefers_whole(passage, parts[::2], self.languages[0])
         ):
             return [passage]
-        return parts
+        return self.typography.with_gaps(parts)
 
     def _translated(self, sentence: Segment, whole: Segment) -> Iterator[Piece]:
         # The memory would answer a sample number with the ordinary plural.
@@ -63,7 +65,7 @@ class Planner:
             yield stored
             return
         parts = split_until(sentence, lambda own: self.backend.fits(without_layout(own)))
-        for number, part in enumerate(parts):
+        for number, part in enumerate(self.typography.with_gaps(parts)):
             if number % 2 or not has_words(part):
                 yield part
             else:

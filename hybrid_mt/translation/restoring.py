@@ -16,15 +16,17 @@ from hybrid_mt.text.separators import in_target_style
 from hybrid_mt.translation.answer import similarity_of
 
 
-def with_layout(translation: Segment, sentence: Segment, capitals_in: str | None) -> Segment:
-    """Undoes `without_layout`. With a language, a sentence in capitals gives one in capitals."""
-    if capitals_in and is_all_capitals(sentence.prose):
+def with_layout(
+    translation: Segment, sentence: Segment, language: str, keeps_case: bool
+) -> Segment:
+    """Undoes `without_layout`. With `keeps_case`, a sentence in capitals gives one in capitals."""
+    if keeps_case and is_all_capitals(sentence.prose):
         parts = translation.parts
-        translation = Segment.of(upper(p, capitals_in) if isinstance(p, str) else p for p in parts)
+        translation = Segment.of(upper(p, language) if isinstance(p, str) else p for p in parts)
     codes = sentence.codes
     for code in codes:
         if code.role is Role.ACCELERATOR:
-            translation = with_accelerator(translation, code)
+            translation = with_accelerator(translation, code, language)
     has_wraps = any(code.role is Role.WRAP for code in codes)
     return with_wraps(translation, sentence) if has_wraps else translation
 

@@ -19,7 +19,9 @@ def with_terms(piece: Piece, glossary: Glossary) -> Piece:
         sentence = without_layout(piece)
         demands = glossary.demands(sentence)
         coded = TermKeeper(glossary, sentence, demands).request(Request(sentence), demands.uses)
-        return with_layout(coded.sentence, piece, None) if demands else piece
+        return (
+            with_layout(coded.sentence, piece, glossary.languages[1], False) if demands else piece
+        )
     sentence = piece.request.sentence
     if not (demands := glossary.demands(sentence)) and not glossary.forbids_always:
         return piece

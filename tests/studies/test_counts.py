@@ -22,7 +22,7 @@ def references(toy_pairs):
 @pytest.fixture
 def counts(references, tmp_path):
     def of(translations, lowercase=False):
-        write_counts(translations, references, tmp_path / "counts", lowercase=lowercase)
+        write_counts(translations, references, tmp_path / "counts", "en", lowercase=lowercase)
         return read_counts(tmp_path / "counts")
 
     return of

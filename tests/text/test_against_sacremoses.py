@@ -12,7 +12,7 @@ from hybrid_mt.text.processor import is_protected
 tokenizer = cache(sacremoses.MosesTokenizer)
 detokenizer = cache(sacremoses.MosesDetokenizer)
 
-PARTS = [*"  ..,,''-`\"$%?:()[]|&<>„“¿\t\xa0\x01", *"asSlé5²中한", "Mr", "No", "z.B", "...", "Art"]
+PARTS = [*"  ..,,''-`\"$%?:()[]|&<>„“¿\t\xa0\x01", *"asSlé5²한", "Mr", "No", "z.B", "...", "Art"]
 LINES = st.lists(st.sampled_from(PARTS), max_size=14).map("".join)
 WORDS = ["the", "The", "US", "us", "Über", "über", "ΟΔΟΣ", "οδος", "5", *".:?(,", "&quot;"]
 SENTENCES = st.lists(st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join), max_size=12)
@@ -52,14 +52,6 @@ def test_real_text_has_the_same_tokens_and_inverse(processor, sample, language):
 )
 def test_typographic_quotes_are_joined_again(processor, language, line):
     assert processor(language).decode(processor(language).encode(line)) == line
-
-
-@pytest.mark.parametrize("language", ["zh", "ja", "en"])
-def test_han_characters_are_letters_only_in_their_languages(processor, language):
-    line = "我爱 中文，ひらがな abc。"
-    tokens = tokenizer(language).tokenize(line)
-    assert processor(language).tokenise(line).split() == tokens
-    assert processor(language).decode(" ".join(tokens)) == detokenizer(language).detokenize(tokens)
 
 
 @pytest.mark.parametrize("code", ["fr-CA", "fr_FR", "FR"])

@@ -110,7 +110,7 @@ def test_output_follows_the_source(english_and_french, line, tokens, text):
     sentence = with_codes(Segment((line,)), ("en", "fr"))
     original = Original(without_layout(sentence), english_and_french)
     rendered, _ = original.rendered(tokens, original.guessed_origins(tokens))
-    assert with_layout(rendered, sentence, "fr").text == text
+    assert with_layout(rendered, sentence, "fr", True).text == text
 
 
 def test_a_heading_is_translated_as_ordinary_words(english_and_french):
@@ -122,4 +122,4 @@ def test_turkish_capitals_keep_their_dots(english_and_french):
     turkish = replace(english_and_french, target=TextProcessor.create("tr", target=True))
     rendered, _ = Original(Segment(("Name",)), turkish).rendered("isim", [0])
     assert rendered.text == "İsim"
-    assert with_layout(Segment(("isim ışık",)), Segment(("NAME",)), "tr").text == "İSİM IŞIK"
+    assert with_layout(Segment(("isim ışık",)), Segment(("NAME",)), "tr", True).text == "İSİM IŞIK"

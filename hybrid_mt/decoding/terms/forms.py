@@ -11,7 +11,8 @@ from hybrid_mt.decoding.terms.nouns import Nouns
 from hybrid_mt.decoding.terms.usual import Usual, UsualTranslations
 from hybrid_mt.glossary.form import Form
 from hybrid_mt.glossary.inflection import forms_of, inflection_of
-from hybrid_mt.glossary.words import shared_start, stemmer_of
+from hybrid_mt.glossary.words import shared_start
+from hybrid_mt.text.morphology.stems import stemmer_of
 
 _BY_SOURCE, _OTHER_CASE = 0.3, 0.1  # Beside the usual translations' probabilities, which sum to 1.
 _LEAST_WEIGHT = 0.04

@@ -23,6 +23,8 @@ from hybrid_mt.glossary.term import Term
 from hybrid_mt.glossary.writing import target_for
 from hybrid_mt.text.articles import articles_of
 from hybrid_mt.text.capitals import capitalised, lower
+from hybrid_mt.text.morphology.clitics import without_outer_clitics
+from hybrid_mt.text.scripts import has_unspaced
 
 # The old words, the new article, the form, the words that models see for it, and a log probability.
 Rewrite = tuple[str, str, str, str, float]
@@ -72,7 +74,7 @@ class TermRewriter:
 
     def _made(self, use: Use) -> SearchedTerm:
         source = self._how.source
-        tokens = source.tokenise(use.text)
+        tokens = without_outer_clitics(source.split(source.tokenise(use.text)))
         readings = [*dict.fromkeys((tokens, source.apply_casing(tokens), tokens.lower()))]
         usual = self.usual.of(readings, source.encode(use.wanted[0].source), use.groups)
         accepted, forms = set[str](), dict[tuple[str, ...], Agreement]()
@@ -155,5 +157,5 @@ class TermRewriter:
 
     def _tokens(self, words: tuple[str, ...]) -> str:
         target, text = self._how.target, " ".join(words)
-        tokens = text if text.isalpha() else target.tokenise(text)
+        tokens = text if text.isalpha() and not has_unspaced(text) else target.tokenise(text)
         return target.apply_casing(tokens) if target.settings.lowercase else tokens

@@ -1,21 +1,28 @@
-"""The mark before a menu item's underlined letter: _Open, Save &As, E_xit."""
+"""The mark before a menu item's underlined letter: _Open, Save &As, E_xit, 開く(_O)."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hybrid_mt.text.codes.finder import Found, Languages
+from hybrid_mt.text.scripts import has_caseless
 from hybrid_mt.text.segment import BREAKS, OPENS, Code, Part, Role, Segment
 
 # Inside a word only before a small letter, so AT&T has none.
 _ACCELERATOR = re.compile(
     rf"(?<![^\s({OPENS}{BREAKS}-])(?:|[A-Z][a-z]*(?=.[a-z])|[a-z]+(?=&[a-z]))([_&])([^\W\d_])(?!\w*[;_])"
 )
+# Chinese, Japanese and Korean add the letter, since no key types their own.
+_ADDED = re.compile(r" ?[(（]([_&~])([A-Za-z0-9])[)）]")
+_ADDING = frozenset(("ja", "ko", "zh"))
 _LONGEST_LABEL = 80
 _LETTER = re.compile(r"[^\W\d_]")
 
 
 def find_accelerator(text: str, _: Languages) -> Iterator[Found]:
-    if len(text) <= _LONGEST_LABEL and (found := _ACCELERATOR.search(text)):
+    if found := _ADDED.search(text):
+        yield Found(*found.span(), Role.ACCELERATOR, found[2])
+    elif len(text) <= _LONGEST_LABEL and (found := _ACCELERATOR.search(text)):
         is_label = (
             text.replace("&&", "").count(found[1]) == 1
             and text.lstrip(f"_& {OPENS}{BREAKS}")[:1].isupper()
@@ -24,9 +31,30 @@ def find_accelerator(text: str, _: Languages) -> Iterator[Found]:
             yield Found(*found.span(1), Role.ACCELERATOR, found[2])
 
 
-def with_accelerator(translation: Segment, mark: Code) -> Segment:
+def without_added_accelerator(source: str, target: str) -> tuple[str, str]:
+    """A pair to learn from. A letter in brackets translates nothing, so both sides lose theirs."""
+    found = None if source.isascii() and target.isascii() else _ADDED.search(source + target)
+    if not found:
+        return source, target
+    sign = re.compile(rf"{found[1]}(?=(?i:{found[2]}))|{found[1]}(?=\w)(?!.*{found[1]})")
+    source, target = (
+        _ADDED.sub("", own) if _ADDED.search(own) else sign.sub("", own, count=1)
+        for own in (source, target)
+    )
+    return source, target
+
+
+def with_accelerator(translation: Segment, mark: Code, language: str) -> Segment:
     """Before the same letter if the translation has it, and else before its first."""
     parts: list[Part] = list(translation.parts)
+    if added := _ADDED.fullmatch(mark.text):
+        mark = replace(mark, text=added[1])
+    if language in _ADDING and mark.look.isascii() and has_caseless(translation.text):
+        last = parts.pop() if isinstance(parts[-1], str) else ""
+        assert isinstance(last, str)
+        label = last.rstrip(".…:：。 ")
+        mark = replace(mark, text=f"({mark.text}{mark.look.upper()})")
+        return Segment.of([*parts, label, mark, last[len(label) :]])
     for letter in re.compile(mark.look, re.I), _LETTER:
         for number, part in enumerate(parts):
             if isinstance(part, str) and (found := letter.search(part)):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from hybrid_mt.text.codes.finder import Found, Languages
 from hybrid_mt.text.segment import Role
+from hybrid_mt.text.widths import OTHER_WIDTH, has_other_width, narrowed
 
 ESCAPED_QUOTES = ("&quot;", "&#34;", '\\"')  # They are paired with the other quotation marks.
 
@@ -38,6 +39,12 @@ def find_references(text: str, _: Languages) -> Iterator[Found]:
 def find_doubled_apostrophes(text: str, _: Languages) -> Iterator[Found]:
     """Java's and ICU's messages spell can't as can''t."""
     return (Found(*found.span(), None, "'") for found in _DOUBLED.finditer(text))
+
+
+def find_other_widths(text: str, _: Languages) -> Iterator[Found]:
+    """Full-width digits and Latin letters, and half-width kana, are read as the usual ones."""
+    for found in OTHER_WIDTH.finditer(text) if has_other_width(text) else ():
+        yield Found(*found.span(), None, narrowed(found[0]))
 
 
 def find_invisible(text: str, _: Languages) -> Iterator[Found]:

@@ -7,6 +7,7 @@ from hybrid_mt.text.codes.accelerators import find_accelerator
 from hybrid_mt.text.codes.characters import (
     find_doubled_apostrophes,
     find_invisible,
+    find_other_widths,
     find_references,
 )
 from hybrid_mt.text.codes.choices import find_choices
@@ -23,13 +24,16 @@ from hybrid_mt.text.codes.placeholders import (
 )
 from hybrid_mt.text.codes.signs import find_signs
 from hybrid_mt.text.codes.tags import find_kept_elements, find_tags
+from hybrid_mt.text.scripts import has_unspaced
 from hybrid_mt.text.segment import PAIRED, Code, Role, Segment
+from hybrid_mt.text.segmenting import blanked
 
 # A finder runs only on text with one of its characters, or always if it lists none.
 Finders = Sequence[tuple[Finder, str]]
 
 # What an earlier finder takes is hidden from later ones.
 FOR_TEXT: Finders = (
+    (find_other_widths, ""),
     (find_choices, "{"),
     (find_definitions, ":"),
     (find_literals, "`"),
@@ -43,7 +47,7 @@ FOR_TEXT: Finders = (
     (find_references, "&"),
     (find_invisible, ""),
     (find_doubled_apostrophes, "'"),
-    (find_accelerator, "_&"),
+    (find_accelerator, "_&~"),
     (find_layout, ""),
     (find_names, ""),
     (find_emphasis, "*_~`"),
@@ -62,13 +66,20 @@ FOR_TOKENS: Finders = (
 )
 
 
+# These tell a code's edges by the spaces or the letters around it.
+_BY_SPACES = frozenset(
+    (find_rare_placeholders, find_placeholders, find_names, find_numbers, find_signs)
+)
+
+
 def with_codes(segment: Segment, languages: Languages, finders: Finders = FOR_TEXT) -> Segment:
     """Adds to the codes that the segment has already. In the result, all pairs nest."""
     marking = Marking(segment)
-    present = set(marking.text)
+    present, is_unspaced = set(marking.text), has_unspaced(marking.text)
     for finder, characters in finders:
         if not characters or not present.isdisjoint(characters):
-            marking.add(finder(marking.text, languages))
+            text = blanked(marking.text) if is_unspaced and finder in _BY_SPACES else marking.text
+            marking.add(finder(text, languages))
     return _nested(marking.segment())
 
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from hybrid_mt.text.codes.finder import Found, Languages
+from hybrid_mt.text.scripts import has_unspaced, is_wide
 from hybrid_mt.text.segment import BREAKS, CLOSES, MASKS, Code, Role, Segment
+from hybrid_mt.text.segmenting import word_edges
 
 # "3. Mai" is a date, where a language writes ordinals so.
 _ORDINAL_AHEAD = r"[ ](?:[a-zäöü]|Januar|Februar|März|April|Mai|Ju[nl]i|August|\w+[mo]ber)"
@@ -54,7 +56,7 @@ def _is_wrap(text: str, gap: re.Match[str]) -> bool:
     is_listed = re.match(r"--?\w|.*(\t|\S  +\S)|[^\s:]+( \S+)?: ", after)
     if gap[0].strip(" ") not in ("\n", "\r\n") or is_listed:
         return False
-    if len(before) >= _FULL_LINE:
+    if len(before) + sum(map(is_wide, before)) >= _FULL_LINE:  # Those fill two columns.
         return after[0].isalnum() or after[0] in f"{MASKS}(\"'“«"
     is_sentence = len(before) >= _FULL_LINE // 2 or _REST_OF_SENTENCE.match(text, gap.end())
     return after[0].islower() and " " in before.strip() and bool(is_sentence)
@@ -68,10 +70,10 @@ def with_wraps(translation: Segment, source: Segment) -> Segment:
     parts = [
         piece
         for part in translation.parts
-        for piece in (re.split("( )", part) if isinstance(part, str) else [part])
+        for piece in (_at_gaps(part) if isinstance(part, str) else [part])
     ]
     shares = _shares(Segment(tuple(parts)))
-    spaces = [number for number, part in enumerate(parts) if part == " "]
+    spaces = [number for number, part in enumerate(parts) if part in ("", " ")]
     for done, (wrap, share) in enumerate(zip(wraps, wanted, strict=True), 1):
         if not spaces:  # Too few words are left to fill another line.
             break
@@ -80,6 +82,16 @@ def with_wraps(translation: Segment, source: Segment) -> Segment:
         parts[place] = wrap
         spaces = [number for number in spaces if number > place]
     return Segment.of(parts)
+
+
+def _at_gaps(prose: str) -> list[str]:
+    """With " " or "" wherever a line may break."""
+    if not has_unspaced(prose):
+        return list(filter(None, re.split("( )", prose)))
+    edges = (at for at in word_edges(prose) if 0 < at < len(prose))
+    cuts = [0, *sorted(at for at in edges if all(map(has_unspaced, prose[at - 1 : at + 1])))]
+    pieces = (prose[start:end] for start, end in pairwise([*cuts, len(prose)]))
+    return [own for piece in pieces for own in ("", *filter(None, re.split("( )", piece)))][1:]
 
 
 def _shares(segment: Segment) -> Sequence[float]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hybrid_mt.text.codes.finder import Found, Languages, copied, pair
+from hybrid_mt.text.scripts import is_in_spaced_word
 from hybrid_mt.text.segment import STANDING, Role
 
 _LITERAL = re.compile(
@@ -11,7 +12,7 @@ _LITERAL = re.compile(
     r"`(?P<title>[^`<>]{0,500}[^`<>\s])\s+<[^`<>]{1,2000}>`__?"  # A link: `title <address>`_
     r"|(?P<role>(?<!\w):[\w.+:-]{1,40}:)?(?P<ticks>`{1,10})(?!`)(?s:.{1,2000}?)(?<!`)(?P=ticks)"
     # A word after it shows that the tick opens another quotation, as in `a' and `b'.
-    r"(?:__?(?!\w)|(?(role)|(?=s\b|[^`\w]|\Z)))"
+    r"(?:__?(?!\w)|(?(role)|(?=s\b|[^`\w]|[\u0e00-\U0003ffff]|\Z)))"
     r")"
 )
 _BRACKET = re.compile(
@@ -62,12 +63,12 @@ def find_emphasis(text: str, _: Languages) -> Iterator[Found]:
         same = opened.setdefault(found[0], [])
         if found[0][0] == "\\":
             yield Found(*found.span(), Role.MOVABLE)
-        elif same and before.strip() and (may_touch or not after.isalnum()):
+        elif same and before.strip() and (may_touch or not is_in_spaced_word(after)):
             yield from pair(same.pop().span(), found.span(), text)
         elif found[0][0] == "`":
             if found[0] != "`" or "'" not in text[found.end() : found.end() + 200]:
                 yield Found(*found.span(), Role.STRAY)
-        elif after.strip() and (may_touch or not (before.isalnum() or before == STANDING)):
+        elif after.strip() and (may_touch or not (is_in_spaced_word(before) or before == STANDING)):
             same.append(found)
         else:
             yield _lone(found, len(found[0]) > 1 and before not in " \"'(")

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 
 from hybrid_mt.text.codes.characters import ESCAPED_QUOTES
 from hybrid_mt.text.codes.finder import Found, Languages
+from hybrid_mt.text.scripts import has_unspaced, is_in_spaced_word
 from hybrid_mt.text.segment import BREAKS, STANDING, Role
 
 BRACKETS = dict(zip("([{（【《", ")]}）】》", strict=True))
-DOUBLE_QUOTES, SINGLE_QUOTES = '"“”„«»「」', "'‘’‚‹›`"
+DOUBLE_QUOTES, SINGLE_QUOTES = '"“”„«»「」『』', "'‘’‚‹›`"
 MARKS = "".join([*BRACKETS, *BRACKETS.values(), DOUBLE_QUOTES, SINGLE_QUOTES, "<&"])
 
 # A mark closes the last open one of its family.
 _FAMILIES = {mark: opening for opening, closing in BRACKETS.items() for mark in (opening, closing)}
 _FAMILIES |= dict.fromkeys('"“”„', '"') | dict.fromkeys("'‘’‚`", "'")
-_FAMILIES |= {mark: marks[0] for marks in ("«»", "「」", "‹›", "<>") for mark in marks}
+_FAMILIES |= {mark: marks[0] for marks in ("«»", "「」", "『』", "‹›", "<>") for mark in marks}
 _MARK = re.compile(
     "|".join([*map(re.escape, ESCAPED_QUOTES), f"[{re.escape(''.join(_FAMILIES))}]"])
 )
@@ -51,13 +52,16 @@ def _sides(mark: str, before: str, after: str) -> tuple[bool, bool]:
     family = _FAMILIES[mark]
     if family in BRACKETS:
         return mark == family, mark != family
-    follows_word = before.isalnum() or before == STANDING
+    follows_word = is_in_spaced_word(before) or before == STANDING
     may_open = not follows_word and after.strip() not in ("", BREAKS)
-    may_close = before.strip() not in ("", BREAKS) and not after.isalnum()
+    may_close = before.strip() not in ("", BREAKS) and not is_in_spaced_word(after)
     if family == "<":
         return mark == "<" and may_open and after.isalpha(), mark == ">" and may_close
     if family == "'":
         return may_open and mark != "’", may_close
-    if family != '"' or not (may_open or may_close):
-        return True, True  # Spaces tell nothing here, so the marks take turns.
+    if family != '"' or not (may_open or may_close) or has_unspaced(before + after):
+        return (
+            mark not in "」』",
+            mark not in "「『",
+        )  # Spaces tell nothing here, so the marks take turns.
     return may_open, may_close and mark != "„"

@@ -1,0 +1,1 @@
+"""Reading a source word as parts, or as another form, that a system knows better."""

@@ -1,0 +1,142 @@
+import pytest
+
+from hybrid_mt.text import TextProcessor, TextSettings
+from hybrid_mt.text.capitals import capitalised, is_all_capitals, upper
+from hybrid_mt.text.codes.accelerators import without_added_accelerator
+from hybrid_mt.text.codes.finding import with_codes
+from hybrid_mt.text.segment import Segment
+from hybrid_mt.text.sentences import split_sentences
+from hybrid_mt.text.typography import Typography
+from hybrid_mt.translation.checks import CHECKS, Translated
+
+PAIRS = [
+    ("ja", "Open file.", "ファイルを開く。"),
+    ("ja", "Save image. Print page.", "画像を保存。ページを印刷。"),
+    ("ja", "Save image, then save page.", "画像を保存、次にページを保存。"),
+    ("ja", "Delete gzip.", "gzipを削除。"),
+    ("ja", "Open PNG", "PNGを開く"),
+    ("ja", "Image (page)", "画像（ページ）"),
+    ("ja", "Window: %s", "ウィンドウ：%s"),
+    ("ja", "Open <b>file</b>.", "<b>ファイル</b>を開く。"),
+    ("ja", 'Delete "%s".', "「%s」を削除。"),
+    ("ja", "_Open file...", "ファイルを開く(_O)..."),
+    ("ja", "Sa&ve", "保存(&V)"),
+    ("zh", 'Open "file". Save page.', "打开“文件”。保存页面。"),
+    ("zh", "Open file, then open image.", "打开文件，然后打开图像。"),
+    ("zh", "Print settings.json.", "打印settings.json。"),
+    ("zh", "Open https://example.org/a.", "打开https://example.org/a。"),
+]
+
+
+@pytest.mark.parametrize(("language", "english", "other"), PAIRS)
+def test_each_side_gets_its_own_spaces_punctuation_and_accelerators(
+    labels, language, english, other
+):
+    assert labels("en", language).translate(english) == other
+    assert labels(language, "en").translate(other) == english
+
+
+def test_thai_gets_a_space_between_clauses_only(labels):
+    line = "Open file, then open image."
+    assert labels("en", "th").translate(line) == "เปิดแฟ้ม แล้วเปิดภาพ"
+
+
+def test_full_width_input_is_translated_as_plain_input_is(labels):
+    translate = labels("ja", "en").translate
+    assert translate("ＰＮＧを開く。") == "Open PNG."
+    assert translate("ページ：１２．５") == translate("ページ: 12.5") == "Page: 12.5"
+
+
+def test_a_wrapped_sentence_is_wrapped_between_words(labels):
+    first, second = labels("en", "zh").translate("Open window, then\nopen image.").split("\n")
+    assert first + second == "打开窗口，然后打开图像。" and second[:2] in ("然后", "打开")
+
+
+def test_terms_are_used_in_both_directions(labels):
+    assert (
+        labels("en", "ja").translate("Open file.", glossary={"file": "電子書類"})
+        == "電子書類を開く。"
+    )
+    assert labels("zh", "en").translate("打开文件。", glossary={"文件": "record"}) == "Open record."
+
+
+def test_a_long_line_without_spaces_is_cut_up(labels):
+    assert labels("zh", "en").translate("打开文件" * 400).lower().count("file") == 400
+
+
+def test_a_domain_keeps_its_own_habits():
+    lines = ["サイズ: 5 です", "形式 (PNG) を GIMP で開く", "はい，そうです。"] * 5
+    japanese = TextProcessor.create("ja", target=True)
+    japanese.learn_typography(lines)
+    assert japanese.detokenise("形式 ( 大 ) : GIMP で , 開く .") == "形式(大): GIMP で，開く。"
+    assert (
+        Typography.learnt("xx", ["打开文件"]).is_wide and not Typography.learnt("xx", ["a"]).is_wide
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "codes"),
+    [
+        ("请修改settings.json文件", ["settings.json"]),
+        ("每天服用5mg的药", ["5mg"]),
+        ("使用--force选项和file_name参数", ["--force", "file_name"]),
+        ("3月100個", ["3", "100"]),
+        ("打开/home/用户/a.txt文件", ["/home/用户/a.txt"]),
+        ("运行`ls -l`命令", ["`ls -l`"]),
+        ("这是*重要*的", ["*", "*"]),
+    ],
+)
+def test_codes_are_found_where_words_touch_them(line, codes):
+    assert [own.text for own in with_codes(Segment((line,)), ("zh", "en")).codes] == codes
+
+
+@pytest.mark.parametrize(
+    ("language", "first", "second"),
+    [
+        ("ja", "雨だ。", "gzipを使う。"),
+        ("ja", "「雨だ。」と言った。", "家に帰る。"),
+        ("ja", "雨だ．", "家に帰る．"),
+        ("ja", "雨ですか?", "家に帰る。"),
+        ("zh", "他说：“下雨了。”", "我们回家。"),
+        ("hi", "बारिश हो रही है। ", "हम घर जाते हैं।"),
+        ("ur", "بارش ہو رہی ہے۔ ", "ہم گھر جاتے ہیں۔"),
+        ("hy", "Անձրև է գալիս։ ", "Մենք տուն ենք գնում։"),
+        ("am", "ዝናብ እየዘነበ ነው። ", "ወደ ቤት እንሄዳለን።"),
+        ("km", "ភ្លៀងហើយ។", "យើងទៅផ្ទះ។"),
+        ("my", "မိုးရွာတယ်။ ", "အိမ်ပြန်မယ်။"),
+        ("xx", "ዝናብ እየዘነበ ነው። ", "ወደ ቤት እንሄዳለን።"),
+    ],
+)
+def test_sentences_end_at_each_scripts_own_stop(language, first, second):
+    segment = with_codes(Segment((first + second,)), (language, "en"))
+    assert [own.text for own in split_sentences(segment, language)[::2]] == [first.strip(), second]
+
+
+def test_casing_follows_the_language():
+    turkish = TextProcessor.create("tr", TextSettings(lowercase=True))
+    assert turkish.encode("IŞIK İzmir ISI") == "ışık izmir ısı"
+    assert TextProcessor.create("tr").decode("isim") == "İsim"
+    assert TextProcessor.create("en", TextSettings(lowercase=True)).encode("IS İ") == "is i̇"
+    assert capitalised("ijs", "nl") == "IJs"
+    assert upper("καλημέρα café", "el") == "ΚΑΛΗΜΕΡΑ CAFÉ"
+    assert not is_all_capitals("HTMLを保存") and not is_all_capitals("ملف HTML")
+
+
+def test_training_pairs_lose_an_added_accelerator():
+    assert without_added_accelerator("Cu_t a_b", "切り取り (_T)") == ("Cut a_b", "切り取り")
+    assert without_added_accelerator("_Open", "Ö_ffnen") == ("_Open", "Ö_ffnen")
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "languages", "warnings"),
+    [
+        ("جاء سامي", "سامي came", ("ar", "en"), ["other script: سامي"]),
+        ("Пришёл Иван", "Иванが来た", ("ru", "ja"), ["other script: Иван"]),
+        ("Пришёл Иван", "Прийшов Иван", ("ru", "uk"), []),
+        ("東京", "東京へ", ("zh", "ja"), []),
+        ("Der Wert α", "The value α", ("de", "en"), []),
+    ],
+)
+def test_a_word_in_the_sources_script_is_warned_of(source, translation, languages, warnings):
+    sentence = Translated(Segment((source,)), Segment((translation,)), languages, True)
+    assert [own for check in CHECKS for own in check(sentence) if "script" in own] == warnings
