@@ -18,6 +18,7 @@ from hybrid_mt.decoding.drafts.draft import Draft, Origin
 from hybrid_mt.decoding.drafts.weights import DEFAULT_WEIGHTS, NAME, following_drafts
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.folder import MANIFEST, System, read_system
+from hybrid_mt.decoding.guessing import guesser_for
 from hybrid_mt.decoding.matches import for_decoder
 from hybrid_mt.decoding.original import Original
 from hybrid_mt.decoding.source_tokens import Guessing, SourceTokens, Tokenising
@@ -180,15 +181,9 @@ class PhraseBased(SearchingBackend):
 
     @cached_property
     def _guesser(self) -> Guesser | None:
-        if not (lexicon := self._how.source.lexicon).text:
-            return None
         engine, path = self._engine, self._stored.decoder.table
         table = engine.table if isinstance(engine, Engine) else _native.PhraseTable(path)
-
-        def translation(token: str) -> str:
-            return next((text for text, _ in _native.usual_translations(table, token, 1)), "")
-
-        return Guesser(lexicon, base_language(self._stored.source), translation)
+        return guesser_for(self._how.source, table)
 
     def _result(self, request: Request, call: Call) -> Result:
         search, engine, matches = self.search_for(request, call), self._engine, request.matches

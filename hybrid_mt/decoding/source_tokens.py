@@ -159,10 +159,10 @@ class SourceTokens:
             return
         placed_words = list(zip(self.words, self.tokens, readings, strict=True))
         self.words, self.whole_words, self.tokens = [], [], []
-        for word, token, (parts, is_other_form) in placed_words:
+        for word, token, (parts, is_doubtful) in placed_words:
             if any(own.start < token.end and token.start < own.end for own in self._looks):
                 parts = (word,)
-            elif is_other_form:
+            elif is_doubtful:
                 self.guesses.append((len(self.words), self._how.source.detokenise(" ".join(parts))))
             self.words += parts
             self.whole_words += [word, *[""] * (len(parts) - 1)]
@@ -174,7 +174,7 @@ class SourceTokens:
         if len(found) == 1:
             return found[0]
         tokens = tuple(token for own in found for token in own.tokens)
-        return Guess(tokens, any(own.is_other_form for own in found))
+        return Guess(tokens, any(own.is_doubtful for own in found))
 
     def _look(self, code: Code, number: int) -> str:
         if code.look:

@@ -9,6 +9,7 @@ from pathlib import Path
 from hybrid_mt.decoding.config import DecoderConfig, EngineName
 from hybrid_mt.decoding.drafts.draft import NEEDS_SYSTEM, Origin
 from hybrid_mt.decoding.folder import System, read_system, require_free, write_system
+from hybrid_mt.decoding.guessing import with_guesses
 from hybrid_mt.decoding.mira import TunedWeights, tune_weights
 from hybrid_mt.decoding.source_tokens import as_searched
 from hybrid_mt.decoding.with_memory import NEEDS_EMBEDDED
@@ -111,7 +112,9 @@ def tune(
         drafted = _drafted_dev(stored, corpora, reading, drafts)
         numbers = stored.number_classes
         pairs = [as_searched(pair, numbers) for pair in pairs]
-        tuned, weights = tuned_on(stored.decoder, pairs)
+        sources, references = zip(*pairs, strict=True)
+        searched = with_guesses(sources, stored.source_text, stored.decoder.table)
+        tuned, weights = tuned_on(stored.decoder, list(zip(searched, references, strict=True)))
         made = stored.made | {"tuning": tuned.record(len(pairs), seed)}
         config = stored.decoder.with_named_weights(weights)
         stored = replace(stored, decoder=config, made=made)

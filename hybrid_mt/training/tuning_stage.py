@@ -7,6 +7,7 @@ from pathlib import Path
 from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.decoding.config import DecoderConfig
 from hybrid_mt.decoding.engine import Engine
+from hybrid_mt.decoding.guessing import with_guesses
 from hybrid_mt.decoding.mira import TunedWeights, tune_weights
 from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.preparation import SIDES, Prepared
@@ -25,8 +26,9 @@ def tuned_weights(
 
     def make(folder: Path) -> None:
         sources, references = zip(*dev_pairs(text), strict=True)
+        searched = with_guesses(sources, text.processor("source"), config.table)
         tuned = tune_weights(
-            Engine(config), sources, references, iterations=iterations, seed=seed, threads=threads
+            Engine(config), searched, references, iterations=iterations, seed=seed, threads=threads
         )
         (folder / "weights.json").write_text(json.dumps(asdict(tuned)))
 

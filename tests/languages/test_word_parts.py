@@ -75,7 +75,7 @@ def test_hebrew_prefixes():
 )
 def test_compounds_are_split_at_their_links(language, word, parts):
     known = {own: (own, 1) for own in parts.split()}
-    assert parts_of(word, language, known.get) == tuple(known)
+    assert parts_of(word, language, known.get, known.get) == tuple(known)
 
 
 @pytest.mark.parametrize(

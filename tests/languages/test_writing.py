@@ -4,6 +4,7 @@ from hybrid_mt.text import TextProcessor, TextSettings
 from hybrid_mt.text.capitals import capitalised, is_all_capitals, upper
 from hybrid_mt.text.codes.accelerators import without_added_accelerator
 from hybrid_mt.text.codes.finding import with_codes
+from hybrid_mt.text.codes.layout import with_wraps
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.text.sentences import split_sentences
 from hybrid_mt.text.typography import Typography
@@ -47,9 +48,14 @@ def test_full_width_input_is_translated_as_plain_input_is(labels):
     assert translate("ページ：１２．５") == translate("ページ: 12.5") == "Page: 12.5"
 
 
-def test_a_wrapped_sentence_is_wrapped_between_words(labels):
-    first, second = labels("en", "zh").translate("Open window, then\nopen image.").split("\n")
+def test_a_wrapped_sentence_is_wrapped_between_words():
+    source = with_codes(Segment(("Open window, then\nopen image.",)), ("en", "zh"))
+    first, second = with_wraps(Segment(("打开窗口，然后打开图像。",)), source).text.split("\n")
     assert first + second == "打开窗口，然后打开图像。" and second[:2] in ("然后", "打开")
+
+
+def test_an_optional_plural_is_left_out(labels):
+    assert labels("en", "zh").translate("Open file(s).") == "打开文件。"
 
 
 def test_terms_are_used_in_both_directions(labels):

@@ -55,7 +55,8 @@ def with_accelerator(translation: Segment, mark: Code, language: str) -> Segment
         label = last.rstrip(".…:：。 ")
         mark = replace(mark, text=f"({mark.text}{mark.look.upper()})")
         return Segment.of([*parts, label, mark, last[len(label) :]])
-    for letter in re.compile(mark.look, re.I), _LETTER:
+    initial = [re.compile(rf"\b{mark.look}", re.I)] if added else []
+    for letter in *initial, re.compile(mark.look, re.I), _LETTER:
         for number, part in enumerate(parts):
             if isinstance(part, str) and (found := letter.search(part)):
                 parts[number : number + 1] = part[: found.start()], mark, part[found.start() :]

@@ -7,6 +7,7 @@ from hybrid_mt.text.codes.accelerators import find_accelerator
 from hybrid_mt.text.codes.characters import (
     find_doubled_apostrophes,
     find_invisible,
+    find_optional_plurals,
     find_other_widths,
     find_references,
 )
@@ -50,6 +51,7 @@ FOR_TEXT: Finders = (
     (find_accelerator, "_&~"),
     (find_layout, ""),
     (find_names, ""),
+    (find_optional_plurals, "("),
     (find_emphasis, "*_~`"),
     (find_numbers, ""),
     (find_signs, ""),

@@ -30,26 +30,25 @@ _SHORTEST_PART, _MOST_PARTS, _LONGEST_WORD = 4, 4, 60
 Lookup = Callable[[str], tuple[str, int] | None]
 
 
-def parts_of(word: str, language: str, lookup: Lookup) -> tuple[str, ...]:
-    """The fewest known parts, and of those the commonest."""
-    if len(word) > _LONGEST_WORD:
-        return ()
-    for count in range(2, _MOST_PARTS + 1):
-        if splits := list(_splits(word.lower(), count, LINKS[language], lookup)):
-            best = max(splits, key=lambda own: math.prod(count for _, count in own))
+def parts_of(word: str, language: str, modifier: Lookup, head: Lookup) -> tuple[str, ...]:
+    """The fewest known parts, and of those the commonest. The head is the last."""
+
+    def splits(rest: str, count: int) -> Iterator[list[tuple[str, int]]]:
+        if count == 1:
+            yield from ([own] for own in filter(None, [head(rest)]))
+            return
+        for end in range(_SHORTEST_PART, len(rest) - _SHORTEST_PART + 1):
+            if first := next(filter(None, map(modifier, _bases(rest[:end], language))), None):
+                yield from ([first, *others] for others in splits(rest[end:], count - 1))
+
+    for count in range(2, _MOST_PARTS + 1) if len(word) <= _LONGEST_WORD else ():
+        if found := list(splits(word.lower(), count)):
+            best = max(found, key=lambda own: math.prod(frequency for _, frequency in own))
             return tuple(form for form, _ in best)
     return ()
 
 
-def _splits(
-    word: str, count: int, links: _Links, lookup: Lookup
-) -> Iterator[list[tuple[str, int]]]:
-    if count == 1:
-        yield from ([own] for own in filter(None, [lookup(word)]))
-        return
-    for end in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
-        start = word[:end]
-        bases = (start.removesuffix(link) + lost for link, lost in links if start.endswith(link))
-        known = (lookup(own) for own in bases if len(own) >= _SHORTEST_PART)
-        if first := next(filter(None, known), None):
-            yield from ([first, *rest] for rest in _splits(word[end:], count - 1, links, lookup))
+def _bases(start: str, language: str) -> Iterator[str]:
+    for link, lost in LINKS[language]:
+        if start.endswith(link) and len(base := start.removesuffix(link) + lost) >= _SHORTEST_PART:
+            yield base

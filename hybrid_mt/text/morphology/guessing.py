@@ -1,7 +1,7 @@
 """What to read in place of a word that a system cannot translate."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,20 +10,22 @@ from rapidfuzz.distance import Levenshtein
 from hybrid_mt.text.morphology.compounds import LINKS, parts_of
 from hybrid_mt.text.morphology.lexicon import Entry, Lexicon
 from hybrid_mt.text.morphology.stems import stemmer_of
-from hybrid_mt.text.scripts import has_caseless
+from hybrid_mt.text.scripts import has_caseless, has_wide
 
 _CACHED_WORDS = 50_000
 _SHORTEST_STEM, _LONGEST_ENDING = 4, 3
+_LONGEST_ABBREVIATION = 9
+_SURE_HEAD, _SHORTEST_NAME = 6, 5  # A compound that ends in so long a word may start with any.
+# Stemmers take these endings off, though they negate or mean "without".
+_NEGATING = {"tr": re.compile("m[aeıiuü]|s[ıiuü]z"), "fi": re.compile("tt[aä]")}
 _SHORTEST_ARABIC_STEM = 3
 _ARABIC_PERSONS = ("", "ي", "ت", "ن", "ا")
 _ARABIC_ENDINGS = ("", "ة", "ا", "ت", "ي", "ن", "ات", "ون", "ين", "ان", "وا", "نا", "تم", "ية")
-# Stemmers take these endings off, though they negate or mean "without".
-_NEGATING = {"tr": re.compile("m[aeıiuü]|s[ıiuü]z"), "fi": re.compile("tt[aä]")}
 
 
 class Guess(NamedTuple):
     tokens: tuple[str, ...]
-    is_other_form: bool  # Its tense, number or case may be lost.
+    is_doubtful: bool  # It is more than a split: a tense, a number or a case may be lost.
 
 
 class Guesser:
@@ -35,22 +37,32 @@ class Guesser:
         self._translation = lru_cache(_CACHED_WORDS)(translation)
         self.guess = lru_cache(_CACHED_WORDS)(self._guess)
 
+    def applied(self, tokens: str) -> str:
+        guesses = ((self.guess(word, at == 0), word) for at, word in enumerate(tokens.split()))
+        return " ".join(" ".join(own.tokens) if own else word for own, word in guesses)
+
     def _guess(self, word: str, starts_sentence: bool) -> Guess | None:
         """None for a word that is known, or may be a name, or is like none that is known."""
         if not word.replace("-", "").isalpha() or self._translation(word):
             return None
-        if self._known(word.lower()):
+        if self._known(lowered := word.lower()):
             return None
-        if self._lexicon.clitics and has_caseless(word):
-            return self._of_semitic(word)
+        if has_caseless(word):
+            return self._of_semitic(word) if self._lexicon.clitics else self._of_caseless(word)
         if "-" in word:
             return self._of_hyphenated(word)
-        is_name = not word.islower() and not (starts_sentence or self._language == "de")
-        if is_name or word[1:] != word[1:].lower():
+        is_noun = None  # Only German's capitals tell that. Other languages' tell a name.
+        if word.isupper() and len(word) > _LONGEST_ABBREVIATION:
+            pass
+        elif word[1:] != lowered[1:] and word[0] != "İ":
             return None
-        if other := self._other_form(word.lower()):
+        elif self._language == "de" and not starts_sentence:
+            is_noun = word[0].isupper()
+        elif word[0].isupper() and not starts_sentence:
+            return None
+        if other := self._other_form(lowered, is_noun):
             return Guess((other.form,), True)
-        return self._of_compound(word)
+        return self._of_compound(word, is_noun) if self._language in LINKS else None
 
     def _known(self, word: str) -> Entry | None:
         entry = self._lexicon.entry(word)
@@ -60,12 +72,11 @@ class Guesser:
         """As a name is."""
         return self._translation(token).lower() in ("", token.lower())
 
-    def _other_form(self, word: str) -> Entry | None:
-        stem = stemmer_of(self._language)
+    def _other_form(self, word: str, is_noun: bool | None) -> Entry | None:
+        stem, negating = stemmer_of(self._language), _NEGATING.get(self._language)
         start = word[: max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM)]
         if len(start) < _SHORTEST_STEM:
             return None
-        negating = _NEGATING.get(self._language)
 
         def kind(form: str) -> tuple[str, bool]:
             return stem(form), bool(negating and negating.search(form, len(stem(form)) - 1))
@@ -75,32 +86,44 @@ class Guesser:
             for own in self._lexicon.starting_with(start)
             if len(own) <= len(word) + _LONGEST_ENDING and kind(own) == kind(word)
         )
-        return self._closest(word, forms)
+        return self._closest(word, (own for own in forms if _suits(own, is_noun)))
 
-    def _closest(self, word: str, forms: Iterator[Entry | None]) -> Entry | None:
+    def _closest(self, word: str, forms: Iterable[Entry | None]) -> Entry | None:
         return min(
             (own for own in forms if own and not self._is_copied(own.form)),
-            key=lambda own: (Levenshtein.distance(word, own.form.lower()), -own.count),
+            key=lambda own: (Levenshtein.distance(word, own.form.lower()), -own.frequency),
             default=None,
         )
 
-    def _of_compound(self, word: str) -> Guess | None:
-        if self._language not in LINKS:
-            return None
-        parts = parts_of(word, self._language, self._known)
-        return Guess(parts, False) if not all(map(self._is_copied, parts)) else None
+    def _of_compound(self, word: str, is_noun: bool | None) -> Guess | None:
+        def head(part: str) -> Entry | None:
+            return entry if _suits(entry := self._known(part), is_noun) else None
+
+        def other_head(part: str) -> Entry | None:
+            return self._other_form(part, is_noun) if len(part) >= _SURE_HEAD else None
+
+        for last in head, other_head:
+            parts = parts_of(word, self._language, self._known, last)
+            if not all(map(self._is_copied, parts)):
+                return Guess(parts, last is other_head)
+        for cut in range(_SHORTEST_NAME, len(word) - _SURE_HEAD + 1) if is_noun else ():
+            if (found := head(word[cut:])) and not self._is_copied(found.form):
+                return Guess((word[:cut], found.form), False)
+        return None
 
     def _of_hyphenated(self, word: str) -> Guess | None:
-        *_, last = parts = word.split("-")
-        if self._language not in LINKS or not all(parts):
+        if self._language not in LINKS or word[0] == "-":
             return None
+        *_, last = parts = [own for own in word.split("-") if own]
         guesses = [self.guess(own, False) for own in parts]
-        if not guesses[-1] and self._is_copied((self._known(last.lower()) or [last])[0]):
+        known = self._known(last.lower())
+        if not guesses[-1] and self._is_copied(known.form if known else last):
             return None
-        tokens = [
-            t for own, guess in zip(parts, guesses, strict=True) for t in (guess or [[own]])[0]
-        ]
-        return Guess(tuple(tokens), bool(guesses[-1] and guesses[-1].is_other_form))
+        readings = (
+            own.tokens if own else (part,) for own, part in zip(guesses, parts, strict=True)
+        )
+        tokens = tuple(token for own in readings for token in own)
+        return Guess(tokens, bool(guesses[-1] and guesses[-1].is_doubtful))
 
     def _of_semitic(self, word: str) -> Guess | None:
         assert self._lexicon.clitics
@@ -115,11 +138,30 @@ class Guesser:
                 return Guess((*before, other.form, *after), True)
         return None
 
+    def _of_caseless(self, word: str) -> Guess | None:
+        """A Chinese or Japanese word may be two known ones. A kana means nothing alone."""
+        if not has_wide(word):
+            other = self._other_form(word, None)
+            return other and Guess((other.form,), True)
+        halves = ((word[:cut], word[cut:]) for cut in range(1, len(word)))
+        known = [own for own in halves if all(self._known(w) and _is_meaningful(w) for w in own)]
+        return Guess(max(known, key=self._lexicon.likelihood), True) if known else None
+
+
+def _suits(entry: Entry | None, is_noun: bool | None) -> bool:
+    return entry is not None and is_noun in (None, entry.form[0].isupper())
+
+
+def _is_meaningful(part: str) -> bool:
+    return len(part) > 1 or part >= "\u3400"
+
 
 def _arabic_forms(word: str) -> Iterator[str]:
     """With another person, number or gender."""
     for start in filter(word.startswith, _ARABIC_PERSONS):
         for ending in filter(word.endswith, _ARABIC_ENDINGS):
             if len(stem := word[len(start) : len(word) - len(ending)]) >= _SHORTEST_ARABIC_STEM:
-                starts = _ARABIC_PERSONS if start else [""]
+                starts = _ARABIC_PERSONS[1:] if start else [""]
                 yield from (first + stem + last for first in starts for last in _ARABIC_ENDINGS)
+                if start and not ending:
+                    yield stem

@@ -8,7 +8,6 @@ from itertools import chain
 from typing import NamedTuple, Self
 
 from hybrid_mt.text.morphology.clitics import CLITICS
-from hybrid_mt.text.scripts import has_unspaced
 
 _MOST_WORDS = 300_000
 _CACHED_WORDS = 50_000
@@ -16,7 +15,7 @@ _CACHED_WORDS = 50_000
 
 class Entry(NamedTuple):
     form: str  # The commonest, as to case.
-    count: int  # type: ignore[assignment]
+    frequency: int
 
 
 class Lexicon:
@@ -34,7 +33,7 @@ class Lexicon:
     def learnt(cls, language: str, lines: Iterable[str], *, splits: bool) -> Self:
         """From cased tokens."""
         counts = Counter(chain.from_iterable(map(str.split, lines)))
-        words = {w: n for w, n in counts.most_common() if w.isalpha() and not has_unspaced(w)}
+        words = {w: n for w, n in counts.most_common() if w.isalpha()}
         clitics = CLITICS.get(language) if splits else None
         split = clitics.learnt(words) if clitics else {}
         totals, readings = Counter[str](), dict[str, str]()
@@ -78,7 +77,7 @@ class Lexicon:
         product = 1.0
         for token in tokens:
             entry = self.entry(token)
-            product *= entry.count / self._total if entry else 0
+            product *= entry.frequency / self._total if entry else 0
         return product
 
     def _line(self, word: str) -> tuple[int, str] | None:
