@@ -68,6 +68,19 @@ def test_a_version_1_system_gets_the_tokens_that_it_was_trained_on():
     assert {line: processor.encode(line) for line in expected} == expected
 
 
+def test_version_1_text_rules_leave_chinese_unsegmented():
+    processor = TextProcessor.load(VERSION_1.with_name("text-version-1-chinese"))
+    assert processor.encode("我们喜欢中文，ＡＢＣ。") == "我们喜欢中文 ， ＡＢＣ 。"
+
+
+def test_version_2_text_rules_keep_their_words_clitics_and_punctuation():
+    """It has a little of each. Another ICU or other affixes must branch on the version."""
+    expected = json.loads(VERSION_1.with_name("text-version-2-tokens.json").read_bytes())
+    processor = TextProcessor.load(VERSION_1.with_name("text-version-2"))
+    assert {line: processor.encode(line) for line in expected} == expected
+    assert processor.detokenise("形式 : GIMP で 開く .") == "形式: GIMP で開く。"
+
+
 @pytest.mark.parametrize("version", ["2", "2-with-checksum", "3"])
 def test_a_joint_model_scores_as_its_torch_model_did(version, tmp_path):
     """A fused and a plain network, interpolated, with listed, rare and unseen words."""

@@ -16,7 +16,7 @@ from hybrid_mt.text.morphology.guessing import Guess
 from hybrid_mt.text.negation import negators_and_clause_edges, without_contractions
 from hybrid_mt.text.number_classes import NumberClasses
 from hybrid_mt.text.paired_tags import without_paired_tags
-from hybrid_mt.text.scripts import has_unspaced
+from hybrid_mt.text.scripts import has_caseless, has_unspaced
 from hybrid_mt.text.segment import PAIRED, Code, Role, Segment
 from hybrid_mt.text.spacing import Token, placed
 
@@ -149,6 +149,8 @@ class SourceTokens:
             after = _start(parts[number + 1]) if number + 1 < len(parts) else ""
             self._looks.append(_Look(part, len(text), len(text) + len(look)))
             left, right = _spaces(part, look, spaced[-2:], after, number + 2 >= len(parts))
+            if look and source.lexicon.splits and has_caseless(spaced[-1:]):
+                left = " "  # A clitic may touch a number.
             text, spaced = text + look, spaced + left + look + right
         return text, spaced
 

@@ -25,7 +25,7 @@ class Trial:
             self._bleu.sentence_score(text, [self.reference]).score
             for text in (translation, self.generic)
         )
-        return adapted - generic
+        return float(adapted - generic)
 
     def by_rate(self, matches: Sequence[Match], rates: Sequence[float]) -> list[str]:
         """After one step at each rate."""

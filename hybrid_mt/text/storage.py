@@ -30,7 +30,8 @@ class Stored:
 
 def write_folder(folder: Path, stored: Stored) -> None:
     """The manifest comes last, so a folder that was left unfinished never loads."""
-    texts = {RULES: json.dumps(vars(stored.rules)), CASING: stored.casing, WORDS: stored.words}
+    texts = {RULES: json.dumps(vars(stored.rules)), CASING: stored.casing}
+    texts |= {WORDS: stored.words} if stored.words else {}
     files = {name: text.encode() for name, text in texts.items()}
     manifest = {
         "version": VERSION,
@@ -55,9 +56,10 @@ def read_folder(folder: Path) -> Stored:
         language, settings = manifest["language"], _settings(path, manifest["settings"])
         if not isinstance(language, str):
             raise TypeError("the language is not a string")
-        names, typography = [RULES, CASING], Typography.of(base_language(language))
+        typography = Typography.of(base_language(language))
         if manifest["version"] > 1:
-            names, typography = [*names, WORDS], _typography(**manifest["typography"])
+            typography = _typography(**manifest["typography"])
+        names = [RULES, CASING, *[WORDS] * (WORDS in manifest["crc32"])]
         texts = {}
         for name, checksum in [(name, manifest["crc32"][name]) for name in names]:
             texts[name] = _read(path := folder / name, checksum).decode()

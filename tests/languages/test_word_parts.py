@@ -41,6 +41,11 @@ def test_an_unseen_word_is_translated_by_its_parts(arabic, word, english):
     assert Translator(arabic).translate(word) == english
 
 
+def test_a_clitic_may_stand_alone_or_touch_a_number(arabic):
+    assert Translator(arabic).translate("و الكتاب") == "And the book"
+    assert Translator(arabic).translate("الكتاب و2005") == "The book and a 2005"
+
+
 def test_a_term_leaves_its_clitics_to_be_translated(arabic):
     assert Translator(arabic).translate("والكتاب", glossary={"كتاب": "volume"}) == "And the volume"
 

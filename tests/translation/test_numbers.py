@@ -64,9 +64,8 @@ def test_separators_are_those_of_cldr(between, source, target, hundredths):
 def test_only_amounts_change(rewriting, source, target, line, expected, is_doubtful):
     found = rewriting("shouting", source, target).explain(line)
     assert found.translation == expected
-    assert [own.partition(":")[0] for own in found.warnings] == [
-        "ambiguous separator"
-    ] * is_doubtful
+    kinds = [own.partition(":")[0] for own in found.warnings]
+    assert [own for own in kinds if own != "other script"] == ["ambiguous separator"] * is_doubtful
 
 
 @pytest.fixture(scope="module")

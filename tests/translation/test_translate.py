@@ -131,7 +131,7 @@ def test_a_moved_system_works_and_any_cut_or_missing_file_is_named(system, tmp_p
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "newer than this release"),
+        ({"version": 99}, "newer than this release"),
         ({"table": "../table.bin"}, "not a name inside"),
         ({"search": {"distortion_limit": 500}}, "from 0 to 63"),
         ({"features": [{"kind": "oracle", "name": "O"}]}, "no feature of the kind 'oracle'"),

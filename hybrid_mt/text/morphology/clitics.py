@@ -1,7 +1,7 @@
 """The conjunctions, prepositions, articles and pronouns that Arabic and Hebrew attach to a word."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,6 +42,13 @@ class Clitics:
                 if self.slots[-1] + MARK not in before:
                     yield from self._with_pronoun(before, rest)
 
+    def detached(self, word: str) -> tuple[str, ...]:
+        """The tokens of clitics that stand alone, or before a number or a Latin word."""
+        written, rest = re.split(r"(?=[\0-\x7f]|\Z)", word, maxsplit=1)
+        if not written or written not in self._prefixes or (not rest and len(written) > 1):
+            return ()
+        return *self._prefixes[written][0], *filter(None, [rest])
+
     def likely_stems(self, word: str) -> Iterator[str]:
         """With no counts to go by: those too long to be there by chance."""
         for before, stem, _ in self.analyses(word):
@@ -53,7 +60,7 @@ class Clitics:
         options = {word: list(self.analyses(word)) for word in counts}
         shares = {word: [1 / len(own)] * len(own) for word, own in options.items() if own}
         for _ in range(_ROUNDS):
-            stems, befores, afters = (Counter[object]() for _ in range(3))
+            stems, befores, afters = (defaultdict[object, float](float) for _ in range(3))
             for word, own in shares.items():
                 for (before, stem, after), share in zip(options[word], own, strict=True):
                     stems[stem] += share

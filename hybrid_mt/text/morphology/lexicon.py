@@ -38,11 +38,13 @@ class Lexicon:
         split = clitics.learnt(words) if clitics else {}
         totals, readings = Counter[str](), dict[str, str]()
         for word, count in words.items():
+            if clitics and (detached := clitics.detached(word)):
+                split[word] = detached
             readings.setdefault(word.lower(), " ".join(split.get(word, [word])))
             for part in split.get(word, [word]):
                 totals[part.lower()] += count
         # A word that is read as parts has the count 0, unless it is also the stem of others.
-        kept = {own for own, _ in totals.most_common(_MOST_WORDS)} | split.keys()
+        kept = {own for own, _ in totals.most_common(_MOST_WORDS)} | set(map(str.lower, split))
         return cls(
             language,
             "".join(f"{own}\t{totals[own]}\t{readings.get(own, own)}\n" for own in sorted(kept)),
@@ -65,8 +67,10 @@ class Lexicon:
         return self.clitics is not None and " " in self.text
 
     def _parts(self, word: str) -> tuple[str, ...]:
-        if not self.clitics or word.isascii() or not word.isalpha():
+        if not self.splits or not self.clitics or word.isascii():
             return (word,)
+        if detached := self.clitics.detached(word):
+            return detached
         if found := self._line(word):
             return tuple(found[1].split()) if " " in found[1] else (word,)
         analyses = (own.tokens for own in self.clitics.analyses(word))
