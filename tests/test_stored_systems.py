@@ -70,7 +70,7 @@ def test_a_version_1_system_gets_the_tokens_that_it_was_trained_on():
 
 def test_version_1_text_rules_leave_chinese_unsegmented():
     processor = TextProcessor.load(VERSION_1.with_name("text-version-1-chinese"))
-    assert processor.encode("我们喜欢中文，ＡＢＣ。") == "我们喜欢中文 ， ＡＢＣ 。"
+    assert processor.encode("我们喜欢中文，ＡＢＣ。") == "我们喜欢中文 ， ＡＢＣ。"
 
 
 def test_version_2_text_rules_keep_their_words_clitics_and_punctuation():

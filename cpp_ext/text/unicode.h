@@ -33,14 +33,18 @@ inline char* write_utf8(char* out, char32_t c) {
 // A quick test, which European text fails: whether UTF-8 has a character of the blocks from Thai
 // to Khmer, or of those for Chinese and Japanese. An emoji is none.
 inline bool may_be_east_asian(std::string_view bytes) {
-  unsigned char found = 0;
-  for (size_t i = 1; i < bytes.size(); ++i) {
+  unsigned char highest = 0;
+  for (const unsigned char byte : bytes) highest = byte > highest ? byte : highest;
+  for (size_t i = 1; highest >= 0xE0 && i < bytes.size(); ++i) {
     const unsigned char lead = bytes[i - 1], next = bytes[i];
-    found |= ((lead == 0xE0) & (next >= 0xB8)) | ((lead == 0xE1) & (next < 0xA0)) |
-             ((lead >= 0xE3) & (lead <= 0xE9)) |
-             ((lead == 0xEF) & (next >= 0xA4) & (next != 0xB8)) | ((lead == 0xF0) & (next >= 0xA0));
+    if (lead < 0xE0) continue;
+    if ((lead == 0xE0 && next >= 0xB8) || (lead == 0xE1 && next < 0xA0) ||
+        (lead >= 0xE3 && lead <= 0xE9) || (lead == 0xEF && next >= 0xA4 && next != 0xB8) ||
+        (lead == 0xF0 && next >= 0xA0)) {
+      return true;
+    }
   }
-  return found;
+  return false;
 }
 
 // What Python's str.splitlines() breaks at.

@@ -10,9 +10,7 @@ from sacremoses import MosesTokenizer
 from benchmarks.bench import Bench, Figures, ratio
 from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.text import TextProcessor
-from hybrid_mt.text.normalisation import Normaliser
 from hybrid_mt.text.processor import is_protected
-from hybrid_mt.text.rules import installed_rules
 
 
 def _timed(tokenise: Callable[[str], str], lines: list[str]) -> tuple[list[str], float]:
@@ -39,13 +37,13 @@ def beside_sacremoses(bench: Bench) -> Figures:
         seconds["ours"].append(own_seconds)
         counts = corpora[str(path.parent.relative_to(bench.data))]
         counts["lines"] += len(lines)
-        normalise = Normaliser(installed_rules(language, target=True).replacements, widths=True)
+        normalise = TextProcessor.create(language, target=True).normalise
         for line, tokens, other in zip(lines, map(str.split, own), theirs, strict=True):
             if tokens == other.split():
                 continue
             if any(map(is_protected, tokens)):
                 counts["protected"] += 1
-            elif tokens == peer(normalise(line, tokenised=False)).split():
+            elif tokens == peer(normalise(line)).split():
                 counts["normalised"] += 1
             else:
                 counts["different"] += 1

@@ -12,10 +12,9 @@ _STRETCH = re.compile(r".{1,500}(?!\S)|.{1,500}", re.DOTALL)
 
 
 class Normaliser:
-    """Composes accents (NFC), evens out widths and makes replacements, outside protected tokens."""
+    """Composes accents (NFC) and applies a language's replacements, outside protected tokens."""
 
-    def __init__(self, replacements: Mapping[str, str], *, widths: bool) -> None:
-        self._widths = widths
+    def __init__(self, replacements: Mapping[str, str]) -> None:
         self._replacer = _native.Replacer(replacements) if replacements else None
 
     def __call__(self, line: str, tokenised: bool) -> str:
@@ -23,9 +22,11 @@ class Normaliser:
             return line
         if not unicodedata.is_normalized("NFC", line):
             line = _in_prose(_composed, line, tokenised)
-        if self._widths and _native.may_be_east_asian(line) and has_other_width(line):
-            line = _in_prose(in_usual_width, line, tokenised)
         return self._replacer.replace(line, tokenised) if self._replacer else line
+
+
+def with_usual_widths(line: str, tokenised: bool) -> str:
+    return _in_prose(in_usual_width, line, tokenised) if has_other_width(line) else line
 
 
 def _in_prose(change: Callable[[str], str], line: str, tokenised: bool) -> str:

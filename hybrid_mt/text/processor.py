@@ -10,7 +10,7 @@ from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.corpus.lines import native_lines
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.text.morphology.lexicon import Lexicon
-from hybrid_mt.text.normalisation import Normaliser
+from hybrid_mt.text.normalisation import Normaliser, with_usual_widths
 from hybrid_mt.text.perl import PerlTokenizer
 from hybrid_mt.text.rules import installed_rules
 from hybrid_mt.text.scripts import has_unspaced
@@ -33,7 +33,8 @@ class TextProcessor:
         rules = stored.rules
         self._stored = stored
         self._base_language = base_language(stored.language)
-        self._normalise = Normaliser(rules.replacements, widths=bool(rules.segmenter))
+        self._normalise = Normaliser(rules.replacements)
+        self._segments = bool(rules.segmenter)
         self.lexicon = Lexicon(self._base_language, stored.words)
         self._alphabet = _native.Alphabet(rules.classes, rules.lower, rules.capital)
         self._truecaser = _native.Truecaser(self._alphabet, stored.casing)
@@ -75,18 +76,20 @@ class TextProcessor:
     def typography(self) -> Typography:
         return self._stored.typography
 
-    def normalise(self, prose: str) -> str:
+    def normalise(self, prose: str, *, tokenised: bool = False) -> str:
         """The spelling that `tokenise` gives its words."""
-        return self._normalise(prose, False)
+        prose = self._normalise(prose, tokenised)
+        return with_usual_widths(prose, tokenised) if self._segments else prose
 
     def tokenise(self, line: str, *, tokenised: bool = False) -> str:
         """Escaped tokens joined by single spaces. A `tokenised` line is split at spaces only."""
         if tokenised:
-            return _native.escape_again(self._normalise(line, True))
+            return _native.escape_again(self.normalise(line, tokenised=True))
         if not line.isascii():
-            line, rules = self._normalise(line, False), self._stored.rules
-            if rules.segmenter and _native.may_be_east_asian(line):
-                line = segmented(line, keeps_spaces=rules.keeps_spaces)
+            line = self._normalise(line, False)
+            if _native.may_be_east_asian(line) and self._segments:
+                line = with_usual_widths(line, False)
+                line = segmented(line, keeps_spaces=self._stored.rules.keeps_spaces)
         return (self._perl or self._tokenizer).tokenise(line)
 
     def learn_casing(self, tokenised_file: StrPath) -> None:
