@@ -175,8 +175,8 @@ class PhraseBased(SearchingBackend):
             return guesser.guess
         matched = " ".join(self._how.source.encode(own.source) for own in request.matches)
         words = set(matched.lower().split())
-        return lambda word, is_first: (
-            None if word.lower() in words else guesser.guess(word, is_first)
+        return lambda word, previous: (
+            None if word.lower() in words else guesser.guess(word, previous)
         )
 
     @cached_property

@@ -29,6 +29,8 @@ class Casing:
         self._words, self._is_heading = words, False
         # Truecasing would turn mM into mm.
         self._mixed = {word.lower(): word for word in words if _has_mixed_case(word)}
+        if has_caseless(self._prose):
+            self._mixed |= {word.lower(): word for word in words if word[1:].isupper()}
         # The tokens to translate. A heading has two, as a system may know its words either way.
         self.readings = [source.apply_casing(" ".join(words))]
         if is_all_capitals(sentence.prose):

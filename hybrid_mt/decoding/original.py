@@ -17,7 +17,7 @@ from hybrid_mt.decoding.source_tokens import (
 )
 from hybrid_mt.text.codes.marks import DOUBLE_QUOTES
 from hybrid_mt.text.quotes import Quotes, is_quote
-from hybrid_mt.text.scripts import has_unspaced
+from hybrid_mt.text.scripts import has_unspaced, is_written_unspaced
 from hybrid_mt.text.segment import Code, Part, Role, Segment
 from hybrid_mt.text.spacing import SourceSpacing, needs_no_spacing, placed
 
@@ -74,7 +74,10 @@ class Original:
 
     @cached_property
     def _spacing(self) -> SourceSpacing:
-        return SourceSpacing([] if self._how.is_tokenised else self.source.tokens)
+        is_unspaced = is_written_unspaced(
+            self.source.text, base_language(self._how.source.language)
+        )
+        return SourceSpacing([] if self._how.is_tokenised else self.source.tokens, is_unspaced)
 
     def _space_walls(self, gaps: list[str], anchors: dict[int, Anchor]) -> None:
         """No word crosses these codes, so the source's own spaces around them hold."""

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from hybrid_mt import _native
@@ -22,8 +23,8 @@ from hybrid_mt.text.spacing import Token, placed
 
 PlacedTerm = tuple[int, int, _native.Term]  # With its first token, and the one after its last.
 
-# Takes a word, and whether it starts the sentence.
-Guessing = Callable[[str, bool], Guess | None]
+# Takes a word and the one before it.
+Guessing = Callable[[str, str], Guess | None]
 
 DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 
@@ -149,14 +150,14 @@ class SourceTokens:
             after = _start(parts[number + 1]) if number + 1 < len(parts) else ""
             self._looks.append(_Look(part, len(text), len(text) + len(look)))
             left, right = _spaces(part, look, spaced[-2:], after, number + 2 >= len(parts))
-            if look and source.lexicon.splits and has_caseless(spaced[-1:]):
+            if look and source.lexicon.splits and has_caseless(spaced.removesuffix("-")[-1:]):
                 left = " "  # A clitic may touch a number.
             text, spaced = text + look, spaced + left + look + right
         return text, spaced
 
     def _read_in_parts(self, guess: Guessing | None) -> None:
         """Each part lies where its whole word does."""
-        readings = [self._reading(word, at == 0, guess) for at, word in enumerate(self.words)]
+        readings = [self._reading(word, last, guess) for last, word in pairwise(["", *self.words])]
         if all(own.tokens == (word,) for own, word in zip(readings, self.words, strict=True)):
             return
         placed_words = list(zip(self.words, self.tokens, readings, strict=True))
@@ -165,14 +166,14 @@ class SourceTokens:
             if any(own.start < token.end and token.start < own.end for own in self._looks):
                 parts = (word,)
             elif is_doubtful:
-                self.guesses.append((len(self.words), self._how.source.detokenise(" ".join(parts))))
+                self.guesses.append((len(self.words), " ".join(parts)))
             self.words += parts
             self.whole_words += [word, *[""] * (len(parts) - 1)]
             self.tokens += [token] * len(parts)
 
-    def _reading(self, word: str, is_first: bool, guess: Guessing | None) -> Guess:
+    def _reading(self, word: str, previous: str, guess: Guessing | None) -> Guess:
         parts = self._how.source.lexicon.parts(word)
-        found = [(guess and guess(own, is_first)) or Guess((own,), False) for own in parts]
+        found = [(guess and guess(own, previous)) or Guess((own,), False) for own in parts]
         if len(found) == 1:
             return found[0]
         tokens = tuple(token for own in found for token in own.tokens)

@@ -185,7 +185,7 @@ def _cuts_words(text: str, edges: set[int], start: int, end: int) -> bool:
     inside = [at for at in (start, end) if 0 < at < len(text) and at not in edges]
     cuts = sum(all(map(has_unspaced, text[at - 1 : at + 1])) for at in inside)
     is_rare = end - start >= _SHORTEST_RARE and not edges.isdisjoint(range(start + 1, end))
-    return cuts > is_rare
+    return cuts > (is_rare or end - start > _SHORTEST_RARE)
 
 
 def _cuts_codes(segment: Segment, start: int, end: int) -> bool:

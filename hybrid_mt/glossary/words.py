@@ -9,6 +9,7 @@ from operator import eq
 from hybrid_mt.text.codes.layout import IN_PLAIN_TEXT
 from hybrid_mt.text.scripts import UNSPACED
 from hybrid_mt.text.segment import PAIRED, STANDING, Code, Role, Segment
+from hybrid_mt.text.widths import with_narrow_letters
 
 _MARKS = (
     "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u0610-\u061a\u064b-\u065f\u0900-\u0963\u0980-\u0dff"
@@ -23,7 +24,7 @@ _ALIKE = str.maketrans({"’": "'", "ʼ": "'", "ё": "е", "\u0307": None, "ı":
 
 def folded(word: str) -> str:
     """Two words are the same word if this is equal."""
-    word = word.lower()
+    word = with_narrow_letters(word).lower()
     return word if word.isascii() else unicodedata.normalize("NFC", word).translate(_ALIKE)
 
 

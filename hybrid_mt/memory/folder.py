@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.errors import InputError
 from hybrid_mt.memory.index import Index, linked
 from hybrid_mt.memory.schema import VERSION
@@ -18,6 +19,7 @@ from hybrid_mt.runtime.forking import no_fork
 from hybrid_mt.runtime.manifest import read_manifest
 from hybrid_mt.runtime.output import new_file
 from hybrid_mt.text import TextProcessor, TextSettings
+from hybrid_mt.text.scripts import UNSPACED_LANGUAGES
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +56,11 @@ class MemoryFolder:
         _write_manifest(path, source, target)
 
     def processor(self) -> TextProcessor:
-        return TextProcessor.load(self.path / "source-text")
+        processor = TextProcessor.load(self.path / "source-text")
+        if not processor.segments and base_language(self.source) in UNSPACED_LANGUAGES:
+            advice = "for fuzzy matches, export it to TMX and add that to a new memory"
+            log.warning("%s does not split its sources into words; %s", self.path, advice)
+        return processor
 
     def store(self) -> Store:
         return Store(self.path / _PAIRS, "ro" if self._is_read_only else "rw")

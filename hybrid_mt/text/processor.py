@@ -34,7 +34,7 @@ class TextProcessor:
         self._stored = stored
         self._base_language = base_language(stored.language)
         self._normalise = Normaliser(rules.replacements)
-        self._segments = bool(rules.segmenter)
+        self.segments = bool(rules.segmenter)
         self.lexicon = Lexicon(self._base_language, stored.words)
         self._alphabet = _native.Alphabet(rules.classes, rules.lower, rules.capital)
         self._truecaser = _native.Truecaser(self._alphabet, stored.casing)
@@ -79,7 +79,7 @@ class TextProcessor:
     def normalise(self, prose: str, *, tokenised: bool = False) -> str:
         """The spelling that `tokenise` gives its words."""
         prose = self._normalise(prose, tokenised)
-        return with_usual_widths(prose, tokenised) if self._segments else prose
+        return with_usual_widths(prose, tokenised) if self.segments else prose
 
     def tokenise(self, line: str, *, tokenised: bool = False) -> str:
         """Escaped tokens joined by single spaces. A `tokenised` line is split at spaces only."""
@@ -87,7 +87,7 @@ class TextProcessor:
             return _native.escape_again(self.normalise(line, tokenised=True))
         if not line.isascii():
             line = self._normalise(line, False)
-            if _native.may_be_east_asian(line) and self._segments:
+            if _native.may_be_east_asian(line) and self.segments:
                 line = with_usual_widths(line, False)
                 line = segmented(line, keeps_spaces=self._stored.rules.keeps_spaces)
         return (self._perl or self._tokenizer).tokenise(line)

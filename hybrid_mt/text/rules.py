@@ -16,6 +16,7 @@ Ranges = list[tuple[int, int]]
 _CODE_POINTS = (range(0x20000), range(0xE0000, 0xE1000))
 _JOINERS = "\u200c\u200d"
 _END_OF_IDEOGRAPHS = 0x323B0
+_IN_HEBREW_WORDS = "׳״"
 _HEBREW_POINTS = [chr(c) for c in range(0x591, 0x5C8) if unicodedata.category(chr(c)) == "Mn"]
 
 
@@ -45,7 +46,7 @@ def installed_rules(language: str, *, target: bool) -> Rules:
     is_dotted = language in DOTTED
     return Rules(
         classes={
-            "alphanumeric": _ranges(moses.IsAlnum + marks + unspaced),
+            "alphanumeric": _ranges(moses.IsAlnum + marks + unspaced + _IN_HEBREW_WORDS),
             "letter": _ranges(moses.IsAlpha + marks + unspaced),
             "number": _ranges(moses.IsN),
             "lower_case": _ranges(moses.IsLower),

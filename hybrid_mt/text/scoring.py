@@ -11,10 +11,10 @@ from sacrebleu.metrics.chrf import CHRF
 from sacrebleu.metrics.ter import TER
 
 from hybrid_mt.corpus.languages import base_language
-from hybrid_mt.text.scripts import KANA, PHRASED, UNSPACED_LETTER
+from hybrid_mt.text.scripts import CHINESE, JAPANESE, KANA, PHRASED, UNSPACED_LETTER, WITH_PHRASES
 from hybrid_mt.text.segmenting import segmented
 
-_BY_LANGUAGE = {"zh": "zh", **dict.fromkeys(("ja", "th", "lo", "km", "my"), "char")}
+_BY_LANGUAGE = dict.fromkeys(CHINESE, "zh") | dict.fromkeys(JAPANESE | WITH_PHRASES, "char")
 _USUAL = "13a"
 _SAMPLE_LINES = 1000
 _NOT_CHINESE = re.compile(f"[{KANA}{PHRASED}]")

@@ -16,6 +16,14 @@ PHRASED = (
 )
 UNSPACED = WIDE + PHRASED
 
+
+# By base code, with those that people use in place of the standard ones.
+JAPANESE = frozenset(("ja", "jp", "jpn"))
+CHINESE = frozenset(("zh", "zho", "chi", "cn", "cmn", "yue", "wuu", "nan", "hak", "lzh"))
+KOREAN = frozenset(("ko", "kor"))
+WITH_PHRASES = frozenset(("th", "lo", "km", "my"))
+UNSPACED_LANGUAGES = JAPANESE | CHINESE | WITH_PHRASES
+
 UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 
 # For the scripts that Unicode names otherwise than the standard for their codes does.
@@ -33,6 +41,15 @@ def has_unspaced(text: str) -> bool:
     return not text.isascii() and UNSPACED_LETTER.search(text) is not None
 
 
+def is_written_unspaced(text: str, language: str) -> bool:
+    """An English sentence may hold a Chinese name, and still has its own spaces."""
+    if not has_unspaced(text):
+        return False
+    if language in UNSPACED_LANGUAGES:
+        return True
+    return 3 * len(UNSPACED_LETTER.findall(text)) > sum(map(str.isalpha, text))
+
+
 def is_in_spaced_word(character: str) -> bool:
     """A mark may touch a word of any other script on either side, so that tells nothing."""
     return character.isalnum() and not has_unspaced(character)
@@ -40,6 +57,10 @@ def is_in_spaced_word(character: str) -> bool:
 
 def is_wide(letter: str) -> bool:
     return letter >= _FIRST_WIDE and has_unspaced(letter)
+
+
+def is_hangul(letter: str) -> bool:
+    return "가" <= letter <= "힣"
 
 
 def has_wide(text: str) -> bool:

@@ -21,7 +21,9 @@ _GAP = re.compile(f"{_SOFT_GAP}+")
 _PHRASE_GAP = re.compile(f"(?<=[{PHRASED}]) +(?=[{PHRASED}])")
 _MOST_PHRASES_BY_WORD = 2 / 3  # With more spaces than that, the text was segmented already.
 # A folder, a file or a value. What starts in hiragana is the rest of the sentence.
-_STARTS_PATH_PART, _ENDS_PATH_PART = re.compile(r"[/\\=][^ぁ-ゖ]"), re.compile(r"[/\\.&#\s]|\Z")
+_STARTS_PATH_PART = re.compile(r"[/\\=][^ぁ-ゖ]")
+_ENDS_PATH_PART = re.compile(r"[/\\&#]|\w*\.[a-z]|\s|\Z", re.ASCII)
+_BEFORE_TITLE = "/wiki/", "/item/", "/tag/", "="  # What follows these is in the address.
 _MAY_HOLD_PROTECTED = re.compile(r"[<{/]")
 
 
@@ -57,6 +59,8 @@ def blanked(text: str) -> str:
 
     def blank(run: re.Match[str]) -> str:
         start, end = run.span()
+        if text.endswith(_BEFORE_TITLE, 0, start) and "://" in text and " " not in run[0]:
+            return run[0]
         is_in_path = start and _STARTS_PATH_PART.match(text, start - 1) and " " not in run[0]
         return run[0] if is_in_path and _ENDS_PATH_PART.match(text, end) else "\u3000" * len(run[0])
 

@@ -16,12 +16,16 @@ from hybrid_mt.text.segment import BREAKS, CLOSES, MASK, OPENS, Code, Role, Segm
 Span = tuple[int, int]
 
 _AT_BREAKS = re.compile(rf"(?<!\s)\s*+(?:{BREAKS}\s*+)++|\A\s++(?:{BREAKS}\s*+)*+|(?<!\s)\s++\Z")
-_STOPS = ".!?…؟।॥۔։\u037e"  # The last is Greek's question mark.
+_STOPS = ".!?…؟।॥۔։།"
 _STOPS_WITHOUT_SPACE = "。！？．｡។៕။።፧"
-_MAY_HOLD_SEVERAL = re.compile(rf"[{_STOPS}]\W{{0,3}}\s|[{_STOPS_WITHOUT_SPACE}]|[?!][^\0-\u2fff]")
-# After a quotation, hiragana carries the same sentence on.
-_END_WITHOUT_SPACE = re.compile(
-    rf"(?:(?<=[^\d\s])．|[{_STOPS_WITHOUT_SPACE.replace('．', '')}]|(?<=[\u3041-\u9fff])[?!])"
+_MAY_HOLD_SEVERAL = re.compile(
+    rf"[{_STOPS}]\W{{0,3}}\s|[{_STOPS_WITHOUT_SPACE}]|[?!][^\0-\u2fff]|[ά-ώ][;\u037e]\s"
+)
+# The ends that sentencex misses. After a quotation, hiragana carries the same sentence on.
+_OTHER_END = re.compile(
+    r"(?!។ល។|(?<=។ល)។)"  # Khmer's "and so on".
+    rf"(?:(?<=[^\d\s])．|[{_STOPS_WITHOUT_SPACE.replace('．', '')}]|(?<=[\u3041-\u9fff])[?!]"
+    r"|(?<=[ά-ώ])[;\u037e](?= [Α-Ω])|།(?= [^།]))"  # A Greek question, and Tibetan.
     r"[。！？?!]*+(?:”++(?![ぁ-ゖ、，,])|(?!”))(?P<gap> *+)(?=.)"
 )
 _ORDINAL = re.compile(r"(?<![\w.,])\d\.$")  # As in German, or before an item of a list.
@@ -129,8 +133,8 @@ def _character(code: Code) -> str:
 
 
 def _sentence_gaps(line: str, language: str) -> list[Span]:
-    unspaced = (found.span("gap") for found in _END_WITHOUT_SPACE.finditer(line))
-    return sorted({*_spaced_gaps(line, language), *(() if line.isascii() else unspaced)})
+    others = (found.span("gap") for found in _OTHER_END.finditer(line))
+    return sorted({*_spaced_gaps(line, language), *(() if line.isascii() else others)})
 
 
 def _spaced_gaps(line: str, language: str) -> Iterator[Span]:

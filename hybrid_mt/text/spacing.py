@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hybrid_mt import _native
-from hybrid_mt.text.scripts import has_unspaced
+from hybrid_mt.text.scripts import has_unspaced, is_hangul
 
 _SYMBOLS = frozenset("/\\_|=+*#@~^<>&-–—…([:®™°")
 _JOINING = frozenset("/\\_…")
@@ -30,22 +30,22 @@ class Token(NamedTuple):
 
 
 class SourceSpacing:
-    def __init__(self, tokens: Sequence[Token]) -> None:
+    def __init__(self, tokens: Sequence[Token], is_unspaced: bool = False) -> None:
+        """In a sentence that `is_unspaced`, anything may touch its words, which tells nothing."""
         self._touching: dict[tuple[str, str], bool] = {}
         # For each symbol's occurrences: whether it touches a word on its left, and on its right.
         self._sides = defaultdict[str, list[tuple[bool, bool]]](list)
         edge = Token(" ", -1, -1, False)
         for before, token, after in zip([edge, *tokens], tokens, [*tokens[1:], edge], strict=False):
             left, right = before.end == token.start, token.end == after.start
-            if token.text not in _JOINING and not has_unspaced(token.text):
-                # Anything may touch a word of a script without spaces.
+            if is_unspaced and token.text not in _JOINING and not has_unspaced(token.text):
                 left = left and not has_unspaced(before.text)
                 right = right and not has_unspaced(after.text)
             if token.text in _HIGH_PUNCTUATION and not (after.is_wordlike or after.text == ":"):
                 right = False
             left = left and (right or token.text not in _HIGH_PUNCTUATION)
             pair = before.text, token.text
-            is_mixed = has_unspaced(token.text) and not has_unspaced(before.text)
+            is_mixed = is_unspaced and has_unspaced(token.text) and not has_unspaced(before.text)
             self._touching[pair] = left and not is_mixed and self._touching.get(pair, True)
             if token.text in _SYMBOLS or token.is_protected:
                 sides = left and before.is_wordlike, right and after.is_wordlike
@@ -109,4 +109,4 @@ def _are_parted(first: Token, second: Token) -> bool:
     last, next_one = first.text[-1], second.text[0]
     if _CURRENCY.match(last):
         return next_one.isalpha()
-    return "가" <= last <= "힣" and "가" <= next_one <= "힣"
+    return is_hangul(last) and is_hangul(next_one)

@@ -7,11 +7,18 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from hybrid_mt.text.quotes import is_quote
-from hybrid_mt.text.scripts import KANA, PHRASED, WIDE, has_unspaced, has_wide, is_wide
+from hybrid_mt.text.scripts import (
+    CHINESE,
+    JAPANESE,
+    KANA,
+    PHRASED,
+    WIDE,
+    has_unspaced,
+    has_wide,
+    is_wide,
+)
 from hybrid_mt.text.segment import PAIRED, Code, Part, Role, Segment
 
-_JAPANESE = frozenset(("ja", "jp", "jpn"))
-_CHINESE = frozenset(("zh", "zho", "chi", "cn", "cmn", "yue", "wuu", "nan", "hak", "lzh"))
 _WIDE_FORMS = dict(zip(".,:;?!()", "。，：；？！（）", strict=True))
 _WIDE_MARKS = frozenset("。、，：；？！（）「」『』【】《》・")
 _NARROW_BRACKETS = dict(zip("（）【】《》「」『』", "()[]“”“”‘’", strict=True))
@@ -30,9 +37,9 @@ class Typography:
     @classmethod
     def of(cls, language: str) -> Self:
         """Takes a base code."""
-        if language in _JAPANESE:
+        if language in JAPANESE:
             return cls(_WIDE_FORMS | {",": "、"})
-        return cls(dict(_WIDE_FORMS)) if language in _CHINESE else cls()
+        return cls(dict(_WIDE_FORMS)) if language in CHINESE else cls()
 
     @classmethod
     def learnt(cls, language: str, lines: Sequence[str]) -> Self:
@@ -72,12 +79,18 @@ class Typography:
         """Takes a passage that was cut up, with what stood between its pieces at odd positions."""
         if len(pieces) == 1 or not (self.is_wide or any(has_unspaced(p.text) for p in pieces)):
             return pieces
-        return [self._between(own) if at % 2 else own for at, own in enumerate(pieces)]
+        return [
+            self._between(own, bool(pieces[at + 1].parts)) if at % 2 else own
+            for at, own in enumerate(pieces)
+        ]
 
-    def _between(self, gap: Segment) -> Segment:
+    def _between(self, gap: Segment, goes_on: bool) -> Segment:
         if gap.parts in ((), (" ",), ("\u3000",)):
             return Segment(() if self.is_wide else (" ",))
-        return gap if self.is_wide else Segment.of(map(_narrow_bracket, gap.parts))
+        if self.is_wide:
+            return gap
+        space = " " * (goes_on and gap.text.endswith(tuple("」』）】》")))
+        return Segment.of([*map(_narrow_bracket, gap.parts), space])
 
     def _with_marks(self, cells: list[Part]) -> list[Part]:
         visible = [at for at, own in enumerate(cells) if not _is_hidden(own)]

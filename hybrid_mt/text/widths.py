@@ -7,7 +7,7 @@ _ANY = re.compile("[\uff01-\uff9f]")
 _LETTERS = "[０-９Ａ-Ｚａ-ｚ]"
 _NUMBER = "[０-９]+(?:[，：][０-９]+)+"
 _OTHER_WIDTH = (
-    rf"(?:{_NUMBER}|{_LETTERS}|(?<={_LETTERS})[．／－＿＠](?={_LETTERS}))+％?"
+    rf"(?:{_NUMBER}|{_LETTERS}|(?<={_LETTERS})[．／－＿＠＆＇](?={_LETTERS}))+％?"
     r"|(?<=\d)(?:．(?=\d)|％)|[\uff66-\uff9f]+"
 )
 OTHER_WIDTH = re.compile(_OTHER_WIDTH)
@@ -16,7 +16,7 @@ OTHER_WIDTH = re.compile(_OTHER_WIDTH)
 _MARKS = {
     **{wide: f"{own} " for wide, own in zip("，：；？！）］％", ",:;?!)]%", strict=True)},
     **{wide: f" {own}" for wide, own in zip("（［", "([", strict=True)},
-    **dict(zip("／＋－＝＊．｡､｢｣･", "/+-=*。。、「」・", strict=True)),
+    **dict(zip("／＋－＝＊＃＂．｡､｢｣･", '/+-=*#"。。、「」・', strict=True)),
 }
 _WORD_OR_MARK = re.compile(f"{_OTHER_WIDTH}|[{''.join(_MARKS)}]")
 
@@ -27,6 +27,11 @@ def has_other_width(text: str) -> bool:
 
 def in_usual_width(text: str) -> str:
     return _WORD_OR_MARK.sub(_usual, text)
+
+
+def with_narrow_letters(text: str) -> str:
+    """Its punctuation stays."""
+    return OTHER_WIDTH.sub(lambda own: narrowed(own[0]), text) if has_other_width(text) else text
 
 
 def narrowed(word: str) -> str:

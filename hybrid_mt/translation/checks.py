@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hybrid_mt.text.codes.finder import Languages
 from hybrid_mt.text.negation import knows_negation, polarity_of
+from hybrid_mt.text.rough_negation import seems_negated, seems_negative
 from hybrid_mt.text.scripts import is_in, is_wide, script_of
 from hybrid_mt.text.segment import Segment
 
@@ -25,7 +26,11 @@ _NOT_LATIN = re.compile(r"[^\W\d\0-\u036f\u1e00-\u1eff]+")
 _LEAST_CHARACTERS = 30  # Shorter texts vary too much to judge.
 _LENGTH_RATIO = 2.2
 _SPARE_CHARACTERS = 15  # Translators often spell out a terse label, and seldom shorten one.
-_DENSE = frozenset(("ja", "ko", "zh"))  # One character there does the work of about three.
+# What a kana, a Hangul syllable and a Chinese character say beyond a Latin letter.
+_DENSE = [
+    (re.compile(own), more) for own, more in (("[ぁ-ヿ]", 0.4), ("[가-힣]", 1.5), ("[㐀-鿿]", 2))
+]
+_OTHER_NEGATIONS = "doubtful polarity: the source and the translation differ in their negations"
 
 
 def keeps_polarity(sentence: Translated) -> bool:
@@ -39,22 +44,28 @@ def keeps_polarity(sentence: Translated) -> bool:
 def _polarity(sentence: Translated) -> Iterator[str]:
     source, translation, languages, *_ = sentence
     if not keeps_polarity(sentence):
-        yield "doubtful polarity: the source and the translation differ in their negations"
+        yield _OTHER_NEGATIONS
     elif not knows_negation(*languages):
-        for segment, language in zip((source, translation), languages, strict=True):
-            if knows_negation(language) and polarity_of(segment.prose, language).negators:
-                yield f"doubtful polarity: negation is not checked from {' into '.join(languages)}"
+        negated = list(map(seems_negated, (source.prose, translation.prose), languages))
+        if None in negated and any(negated):
+            yield f"doubtful polarity: negation is not checked from {' into '.join(languages)}"
+        elif any(negated) and not all(
+            map(seems_negative, (source.prose, translation.prose), languages)
+        ):
+            yield _OTHER_NEGATIONS
 
 
 def _length(sentence: Translated) -> Iterator[str]:
-    source, translation, languages, *_ = sentence
-    given, found = (
-        len(segment.prose) * (3 if language in _DENSE else 1)
-        for segment, language in zip((source, translation), languages, strict=True)
-    )
+    given, found = _size(sentence.source.prose), _size(sentence.translation.prose)
     limit = _LENGTH_RATIO * min(given, found) + (_SPARE_CHARACTERS if found > given else 0)
     if max(given, found) >= max(_LEAST_CHARACTERS, limit):
         yield f"odd length: the translation is far {'shorter' if found < given else 'longer'}"
+
+
+def _size(prose: str) -> float:
+    if prose.isascii():
+        return len(prose)
+    return len(prose) + sum(more * len(own.findall(prose)) for own, more in _DENSE)
 
 
 def _script(sentence: Translated) -> Iterator[str]:

@@ -16,6 +16,7 @@ from hybrid_mt.text.codes.tags import find_kept_elements, find_tags
 from hybrid_mt.text.number_words import may_be_spelt
 from hybrid_mt.text.segment import PAIRED, Code, Part, Role, Segment
 from hybrid_mt.text.separators import in_target_style, locale_of
+from hybrid_mt.text.widths import with_narrow_letters
 
 _FINDERS = (
     (find_literals, "`"),
@@ -54,7 +55,7 @@ def replaced(
     The native codes of `translation` must be the very ones of `old`, and all must differ.
     """
     source, target = map(base_language, languages)
-    old, new = (_marked(own, source, target) for own in (old, new))
+    old, new = (_marked(_narrowed(own), source, target) for own in (old, new))
     if spelling(_outline(old)) != spelling(_outline(new)):
         return None
     try:
@@ -165,6 +166,10 @@ def _written(old: _Number, found: str, new: _Number, is_label: bool) -> str:
     if new.converted is None:
         raise _UnsureError
     return new.converted
+
+
+def _narrowed(segment: Segment) -> Segment:
+    return Segment.of(with_narrow_letters(p) if isinstance(p, str) else p for p in segment.parts)
 
 
 def _marked(segment: Segment, source: str, target: str) -> Segment:

@@ -5,6 +5,7 @@ from collections import Counter
 
 from hybrid_mt.corpus.unit import Unit
 from hybrid_mt.formats.po_header import FEW_COUNTS, PLURAL_COUNTS
+from hybrid_mt.text.widths import with_narrow_letters
 
 DIFFERENT_PLACEHOLDERS = "different placeholders: the stored translation does not have the source's"
 _DIFFERENT_NUMBERS = "different numbers: the stored translation does not have the source's"
@@ -59,5 +60,5 @@ def _placeholders(text: str) -> set[object]:
 
 
 def _numbers(text: str) -> Counter[str]:
-    bare = _GROUPING.sub("", _PLACEHOLDER.sub(" ", text))
+    bare = _GROUPING.sub("", _PLACEHOLDER.sub(" ", with_narrow_letters(text)))
     return Counter(own.replace(",", ".") for own in _NUMBER.findall(bare))

@@ -65,6 +65,7 @@ def test_hebrew_prefixes():
     hebrew = TextProcessor.create("he")
     hebrew.learn_words(prefix + stem for prefix, stem in product(prefixes, stems))
     assert hebrew.encode("וְהַסֵּפֶר בבית מלך ולילד") == "ו+ ה+ ספר ב+ בית מלך ו+ ל+ ילד"
+    assert hebrew.encode("ב-VLC ב דו״ח") == "ב+ VLC ב דו״ח"
 
 
 @pytest.mark.parametrize(
@@ -86,8 +87,17 @@ def test_compounds_are_split_at_their_links(language, word, parts):
 @pytest.mark.parametrize(
     ("line", "translation", "warnings"),
     [
-        ("Die Frau hat die Blumenkiste gesehen.", "The woman has seen the flower box.", ()),
-        ("Die Frau hat die Blumen-Kiste gesehen.", "The woman has seen the flower box.", ()),
+        (
+            "Die Frau hat die Blumenkiste gesehen.",
+            "The woman has seen the flower box.",
+            ("guessed word: Blumenkiste was read as Blume Kiste",),
+        ),
+        ("Die Frau hat die Lampe-Kiste gesehen.", "The woman has seen the lamp box.", ()),
+        (
+            "Die Frau Blumenkiste hat die Uhr gesehen.",
+            "The woman Blumenkiste has seen the clock.",
+            ("unknown word: Blumenkiste",),
+        ),
         (
             "Die Frau hat die Kisten gesehen.",
             "The woman has seen the box.",
@@ -123,11 +133,14 @@ def test_a_term_a_match_and_a_draft_come_before_a_guess(system, tmp_path):
         ("en", "Waters", {"water": "Wasser"}, None),  # A name.
         ("de", "Pramipexols", {"Pramipexol": "pramipexol"}, None),
         ("tr", "kapatma", {"kapat": "close"}, None),  # "Do not close".
+        ("tr", "gösterilmesin", {"gösterilmesini": "shown"}, None),
+        ("tr", "Internet", {"internet": "Internet"}, ("internet",)),
+        ("de", "manischen", {"mani": "mania", "schen": "bool"}, None),
         ("fi", "rahatta", {"rahat": "money"}, None),  # "Without money".
         ("xx", "folders", {"folder": "Ordner"}, None),
     ],
 )
 def test_what_is_guessed(language, word, table, expected):
-    lexicon = Lexicon.learnt(language, table, splits=True)
-    guess = Guesser(lexicon, language, lambda own: table.get(own, "")).guess(word, False)
+    lexicon = Lexicon.learnt(language, [*table] * 9, splits=True)
+    guess = Guesser(lexicon, language, lambda own: table.get(own, "")).guess(word, "the")
     assert (guess and guess.tokens) == expected

@@ -83,7 +83,13 @@ def test_a_memory_finds_a_sentence_that_differs_in_a_word(tmp_path):
 
 @pytest.mark.parametrize(
     ("term", "line", "count"),
-    [("京都", "東京都に行く", 0), ("京都", "京都に行く", 1), ("ログ", "ダイアログのログ", 1)],
+    [
+        ("京都", "東京都に行く", 0),
+        ("京都", "京都に行く", 1),
+        ("ログ", "ダイアログのログ", 1),
+        ("ウィンドウ", "ウィンドウサイズ", 1),
+        ("ＣＰＵ", "CPUを開く", 1),
+    ],
 )
 def test_a_term_is_not_found_inside_a_word(term, line, count):
     assert len(Glossary.of({term: "x"}, "ja", "en").demands(Segment((line,))).uses) == count

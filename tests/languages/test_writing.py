@@ -1,5 +1,6 @@
 import pytest
 
+from hybrid_mt import Memory, Translator
 from hybrid_mt.text import TextProcessor, TextSettings
 from hybrid_mt.text.capitals import capitalised, is_all_capitals, upper
 from hybrid_mt.text.codes.accelerators import without_added_accelerator
@@ -54,10 +55,6 @@ def test_a_wrapped_sentence_is_wrapped_between_words():
     assert first + second == "打开窗口，然后打开图像。" and second[:2] in ("然后", "打开")
 
 
-def test_an_optional_plural_is_left_out(labels):
-    assert labels("en", "zh").translate("Open file(s).") == "打开文件。"
-
-
 def test_terms_are_used_in_both_directions(labels):
     assert (
         labels("en", "ja").translate("Open file.", glossary={"file": "電子書類"})
@@ -88,6 +85,11 @@ def test_a_domain_keeps_its_own_habits():
         ("使用--force选项和file_name参数", ["--force", "file_name"]),
         ("3月100個", ["3", "100"]),
         ("打开/home/用户/a.txt文件", ["/home/用户/a.txt"]),
+        (
+            "请访问https://zh.wikipedia.org/wiki/北京大学。",
+            ["https://zh.wikipedia.org/wiki/北京大学"],
+        ),
+        ("请访问https://example.org/了解更多。", ["https://example.org/"]),
         ("运行`ls -l`命令", ["`ls -l`"]),
         ("这是*重要*的", ["*", "*"]),
     ],
@@ -104,6 +106,8 @@ def test_codes_are_found_where_words_touch_them(line, codes):
         ("ja", "雨だ．", "家に帰る．"),
         ("ja", "雨ですか?", "家に帰る。"),
         ("zh", "他说：“下雨了。”", "我们回家。"),
+        ("el", "Τι είναι; ", "Αυτό είναι."),
+        ("km", "ផ្លែ។ល។ ហើយ។", "យើងទៅផ្ទះ។"),
         ("hi", "बारिश हो रही है। ", "हम घर जाते हैं।"),
         ("ur", "بارش ہو رہی ہے۔ ", "ہم گھر جاتے ہیں۔"),
         ("hy", "Անձրև է գալիս։ ", "Մենք տուն ենք գնում։"),
@@ -116,6 +120,42 @@ def test_codes_are_found_where_words_touch_them(line, codes):
 def test_sentences_end_at_each_scripts_own_stop(language, first, second):
     segment = with_codes(Segment((first + second,)), (language, "en"))
     assert [own.text for own in split_sentences(segment, language)[::2]] == [first.strip(), second]
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [
+        *("(~8)", "(_1)", "報告書.docx", "太郎@example.com"),
+        *("https://ja.wikipedia.org/wiki/あいさつ", "https://example.com/2020年/report.html"),
+        "C:\\Users\\太郎\\data2020年度.xlsx",
+    ],
+)
+def test_east_asian_rules_leave_a_european_sentence_alone(system, kept):
+    found = Translator(system).translate(f"Die alte Katze hat die kleine Kiste {kept} gesehen.")
+    assert f" {kept}" in found
+
+
+def test_a_stored_translation_takes_a_full_width_number(labels, tmp_path):
+    with Memory.create(tmp_path / "memory", "ja", "en") as memory:
+        memory.add("古い画像を25個削除", "Delete 25 old images")
+        found = labels("ja", "en").explain("古い画像を３７個削除", memory=memory)
+    assert (found.action, found.translation) == ("replaced", "Delete 37 old images")
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "language", "kinds"),
+    [
+        ("ファイルを開けません。", "Open files.", "ja", ["doubtful polarity"]),
+        ("ファイルを開けません。", "Cannot open the file.", "ja", []),
+        ("无法打开文件", "Unable to open the file", "zh", []),
+        ("فلا تذهب.", "So go.", "ar", ["doubtful polarity"]),
+        ("اذهب.", "Do not go.", "ar", ["doubtful polarity"]),
+        ("フォルダーのメタデータ", "Folder metadata", "ja", []),
+    ],
+)
+def test_checks_suit_the_script(source, translation, language, kinds):
+    sentence = Translated(Segment((source,)), Segment((translation,)), (language, "en"), True)
+    assert [own.partition(":")[0] for check in CHECKS for own in check(sentence)] == kinds
 
 
 def test_casing_follows_the_language():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hybrid_mt.text.codes.finder import Found, Languages
-from hybrid_mt.text.scripts import has_caseless
+from hybrid_mt.text.scripts import CHINESE, JAPANESE, KOREAN, has_caseless, is_hangul, is_wide
 from hybrid_mt.text.segment import BREAKS, OPENS, Code, Part, Role, Segment
 
 # Inside a word only before a small letter, so AT&T has none.
@@ -13,14 +13,14 @@ _ACCELERATOR = re.compile(
     rf"(?<![^\s({OPENS}{BREAKS}-])(?:|[A-Z][a-z]*(?=.[a-z])|[a-z]+(?=&[a-z]))([_&])([^\W\d_])(?!\w*[;_])"
 )
 # Chinese, Japanese and Korean add the letter, since no key types their own.
-_ADDED = re.compile(r" ?[(（]([_&~])([A-Za-z0-9])[)）]")
-_ADDING = frozenset(("ja", "ko", "zh"))
+_ADDED = re.compile(r" ?[(（](_(?=[a-z])|[_&](?=\d)|[_&~](?=[A-Z]))(\w)[)）](?! ?[^\W\d_])")
+_ADDING = JAPANESE | CHINESE | KOREAN
 _LONGEST_LABEL = 80
 _LETTER = re.compile(r"[^\W\d_]")
 
 
-def find_accelerator(text: str, _: Languages) -> Iterator[Found]:
-    if found := _ADDED.search(text):
+def find_accelerator(text: str, languages: Languages) -> Iterator[Found]:
+    if (found := _ADDED.search(text)) and (languages[0] in _ADDING or _is_east_asian(text)):
         yield Found(*found.span(), Role.ACCELERATOR, found[2])
     elif len(text) <= _LONGEST_LABEL and (found := _ACCELERATOR.search(text)):
         is_label = (
@@ -33,8 +33,12 @@ def find_accelerator(text: str, _: Languages) -> Iterator[Found]:
 
 def without_added_accelerator(source: str, target: str) -> tuple[str, str]:
     """A pair to learn from. A letter in brackets translates nothing, so both sides lose theirs."""
-    found = None if source.isascii() and target.isascii() else _ADDED.search(source + target)
-    if not found:
+    found = (
+        _ADDED.search(f"{source}\n{target}")
+        if "(" in source + target or "（" in source + target
+        else None
+    )
+    if not found or not (_is_east_asian(source) or _is_east_asian(target)):
         return source, target
     sign = re.compile(rf"{found[1]}(?=(?i:{found[2]}))|{found[1]}(?=\w)(?!.*{found[1]})")
     source, target = (
@@ -49,10 +53,13 @@ def with_accelerator(translation: Segment, mark: Code, language: str) -> Segment
     parts: list[Part] = list(translation.parts)
     if added := _ADDED.fullmatch(mark.text):
         mark = replace(mark, text=added[1])
-    if language in _ADDING and mark.look.isascii() and has_caseless(translation.text):
+    is_added = (
+        has_caseless(translation.text) if language in _ADDING else _is_east_asian(translation.text)
+    )
+    if is_added and mark.look.isascii():
         last = parts.pop() if isinstance(parts[-1], str) else ""
         assert isinstance(last, str)
-        label = last.rstrip(".…:：。 ")
+        label = last.rstrip(".…:：。?？!！ ")
         mark = replace(mark, text=f"({mark.text}{mark.look.upper()})")
         return Segment.of([*parts, label, mark, last[len(label) :]])
     initial = [re.compile(rf"\b{mark.look}", re.I)] if added else []
@@ -62,3 +69,11 @@ def with_accelerator(translation: Segment, mark: Code, language: str) -> Segment
                 parts[number : number + 1] = part[: found.start()], mark, part[found.start() :]
                 return Segment.of(parts)
     return Segment.of([mark, *parts])
+
+
+def _is_east_asian(text: str) -> bool:
+    """Whether a third of its letters are Chinese, Japanese or Korean."""
+    if text.isascii():
+        return False
+    count = sum(is_wide(own) or is_hangul(own) for own in text)
+    return count > 0 and 3 * count >= sum(map(str.isalpha, text))

@@ -12,8 +12,6 @@ from hybrid_mt.text.widths import OTHER_WIDTH, has_other_width, narrowed
 ESCAPED_QUOTES = ("&quot;", "&#34;", '\\"')  # They are paired with the other quotation marks.
 
 _REFERENCE = re.compile(r"&(?:[A-Za-z]\w{1,31}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
-_WITHOUT_PLURALS = frozenset(("ja", "km", "ko", "lo", "my", "th", "zh"))
-_OPTIONAL_PLURAL = re.compile(r"(?<=[a-z]{3})\(e?s\)")
 _DOUBLED = re.compile(r"(?<=\w)''(?=\w)")
 # Soft hyphen, word joiner, byte-order mark. A zero-width space parts words from Thai onwards.
 _IGNORED = r"[\xad\u2060\ufeff]|(?<![\u0e00-\u1fff])\u200b"
@@ -47,12 +45,6 @@ def find_other_widths(text: str, _: Languages) -> Iterator[Found]:
     """Full-width digits and Latin letters, and half-width kana, are read as the usual ones."""
     for found in OTHER_WIDTH.finditer(text) if has_other_width(text) else ():
         yield Found(*found.span(), None, narrowed(found[0]))
-
-
-def find_optional_plurals(text: str, languages: Languages) -> Iterator[Found]:
-    """The (s) of "file(s)" has no translation in a language without plurals."""
-    if languages[1] in _WITHOUT_PLURALS:
-        yield from (Found(*own.span(), None) for own in _OPTIONAL_PLURAL.finditer(text))
 
 
 def find_invisible(text: str, _: Languages) -> Iterator[Found]:

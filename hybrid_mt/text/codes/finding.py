@@ -7,7 +7,6 @@ from hybrid_mt.text.codes.accelerators import find_accelerator
 from hybrid_mt.text.codes.characters import (
     find_doubled_apostrophes,
     find_invisible,
-    find_optional_plurals,
     find_other_widths,
     find_references,
 )
@@ -16,7 +15,7 @@ from hybrid_mt.text.codes.finder import Finder, Languages, Marking
 from hybrid_mt.text.codes.layout import find_layout
 from hybrid_mt.text.codes.markdown import find_definitions, find_emphasis, find_links, find_literals
 from hybrid_mt.text.codes.marks import MARKS, find_marks
-from hybrid_mt.text.codes.names import find_commands, find_names
+from hybrid_mt.text.codes.names import find_commands, find_mixed_names, find_names
 from hybrid_mt.text.codes.numbers import find_bare_units, find_numbers
 from hybrid_mt.text.codes.placeholders import (
     find_other_tags,
@@ -25,7 +24,7 @@ from hybrid_mt.text.codes.placeholders import (
 )
 from hybrid_mt.text.codes.signs import find_signs
 from hybrid_mt.text.codes.tags import find_kept_elements, find_tags
-from hybrid_mt.text.scripts import has_unspaced
+from hybrid_mt.text.scripts import is_written_unspaced
 from hybrid_mt.text.segment import PAIRED, Code, Role, Segment
 from hybrid_mt.text.segmenting import blanked
 
@@ -50,8 +49,8 @@ FOR_TEXT: Finders = (
     (find_doubled_apostrophes, "'"),
     (find_accelerator, "_&~"),
     (find_layout, ""),
+    (find_mixed_names, "."),
     (find_names, ""),
-    (find_optional_plurals, "("),
     (find_emphasis, "*_~`"),
     (find_numbers, ""),
     (find_signs, ""),
@@ -77,7 +76,7 @@ _BY_SPACES = frozenset(
 def with_codes(segment: Segment, languages: Languages, finders: Finders = FOR_TEXT) -> Segment:
     """Adds to the codes that the segment has already. In the result, all pairs nest."""
     marking = Marking(segment)
-    present, is_unspaced = set(marking.text), has_unspaced(marking.text)
+    present, is_unspaced = set(marking.text), is_written_unspaced(marking.text, languages[0])
     for finder, characters in finders:
         if not characters or not present.isdisjoint(characters):
             text = blanked(marking.text) if is_unspaced and finder in _BY_SPACES else marking.text

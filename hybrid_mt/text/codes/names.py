@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hybrid_mt.text.codes.finder import Found, Languages, copied
+from hybrid_mt.text.scripts import has_unspaced, is_written_unspaced
 from hybrid_mt.text.segment import BREAKS, CLOSES, OPENS, STANDING, Role
 
 _STEP = rf"[\w{STANDING}.-]"
@@ -41,6 +42,7 @@ _NAMES = (
 )
 _NAME = re.compile(rf"{'|'.join(_PATHS)}|(?<![\w./-])(?:{'|'.join(_NAMES)})|(?P<escape>\\[nt])")
 _MAY_HOLD_NAME = re.compile(r"[\\/_@#&|=+\[]|\.\w|\w\(|-[-A-Za-z]\b|--|:[\w+]|[A-Z]-?\d")
+_DOTTED_NAME = re.compile(r"(?<![\w.@/\\-])[\w-]++(?:[.@][\w-]++)+")
 _ARGUMENT = r"(?:<[\w-]+>|\[[^\[\]]+\]|--?[a-z][\w-]*)(?:\.\.\.)?"
 _COMMAND = re.compile(
     rf"(?:^|(?<=[Uu]sage: )|(?<=^\$ ))[a-z][\w.-]*(?: [a-z][\w-]*)?(?: {_ARGUMENT}){{2,}}$", re.M
@@ -51,6 +53,14 @@ def find_names(text: str, _: Languages) -> Iterator[Found]:
     if _MAY_HOLD_NAME.search(text):
         for found in _NAME.finditer(text):
             yield copied(text, *found.span(), Role.BREAK if found["escape"] else Role.MOVABLE)
+
+
+def find_mixed_names(text: str, languages: Languages) -> Iterator[Found]:
+    """In a sentence with spaces, 報告書.docx is one name, though the tokenizer would cut it up."""
+    if has_unspaced(text) and not is_written_unspaced(text, languages[0]):
+        for found in _DOTTED_NAME.finditer(text):
+            if has_unspaced(found[0]):
+                yield copied(text, *found.span())
 
 
 def find_commands(text: str, _: Languages) -> Iterator[Found]:

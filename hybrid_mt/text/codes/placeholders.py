@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from hybrid_mt import _native
 from hybrid_mt.text.codes.finder import Found, Languages, copied
+from hybrid_mt.text.scripts import has_unspaced
 from hybrid_mt.text.segment import Role
 
 _RARE = re.compile(
@@ -23,6 +24,7 @@ _OTHER_TAG = re.compile(
     r"|&lt;/?[A-Za-z][\w-]*(?: [\w-]+=(?:(?!&[lg]t;)[^<>]){0,300})? ?/?&gt;"
     r"|\[/?(?:[bius]|url|color|size|quote)(?:=[^\[\]]{1,300})?\](?!\()"
 )
+_REST_OF_ADDRESS = re.compile(r"[\w%./=&#?~+-]*[\w/]")
 _IN_TURN = 1  # As `markup_ties` tells it.
 
 
@@ -39,10 +41,14 @@ def find_rare_placeholders(text: str, _: Languages) -> Iterator[Found]:
 
 def find_placeholders(text: str, _: Languages) -> Iterator[Found]:
     """The tokenizer's protected tokens, which models have seen in training."""
-    pieces, end = _native.split_protected(text, False), 0
+    pieces, end, taken = _native.split_protected(text, False), 0, 0
     for before, token in zip(pieces[::2], pieces[1::2], strict=False):
         start = end + len(before)
         end = start + len(token)
-        if token[0] != "&":
+        if token[0] != "&" and start >= taken:
+            taken = end
+            if "://" in token and token[0].isalpha() and has_unspaced(text[end : end + 1]):
+                # The tokenizer ends an address at Chinese or Japanese letters.
+                taken += len(rest[0]) if (rest := _REST_OF_ADDRESS.match(text, end)) else 0
             in_turn = _native.markup_ties([_native.escape_token(token)]) == [_IN_TURN]
-            yield copied(text, start, end, Role.IN_TURN if in_turn else Role.MOVABLE)
+            yield copied(text, start, taken, Role.IN_TURN if in_turn else Role.MOVABLE)

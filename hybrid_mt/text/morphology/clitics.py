@@ -43,11 +43,16 @@ class Clitics:
                     yield from self._with_pronoun(before, rest)
 
     def detached(self, word: str) -> tuple[str, ...]:
-        """The tokens of clitics that stand alone, or before a number or a Latin word."""
+        """The tokens of a number or a Latin word with clitics, which a hyphen may join to it."""
         written, rest = re.split(r"(?=[\0-\x7f]|\Z)", word, maxsplit=1)
-        if not written or written not in self._prefixes or (not rest and len(written) > 1):
+        # Any other lone letter may be a label, as in "vitamin K".
+        if (
+            not written
+            or not (rest or written == self.slots[0][0])
+            or written not in self._prefixes
+        ):
             return ()
-        return *self._prefixes[written][0], *filter(None, [rest])
+        return *self._prefixes[written][0], *filter(None, [rest.removeprefix("-")])
 
     def likely_stems(self, word: str) -> Iterator[str]:
         """With no counts to go by: those too long to be there by chance."""

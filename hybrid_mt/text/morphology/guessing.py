@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from hybrid_mt.text.capitals import lower
 from hybrid_mt.text.morphology.compounds import LINKS, parts_of
 from hybrid_mt.text.morphology.lexicon import Entry, Lexicon
 from hybrid_mt.text.morphology.stems import stemmer_of
@@ -15,9 +17,11 @@ from hybrid_mt.text.scripts import has_caseless, has_wide
 _CACHED_WORDS = 50_000
 _SHORTEST_STEM, _LONGEST_ENDING = 4, 3
 _LONGEST_ABBREVIATION = 9
-_SURE_HEAD, _SHORTEST_NAME = 6, 5  # A compound that ends in so long a word may start with any.
+_SURE_PART, _RARE = 6, 5  # A rare part with fewer letters is often half of a broken word.
+_SUFFIX = re.compile("(?:i?sch|ig|lich|ung|bar|heit|keit|schaft|ier|i?ert|ll|end)(?:e[mnrs]?)?")
+_TITLES = frozenset("herr herrn frau dr dr. prof prof. professor doktor familie".split())  # noqa: SIM905
 # Stemmers take these endings off, though they negate or mean "without".
-_NEGATING = {"tr": re.compile("m[aeıiuü]|s[ıiuü]z"), "fi": re.compile("tt[aä]")}
+_NEGATING = {"tr": re.compile("(?<=..)(?:m[aeıiuü]|s[ıiuü]z)"), "fi": re.compile("tt[aä]$")}
 _SHORTEST_ARABIC_STEM = 3
 _ARABIC_PERSONS = ("", "ي", "ت", "ن", "ا")
 _ARABIC_ENDINGS = ("", "ة", "ا", "ت", "ي", "ن", "ات", "ون", "ين", "ان", "وا", "نا", "تم", "ية")
@@ -25,7 +29,7 @@ _ARABIC_ENDINGS = ("", "ة", "ا", "ت", "ي", "ن", "ات", "ون", "ين", "ا
 
 class Guess(NamedTuple):
     tokens: tuple[str, ...]
-    is_doubtful: bool  # It is more than a split: a tense, a number or a case may be lost.
+    is_doubtful: bool  # A tense or a case may be lost, or the parts may not mean the whole.
 
 
 class Guesser:
@@ -35,18 +39,28 @@ class Guesser:
         """`translation` gives a token's likeliest, or ""."""
         self._lexicon, self._language = lexicon, language
         self._translation = lru_cache(_CACHED_WORDS)(translation)
-        self.guess = lru_cache(_CACHED_WORDS)(self._guess)
+        self._cached = lru_cache(_CACHED_WORDS)(self._guess)
+
+    def guess(self, word: str, previous: str) -> Guess | None:
+        """`previous` is the word before it, or "" at the start of a sentence."""
+        found = self._cached(word, not previous)
+        if found and previous and word[0].isupper():
+            is_first_name = previous.istitle() and self._translation(previous) == previous
+            return None if is_first_name or previous.lower() in _TITLES else found
+        return found
 
     def applied(self, tokens: str) -> str:
-        guesses = ((self.guess(word, at == 0), word) for at, word in enumerate(tokens.split()))
+        guesses = ((self.guess(word, last), word) for last, word in pairwise(["", *tokens.split()]))
         return " ".join(" ".join(own.tokens) if own else word for own, word in guesses)
 
     def _guess(self, word: str, starts_sentence: bool) -> Guess | None:
         """None for a word that is known, or may be a name, or is like none that is known."""
         if not word.replace("-", "").isalpha() or self._translation(word):
             return None
-        if self._known(lowered := word.lower()):
+        if self._known(lowered := lower(word, self._language)):
             return None
+        if foreign := self._known(word.lower()):  # Turkish text has English words: Internet.
+            return Guess((foreign.form,), False)
         if has_caseless(word):
             return self._of_semitic(word) if self._lexicon.clitics else self._of_caseless(word)
         if "-" in word:
@@ -54,7 +68,7 @@ class Guesser:
         is_noun = None  # Only German's capitals tell that. Other languages' tell a name.
         if word.isupper() and len(word) > _LONGEST_ABBREVIATION:
             pass
-        elif word[1:] != lowered[1:] and word[0] != "İ":
+        elif word[1:] != lowered[1:]:
             return None
         elif self._language == "de" and not starts_sentence:
             is_noun = word[0].isupper()
@@ -78,13 +92,15 @@ class Guesser:
         if len(start) < _SHORTEST_STEM:
             return None
 
-        def kind(form: str) -> tuple[str, bool]:
-            return stem(form), bool(negating and negating.search(form, len(stem(form)) - 1))
+        def may_negate(form: str) -> bool:
+            return bool(negating and negating.search(form, len(stem(form)) - _LONGEST_ENDING))
 
         forms = (
             self._known(own)
             for own in self._lexicon.starting_with(start)
-            if len(own) <= len(word) + _LONGEST_ENDING and kind(own) == kind(word)
+            if len(own) <= len(word) + _LONGEST_ENDING
+            and stem(own) == stem(word)
+            and not (may_negate(own) or may_negate(word))
         )
         return self._closest(word, (own for own in forms if _suits(own, is_noun)))
 
@@ -96,26 +112,29 @@ class Guesser:
         )
 
     def _of_compound(self, word: str, is_noun: bool | None) -> Guess | None:
+        def modifier(part: str) -> Entry | None:
+            entry = self._known(part)
+            return (
+                entry if entry and (len(part) >= _SURE_PART or entry.frequency >= _RARE) else None
+            )
+
         def head(part: str) -> Entry | None:
-            return entry if _suits(entry := self._known(part), is_noun) else None
+            entry = None if _SUFFIX.fullmatch(part) else modifier(part)
+            return entry if _suits(entry, is_noun) else None
 
         def other_head(part: str) -> Entry | None:
-            return self._other_form(part, is_noun) if len(part) >= _SURE_HEAD else None
+            is_word = len(part) >= _SURE_PART and not _SUFFIX.fullmatch(part)
+            return self._other_form(part, is_noun) if is_word else None
 
-        for last in head, other_head:
-            parts = parts_of(word, self._language, self._known, last)
-            if not all(map(self._is_copied, parts)):
-                return Guess(parts, last is other_head)
-        for cut in range(_SHORTEST_NAME, len(word) - _SURE_HEAD + 1) if is_noun else ():
-            if (found := head(word[cut:])) and not self._is_copied(found.form):
-                return Guess((word[:cut], found.form), False)
-        return None
+        splits = (parts_of(word, self._language, modifier, last) for last in (head, other_head))
+        parts = next((own for own in splits if not all(map(self._is_copied, own))), None)
+        return Guess(parts, True) if parts else None
 
     def _of_hyphenated(self, word: str) -> Guess | None:
         if self._language not in LINKS or word[0] == "-":
             return None
         *_, last = parts = [own for own in word.split("-") if own]
-        guesses = [self.guess(own, False) for own in parts]
+        guesses = [self._cached(own, False) for own in parts]
         known = self._known(last.lower())
         if not guesses[-1] and self._is_copied(known.form if known else last):
             return None
@@ -123,7 +142,7 @@ class Guesser:
             own.tokens if own else (part,) for own, part in zip(guesses, parts, strict=True)
         )
         tokens = tuple(token for own in readings for token in own)
-        return Guess(tokens, bool(guesses[-1] and guesses[-1].is_doubtful))
+        return Guess(tokens, any(own and own.is_doubtful for own in guesses))
 
     def _of_semitic(self, word: str) -> Guess | None:
         assert self._lexicon.clitics

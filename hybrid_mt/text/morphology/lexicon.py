@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple, Self
 
+from hybrid_mt.text.capitals import lower
 from hybrid_mt.text.morphology.clitics import CLITICS
 
 _MOST_WORDS = 300_000
@@ -35,16 +36,16 @@ class Lexicon:
         counts = Counter(chain.from_iterable(map(str.split, lines)))
         words = {w: n for w, n in counts.most_common() if w.isalpha()}
         clitics = CLITICS.get(language) if splits else None
-        split = clitics.learnt(words) if clitics else {}
+        split = (
+            clitics.learnt({w: n for w, n in words.items() if w == w.lower()}) if clitics else {}
+        )
         totals, readings = Counter[str](), dict[str, str]()
         for word, count in words.items():
-            if clitics and (detached := clitics.detached(word)):
-                split[word] = detached
-            readings.setdefault(word.lower(), " ".join(split.get(word, [word])))
+            readings.setdefault(lower(word, language), " ".join(split.get(word, [word])))
             for part in split.get(word, [word]):
-                totals[part.lower()] += count
+                totals[lower(part, language)] += count
         # A word that is read as parts has the count 0, unless it is also the stem of others.
-        kept = {own for own, _ in totals.most_common(_MOST_WORDS)} | set(map(str.lower, split))
+        kept = {own for own, _ in totals.most_common(_MOST_WORDS)} | split.keys()
         return cls(
             language,
             "".join(f"{own}\t{totals[own]}\t{readings.get(own, own)}\n" for own in sorted(kept)),
