@@ -32,6 +32,10 @@ _FORMATS = {
     ".xlf": ("xliff", "xliff"),
     ".xliff": ("xliff", "xliff"),
     ".sdlxliff": ("xliff", "xliff"),
+    ".mqxliff": ("xliff", "xliff"),
+    ".mxliff": ("xliff", "xliff"),
+    ".txlf": ("xliff", "xliff"),
+    ".xlif": ("xliff", "xliff"),
     ".po": ("po", "po"),
     ".pot": ("po", "po"),
 }
