@@ -18,6 +18,7 @@ class Filler:
     languages: tuple[str, str]
     translate: Callable[[Sequence[Segment]], Iterable[Draft]]
     has_memory: bool = False  # One that gives exact matches.
+    encoding: str = "utf-8"  # The user's, for a text file that declares none.
 
     def translated(self, segments: Sequence[Segment]) -> list[Draft]:
         """A segment that is repeated is translated once, unless a memory may tell them apart."""

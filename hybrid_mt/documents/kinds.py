@@ -1,0 +1,44 @@
+"""The kinds of file that are translated whole. A new one is one module and one entry here."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from hybrid_mt.documents.filler import Filler
+
+# Takes the file's name and content. Gives the new content, and the number of segments.
+Fill = Callable[[Path, bytes, "Filler"], tuple[bytes, int]]
+
+
+class Kind(NamedTuple):
+    name: str  # For --format. The module has the function fill_NAME.
+    title: str
+    module: str  # In this package. It is imported on first use.
+    suffixes: tuple[str, ...]
+
+    @property
+    def fill(self) -> Fill:
+        fill: Fill = getattr(import_module(f"{__package__}.{self.module}"), f"fill_{self.name}")
+        return fill
+
+
+KINDS = {
+    kind.name: kind
+    for kind in (
+        Kind("html", "HTML", "html", (".html", ".htm", ".xhtml")),
+        Kind("markdown", "Markdown", "markdown", (".md", ".markdown")),
+        Kind("docx", "DOCX", "office.docx", (".docx",)),
+        Kind("pptx", "PPTX", "office.pptx", (".pptx",)),
+        Kind("xlsx", "XLSX", "office.xlsx", (".xlsx",)),
+        Kind("srt", "SRT", "subtitles.srt", (".srt",)),
+        Kind("vtt", "WebVTT", "subtitles.vtt", (".vtt",)),
+        Kind("json", "JSON", "catalogues.json", (".json", ".arb")),
+        Kind("yaml", "YAML", "catalogues.yaml", (".yaml", ".yml")),
+        Kind("android", "Android's XML", "catalogues.android", ()),
+        # The suffixes of these two are in the table of corpus formats.
+        Kind("po", "PO", "po", ()),
+        Kind("xliff", "XLIFF", "xliff", ()),
+    )
+}
