@@ -1,0 +1,33 @@
+"""The steps that all three formats take."""
+
+from collections.abc import Iterator
+
+from hybrid_mt.documents.filler import Filler
+from hybrid_mt.documents.office.languages import Languages
+from hybrid_mt.documents.office.names import name, named
+from hybrid_mt.documents.office.package import Package
+from hybrid_mt.documents.office.passages import Passage, plain_passages, translate
+from hybrid_mt.formats.xml import Element
+
+_PROSE_PROPERTIES = ("title", "subject", "description", "Abstract")
+
+
+def filled(
+    package: Package, found: list[Passage], tagged: list[Element], filler: Filler
+) -> tuple[bytes, int]:
+    """`tagged` has the roots of the parts that may name a language."""
+    found = [*found, *_properties(package)]
+    changed = translate(package.path, found, filler)
+    if changed:
+        changed.update(filter(Languages.of(filler.languages).retag_source, tagged))
+    return package.written(changed), len(found)
+
+
+def _properties(package: Package) -> Iterator[Passage]:
+    """A cover page shows these."""
+    custom = (part for _, kind, part in package.links(package.main) if kind == "customXml")
+    covers = [package.root(part) for part in set(custom) if package.holds(part, b"CoverPageProp")]
+    for root in package.roots("core-properties") + covers:
+        if name(root) in ("coreProperties", "CoverPageProperties"):
+            for element in named(root, *_PROSE_PROPERTIES):
+                yield from plain_passages(element)
