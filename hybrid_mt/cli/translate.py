@@ -2,6 +2,7 @@ import gc
 import json
 import logging
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +11,7 @@ from typer import Option
 
 from hybrid_mt.cli import options
 from hybrid_mt.decoding.config import DEFAULT_POP_LIMIT, MOSES_INI_POP_LIMIT
+from hybrid_mt.documents.kinds import KINDS, TEXT
 from hybrid_mt.errors import InputError
 from hybrid_mt.nmt.settings import DEFAULT_BEAM, Strategy
 
@@ -23,11 +25,27 @@ log = logging.getLogger(__name__)
 def translate(
     system: options.System,
     input_file: Annotated[
-        str, Option("--input", "-i", metavar="FILE", show_default="standard input")
+        str,
+        Option(
+            "--input",
+            "-i",
+            metavar="FILE",
+            show_default="standard input",
+            help="Text, a document, or a folder of documents.",
+        ),
     ] = "-",
     output_file: Annotated[
         str, Option("--output", "-o", metavar="FILE", show_default="standard output")
     ] = "-",
+    format_name: Annotated[
+        str | None,
+        Option(
+            "--format",
+            metavar="NAME",
+            show_default="by the suffix",
+            help=f"The input's kind: {', '.join(KINDS)}.",
+        ),
+    ] = None,
     n_best: Annotated[
         int | None, Option(min=1, metavar="N", help="Print N-best lists in Moses's format.")
     ] = None,
@@ -84,15 +102,19 @@ def translate(
     overwrite: options.Overwrite = False,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Translate text, answering each line with one line.
+    """Translate text, answering each line with one line, or a whole document.
 
+    A document keeps its markup and layout, and a folder gives a folder.
     In a PO or XLIFF file, it fills in the untranslated entries and marks them for review.
     A moses.ini takes and gives tokenised text, as Moses does.
     """
-    from hybrid_mt.corpus.formats import format_name, require_one_language
+    from hybrid_mt.corpus.formats import require_one_language
+    from hybrid_mt.corpus.lines import display_name
     from hybrid_mt.corpus.segments import read_sentences
+    from hybrid_mt.documents.recognising import kind_of, prose_lines, require_suitable_name
     from hybrid_mt.moses.choice import files_of
     from hybrid_mt.runtime.output import open_output, require_new
+    from hybrid_mt.runtime.progress import progress
     from hybrid_mt.translation.tally import WarningTally
     from hybrid_mt.translation.translator import Translator
 
@@ -104,14 +126,17 @@ def translate(
         require_one_language(drafts)
         if str(drafts) == input_file == "-":
             raise InputError("the input and --drafts cannot both be standard input")
-    kind = format_name(input_file)
-    is_catalogue = kind in ("po", "xliff")
-    if not is_catalogue:
-        require_one_language(input_file)
-    if is_catalogue and (explain or n_best):
-        raise InputError.at(input_file, None, "--explain and --n-best need plain text")
-    if is_catalogue and drafts:
-        raise InputError.at(input_file, None, "--drafts needs plain text")
+    is_document = input_file != "-" and Path(input_file).is_dir()
+    if not is_document:
+        kind = kind_of(input_file, encoding, format_name)
+        require_suitable_name(output_file, kind)
+        is_document = kind != TEXT
+    if is_document and (explain or n_best):
+        raise InputError.at(
+            display_name(input_file), None, "--explain and --n-best need plain text"
+        )
+    if is_document and drafts:
+        raise InputError.at(display_name(input_file), None, "--drafts needs plain text")
     inputs = [input_file, *files_of(system), *filter(None, [memory, drafts]), *(glossary or ())]
     require_new(output_file, overwrite, inputs)
     with Translator(
@@ -131,10 +156,14 @@ def translate(
         scheduler=scheduler,
     ) as translator:
         gc.freeze()  # What has been loaded stays, so the collector need not walk it again.
-        if is_catalogue:
-            translator.fill(input_file, output_file, encoding=encoding, overwrite=overwrite)
+        if is_document:
+            translator.fill(
+                input_file, output_file, format=format_name, encoding=encoding, overwrite=overwrite
+            )
             return
-        lines: Iterable[str] = read_sentences(input_file, encoding)
+        lines: Iterable[str] = (read_sentences if format_name else prose_lines)(
+            input_file, encoding
+        )
         is_file = Path("/dev/stdin" if input_file == "-" else input_file).is_file()
         if is_file and translator.prefers_lists:
             lines = list(lines)
@@ -142,13 +171,16 @@ def translate(
         if drafts:
             lines, given = list(lines), list(read_sentences(drafts, encoding, "hyp"))
             if len(lines) != len(given):
-                name = "standard input" if input_file == "-" else input_file
+                name = display_name(input_file)
                 raise InputError.unequal_lines({name: len(lines), str(drafts): len(given)})
         live = output_file == "-" or Path(output_file).is_fifo()
         tally = WarningTally()
-        with open_output(output_file, overwrite) as out:
+        # Answers that appear as they come are their own sign of progress.
+        shown = nullcontext(lambda _: None) if live else progress("Translating", known_length=False)
+        with open_output(output_file, overwrite) as out, shown as report:
             for answer, warnings in _answers(translator, lines, given, explain, n_best):
                 tally.add(warnings)
+                report(tally.total)
                 out.write(answer.encode())
                 if live:
                     out.flush()

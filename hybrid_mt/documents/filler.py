@@ -1,7 +1,7 @@
 """What a file's format needs from a translator."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hybrid_mt.documents.review import Review
@@ -19,11 +19,19 @@ class Filler:
     translate: Callable[[Sequence[Segment]], Iterable[Draft]]
     has_memory: bool = False  # One that gives exact matches.
     encoding: str = "utf-8"  # The user's, for a text file that declares none.
+    # The files of a folder share these.
+    known: dict[Segment, Draft] = field(default_factory=dict)
+    asked: list[int] = field(default_factory=list)  # The number of segments in each call.
 
     def translated(self, segments: Sequence[Segment]) -> list[Draft]:
         """A segment that is repeated is translated once, unless a memory may tell them apart."""
         if not self.has_memory:
             segments = [Segment(own.parts) for own in segments]
-        distinct = list(dict.fromkeys(segments))
-        found = dict(zip(distinct, self.translate(distinct), strict=True))
-        return [found[segment] for segment in segments]
+        self.asked.append(len(segments))
+        new = [own for own in dict.fromkeys(segments) if own not in self.known]
+        self.known.update(zip(new, self.translate(new), strict=True))
+        return [self.known[segment] for segment in segments]
+
+    @property
+    def repeats(self) -> int:
+        return sum(self.asked) - len(self.known)

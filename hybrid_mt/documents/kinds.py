@@ -17,28 +17,34 @@ class Kind(NamedTuple):
     title: str
     module: str  # In this package. It is imported on first use.
     suffixes: tuple[str, ...]
+    is_binary: bool = False
+    is_bilingual: bool = False  # It keeps its sources, and its translations get notes for review.
 
     @property
     def fill(self) -> Fill:
         fill: Fill = getattr(import_module(f"{__package__}.{self.module}"), f"fill_{self.name}")
+        if "encoding" in fill.__annotations__:  # PO's takes it apart from the filler.
+            return lambda path, content, filler: fill(path, content, filler, filler.encoding)  # type: ignore[call-arg]
         return fill
 
 
+TEXT = Kind("text", "plain text", "plain", (".txt",))
 KINDS = {
     kind.name: kind
     for kind in (
         Kind("html", "HTML", "html", (".html", ".htm", ".xhtml")),
         Kind("markdown", "Markdown", "markdown", (".md", ".markdown")),
-        Kind("docx", "DOCX", "office.docx", (".docx",)),
-        Kind("pptx", "PPTX", "office.pptx", (".pptx",)),
-        Kind("xlsx", "XLSX", "office.xlsx", (".xlsx",)),
+        Kind("docx", "DOCX", "office.docx", (".docx",), is_binary=True),
+        Kind("pptx", "PPTX", "office.pptx", (".pptx",), is_binary=True),
+        Kind("xlsx", "XLSX", "office.xlsx", (".xlsx",), is_binary=True),
         Kind("srt", "SRT", "subtitles.srt", (".srt",)),
         Kind("vtt", "WebVTT", "subtitles.vtt", (".vtt",)),
         Kind("json", "JSON", "catalogues.json", (".json", ".arb")),
         Kind("yaml", "YAML", "catalogues.yaml", (".yaml", ".yml")),
         Kind("android", "Android's XML", "catalogues.android", ()),
         # The suffixes of these two are in the table of corpus formats.
-        Kind("po", "PO", "po", ()),
-        Kind("xliff", "XLIFF", "xliff", ()),
+        Kind("po", "PO", "po", (), is_bilingual=True),
+        Kind("xliff", "XLIFF", "xliff", (), is_bilingual=True),
+        TEXT,
     )
 }

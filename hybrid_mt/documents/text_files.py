@@ -44,10 +44,15 @@ class TextFile:
         return InputError.at(self.path, self.text.count("\n", 0, position) + 1, cause)
 
 
+def by_byte_order_mark(content: bytes) -> tuple[bytes, str | None]:
+    """The mark that the content starts with, and the encoding that it stands for."""
+    return next((own for own in _BY_MARK.items() if content.startswith(own[0])), (b"", None))
+
+
 def decoded(path: Path, content: bytes, filler: Filler, declared: str | None = None) -> TextFile:
     """A byte-order mark settles the encoding, or else what the file declares, or else the user."""
-    mark = next((mark for mark in _BY_MARK if content.startswith(mark)), b"")
-    encoding = _BY_MARK.get(mark) or declared or filler.encoding
+    mark, marked = by_byte_order_mark(content)
+    encoding = marked or declared or filler.encoding
     body = content[len(mark) :]
     try:
         text = body.decode(encoding)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 from hybrid_mt import _native
 from hybrid_mt.backends.protocol import Call
 from hybrid_mt.backends.table import backend_of, require_own_options
-from hybrid_mt.corpus.lines import one_line
+from hybrid_mt.corpus.lines import display_name, one_line
 from hybrid_mt.decoding.config import EngineName
 from hybrid_mt.decoding.drafts.draft import NEEDS_SYSTEM
 from hybrid_mt.decoding.translation import Translation
@@ -181,23 +181,30 @@ class Translator:
         catalogue: StrPath,
         out: StrPath,
         *,
+        format: str | None = None,
         encoding: str = "utf-8",
         overwrite: bool = False,
         **options: Unpack[CallOptions],
     ) -> int:
-        """Copies a PO or XLIFF file with its untranslated entries filled in, and counts them."""
-        from hybrid_mt.translation.filling import fill
+        """Copies a document or a folder with its text translated, and counts the texts.
+
+        In a PO or XLIFF file it fills in the untranslated entries. The suffix says what kind a file
+        is, unless `format` does. In a folder, `format` picks the one kind to translate.
+        """
+        from hybrid_mt.translation.filling import Filling
 
         description = self._pipeline.description
         if not description.languages or description.is_tokenised:
-            raise InputError.at(catalogue, None, "filling it needs a system folder, and raw text")
-        call = self._call(None, options | CallOptions(confidence=True))
+            cause = "a document needs a system folder, and raw text"
+            raise InputError.at(display_name(catalogue), None, cause)
+        call = self._call(None, options)
 
-        def answers(segments: Sequence[Segment]) -> Iterator[Answer]:
-            return self._pipeline.answers(segments, call)
+        def answers(segments: Sequence[Segment], with_confidence: bool) -> Iterator[Answer]:
+            return self._pipeline.answers(segments, replace(call, confidence=with_confidence))
 
         recalls = call.memory is not None and call.exact_matches
-        return fill(catalogue, out, description.languages, answers, encoding, overwrite, recalls)
+        filling = Filling(answers, description.languages, recalls, encoding)
+        return filling.run(catalogue, out, format, overwrite)
 
     def close(self) -> None:
         """Ends Moses and any tokenisers, leaves a cluster, and closes a memory given by path."""

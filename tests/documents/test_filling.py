@@ -10,7 +10,8 @@ from lxml import etree
 from hybrid_mt import InputError, Memory, Translator
 from hybrid_mt.corpus.formats import read_corpus
 from hybrid_mt.documents.filler import Draft, Filler
-from hybrid_mt.documents.filling import fill_catalogue
+from hybrid_mt.documents.filling import fill_file
+from hybrid_mt.documents.kinds import KINDS
 from hybrid_mt.documents.review import Origin, Review
 from hybrid_mt.text.segment import Segment
 
@@ -199,7 +200,7 @@ def test_a_translation_that_would_break_the_format_is_not_used(tmp_path):
     content = f'{HEADER}#, c-format\nmsgid "%d percent"\nmsgstr ""\n'.encode()
     (tmp_path / "a.po").write_bytes(content)
     filler = Filler(("en", "fr"), lambda _: [Draft(Segment(("%d %",)), Review(Origin.EXACT, 1))])
-    fill_catalogue(tmp_path / "a.po", tmp_path / "b.po", filler, "utf-8", False)
+    fill_file(tmp_path / "a.po", tmp_path / "b.po", KINDS["po"], filler, False)
     (entry,) = polib.pofile(tmp_path / "b.po")
     assert entry.msgstr == "%d percent"
     assert "confidence 0.00; copy of the source; warning: not translated" in entry.tcomment

@@ -8,7 +8,8 @@ from lxml import etree
 
 from hybrid_mt import Memory, Translator
 from hybrid_mt.documents.filler import Draft, Filler
-from hybrid_mt.documents.filling import fill_catalogue
+from hybrid_mt.documents.filling import fill_file
+from hybrid_mt.documents.kinds import KINDS
 from hybrid_mt.documents.review import Origin, Review
 from hybrid_mt.memory.match import Match
 
@@ -133,7 +134,8 @@ def test_text_in_a_note_stays_text(tmp_path, name):
     review = Review(Origin.ADAPTED, 0.5, (nasty,), Match(nasty, nasty, 0.9, False), 90)
     filler = Filler(("de", "en"), lambda segments: [Draft(own, review) for own in segments])
     (tmp_path / name).write_text(FILES[name])
-    fill_catalogue(tmp_path / name, tmp_path / "out", filler, "utf-8", False)
+    kind = KINDS["po" if name == "a.po" else "xliff"]
+    fill_file(tmp_path / name, tmp_path / "out", kind, filler, False)
     if name == "a.po":
         entries = polib.pofile(tmp_path / "out")
         assert [(own.msgid, own.flags) for own in entries] == [(s, ["fuzzy"]) for s in SOURCES]
