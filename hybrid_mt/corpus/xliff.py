@@ -1,7 +1,7 @@
 """Pairs from and to XLIFF 1.2 and 2."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from hybrid_mt.corpus.frame import Frame
@@ -9,18 +9,17 @@ from hybrid_mt.corpus.languages import direction, fit
 from hybrid_mt.corpus.lines import read_chunks
 from hybrid_mt.corpus.unit import Unit, seconds_of
 from hybrid_mt.errors import InputError
-from hybrid_mt.formats.inline import text_of
 from hybrid_mt.formats.xliff import (
     SEGMENT_MARK,
     UNITS,
     WAITING_STATES,
+    content_of,
     is_copy,
     is_translatable,
-    is_unconfirmed,
     languages_of,
     needs_review,
-    source_of,
 )
+from hybrid_mt.formats.xliff_tools import status_of, without_embedded_files
 from hybrid_mt.formats.xml import (
     NOT_IN_XML,
     XML_DECLARATION,
@@ -56,20 +55,20 @@ class Naming:
         )
 
 
-def with_source(unit: Unit, original: Element) -> Unit:
+def with_source(unit: Unit, original: Element, kept: Collection[str] = ()) -> Unit:
     """`original` is the whole source, or one of the sentences that a tool has cut it into."""
     mark = original.get("mid")
     place = unit.place if mark is None else f"{unit.place}/{mark}"
-    return unit._replace(source=text_of(original), place=place)
+    return unit._replace(source=content_of(original, kept=kept), place=place)
 
 
 def xliff_units(
     path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
 ) -> Iterator[Unit]:
     found, others, naming = False, set[str](), Naming()
-    for unit in read_units(path, read_chunks(path), "xliff", UNITS):
+    for unit in read_units(path, without_embedded_files(read_chunks(path)), "xliff", UNITS):
         named = naming.unit(unit)
-        original, translation = source_of(path, unit), unit.find("{*}target")
+        original, translation = unit.find("{*}source"), unit.find("{*}target")
         codes = languages_of(unit)
         forwards, backwards = fit(codes, source, target), fit(codes, target, source)
         if not forwards and not backwards:
@@ -77,23 +76,19 @@ def xliff_units(
             skipped["in other languages"] += 1
             continue
         found = True
-        if not is_translatable(unit):
+        if original is None:
+            skipped["without a source"] += 1
+        elif not is_translatable(unit):
             skipped["not to be translated"] += 1
-        elif (
-            translation is None
-            or translation.get("state") in WAITING_STATES
-            or is_copy(unit, original, translation)
-        ):
+        elif translation is None:
             skipped["untranslated"] += 1
-        elif needs_review(unit, translation):
-            skipped["needs review"] += 1
         else:
             for given, other in _segments(unit, original, translation):
-                if is_unconfirmed(unit, given.get("mid")):
-                    skipped["not confirmed"] += 1
+                if reason := _reason_to_skip(unit, given, other, translation):
+                    skipped[reason] += 1
                     continue
                 own = with_source(named, given)
-                sides = own.source, "" if other is None else text_of(other)
+                sides = own.source, "" if other is None else content_of(other)
                 first, second = sides[::-1] if backwards > forwards else sides
                 yield own._replace(source=first, target=second)
     if others and not found:
@@ -131,6 +126,16 @@ def xliff_2_frame(source: str, target: str) -> Frame:
         )
 
     return Frame(head, unit, "</file>\n</xliff>\n", NOT_IN_XML)
+
+
+def _reason_to_skip(
+    unit: Element, given: Element, other: Element | None, target: Element
+) -> str | None:
+    if status := status_of(unit, given.get("mid")):
+        return None if status.is_confirmed else "not confirmed"
+    if target.get("state") in WAITING_STATES or (other is not None and is_copy(unit, given, other)):
+        return "untranslated"
+    return "needs review" if needs_review(unit, target) else None
 
 
 def _segments(

@@ -1,20 +1,21 @@
 """Filling in a PO file, line by line."""
 
-import codecs
 import logging
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 
 from hybrid_mt.corpus.languages import fit, other_direction
-from hybrid_mt.corpus.po import read_catalogue
 from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.po_plurals import PluralForm, PluralForms
 from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, EXACT_MATCHES, weakest
+from hybrid_mt.documents.text_files import decoded
 from hybrid_mt.errors import InputError
-from hybrid_mt.formats.po import Entry
+from hybrid_mt.formats.po import Entry, parse_entries
 from hybrid_mt.formats.po_editing import Filled, filled_text, in_utf8
 from hybrid_mt.formats.po_header import (
     Header,
+    declared_charset,
     declaring_plural_forms,
     declaring_utf8,
     usual_plural_forms,
@@ -26,8 +27,11 @@ log = logging.getLogger(__name__)
 _SAME_FORMS = "same plural forms: the system may not know how these words change with the count"
 
 
-def fill_po(path: Path, content: bytes, filler: Filler, encoding: str) -> tuple[bytes, int]:
-    header, entries, declared = read_catalogue(path, encoding)
+def fill_po(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
+    declared = declared_charset(path, (line.decode("latin-1") for line in BytesIO(content)))
+    file = decoded(path, content, filler, declared)
+    entries = list(parse_entries(path, file.text.split("\n"), declared or filler.encoding))
+    header = Header.among(entries)
     if not fit(header.languages, *filler.languages):
         raise InputError.at(path, None, other_direction(header.languages, filler.languages))
     gaps = list(filter(_is_untranslated, entries))
@@ -42,8 +46,7 @@ def fill_po(path: Path, content: bytes, filler: Filler, encoding: str) -> tuple[
     ]
     if doubtful := sum(_SAME_FORMS in own.comments[0] for own in filled):
         log.info("%s: %s entries have the warning %s", path, f"{doubtful:,}", _SAME_FORMS)
-    charset = _with_byte_order(declared or encoding, content)
-    original = content.decode(charset)
+    charset, original = file.encoding, file.text
 
     def edited(text: str) -> str:
         text = filled_text(text, filled, AUTHOR)
@@ -53,7 +56,7 @@ def fill_po(path: Path, content: bytes, filler: Filler, encoding: str) -> tuple[
     if gaps and not declared and charset == "utf-8":
         text = declaring_utf8(text)  # A template says CHARSET.
     try:
-        return text.encode(charset), len(gaps)
+        return file.mark + text.encode(charset), len(gaps)
     except UnicodeEncodeError:
         log.warning("%s: %s cannot hold the translations, so the output is UTF-8", path, charset)
         return edited(in_utf8(original, entries)).encode(), len(gaps)
@@ -61,14 +64,6 @@ def fill_po(path: Path, content: bytes, filler: Filler, encoding: str) -> tuple[
 
 def _is_untranslated(entry: Entry) -> bool:
     return bool(entry.source) and not entry.obsolete and not any(entry.translations.values())
-
-
-def _with_byte_order(charset: str, content: bytes) -> str:
-    """A codec that leaves any byte-order mark in the text."""
-    name = codecs.lookup(charset).name.removesuffix("-sig")
-    if name in ("utf-16", "utf-32"):
-        return f"{name}-le" if content.startswith(codecs.BOM_LE) else f"{name}-be"
-    return name
 
 
 def _filled(entry: Entry, drafts: list[tuple[PluralForm, Draft]], size: int | None) -> Filled:

@@ -1,5 +1,6 @@
 """Filling in an XLIFF file, of version 1.2 or 2."""
 
+import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,26 +9,27 @@ from typing import NamedTuple
 from hybrid_mt.corpus.languages import fit, other_direction
 from hybrid_mt.corpus.xliff import Naming, with_source
 from hybrid_mt.documents.filler import Draft, Filler
-from hybrid_mt.documents.inline import as_xml, segment_of
+from hybrid_mt.documents.inline import as_xml, segment_of, without_codes_outside
 from hybrid_mt.documents.review import EXACT_MATCHES, weakest
+from hybrid_mt.documents.xliff_gaps import gaps_in, needs_match, source_marks
 from hybrid_mt.documents.xliff_notes import annotate_version_1, annotate_version_2
 from hybrid_mt.errors import InputError
 from hybrid_mt.formats.xliff import (
-    DONE_STATES,
     NEEDS_REVIEW,
-    SEGMENT_MARK,
     SUB_STATE,
     UNITS,
-    is_copy,
-    is_translatable,
+    kept_spans,
     languages_of,
-    source_of,
-    trados_segment,
     words_of,
 )
+from hybrid_mt.formats.xliff_tools import status_of, without_embedded_files
 from hybrid_mt.formats.xml import Element, name_of, require_root
 from hybrid_mt.formats.xml_source import XmlSource, with_attributes
 from hybrid_mt.text.segment import Segment
+
+log = logging.getLogger(__name__)
+
+_CHUNK_BYTES = 1 << 16
 
 
 class _Gap(NamedTuple):
@@ -38,27 +40,14 @@ class _Gap(NamedTuple):
 
 
 def fill_xliff(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
-    languages = filler.languages
-    document = XmlSource(path, content)
+    chunks = (content[at : at + _CHUNK_BYTES] for at in range(0, len(content), _CHUNK_BYTES))
+    document = XmlSource(path, content, b"".join(without_embedded_files(chunks)))
     require_root(path, document.root, "xliff")
-    units = list(document.root.iter(*(f"{{*}}{name}" for name in UNITS)))
-    ours = [unit for unit in units if fit(languages_of(unit), *languages)]
-    if units and not ours:
-        raise InputError.at(path, None, other_direction(languages_of(units[0]), languages))
-    naming = Naming()
-    entries = {unit: naming.unit(unit) for unit in units}
-    gaps = [
-        _Gap(unit, source, target, segment_of(document, source, with_source(entries[unit], source)))
-        for unit in ours
-        if _is_open(unit)
-        for source, target in _gaps(path, unit)
-        if not _needs_match(unit, source)
-        or (filler.has_memory and (len(source) or words_of(source)))
-    ]
+    gaps = list(_gaps(path, document, filler))
     drafts = filler.translated([gap.segment for gap in gaps])
     by_unit: dict[Element, list[tuple[_Gap, Draft]]] = {}
     for gap, draft in zip(gaps, drafts, strict=True):
-        if _needs_match(gap.unit, gap.original) and draft.review.origin not in EXACT_MATCHES:
+        if needs_match(gap.unit, gap.original) and draft.review.origin not in EXACT_MATCHES:
             continue
         unit = gap.unit.getparent() if name_of(gap.unit) == "segment" else gap.unit
         by_unit.setdefault(gap.unit if unit is None else unit, []).append((gap, draft))
@@ -68,55 +57,61 @@ def fill_xliff(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
         )
     if by_unit and document.root.get("srcLang") and not document.root.get("trgLang"):
         # Version 2 requires it of a file with targets.
-        document.set_attributes(document.root, {"trgLang": re.sub(r"\W|_", "-", languages[1])})
+        language = re.sub(r"\W|_", "-", filler.languages[1])
+        document.set_attributes(document.root, {"trgLang": language})
     return document.edited(), sum(map(len, by_unit.values()))
 
 
-def _is_open(unit: Element) -> bool:
-    is_done = _state(unit) in DONE_STATES and _state(unit) != "translated"
-    return is_translatable(unit) and unit.get("approved") != "yes" and not is_done
-
-
-def _needs_match(unit: Element, source: Element) -> bool:
-    """Only the memory fills a source with no words, or a target that may be empty on purpose."""
-    return not words_of(source) or _state(unit) == "translated"
-
-
-def _state(unit: Element) -> str | None:
-    target = unit.find("{*}target")
-    return unit.get("state") or (None if target is None else target.get("state"))
-
-
-def _gaps(path: Path, unit: Element) -> Iterator[tuple[Element, Element | None]]:
-    original, target = source_of(path, unit), unit.find("{*}target")
-    places = [(original, target)]
-    if (segmented := unit.find("{*}seg-source")) is not None:
-        sources = {own.get("mid"): own for own in segmented.iterfind(f".//{SEGMENT_MARK}")}
-        marks = [] if target is None else target.findall(f".//{SEGMENT_MARK}")
-        places = [(sources[own.get("mid")], own) for own in marks if own.get("mid") in sources]
-        places = places or [(segmented, target)]
-    is_ours = unit.get("subState") == SUB_STATE
-    for source, own in places:
-        is_empty = own is None or not (words_of(own) or len(own))
-        # A translation of ours may be the same as its source.
-        is_copied = own is not None and is_copy(unit, source, own) and not is_ours
-        trados = trados_segment(unit, source.get("mid"))
-        is_locked = trados is not None and trados.get("locked") == "true"
-        if (is_empty or is_copied) and not is_locked:
-            yield source, own
+def _gaps(path: Path, document: XmlSource, filler: Filler) -> Iterator[_Gap]:
+    units = list(document.root.iter(*(f"{{*}}{name}" for name in UNITS)))
+    ours = {unit for unit in units if fit(languages_of(unit), *filler.languages)}
+    if units and not ours:
+        raise InputError.at(path, None, other_direction(languages_of(units[0]), filler.languages))
+    naming, spans, sourceless = Naming(), kept_spans(document.root), 0
+    for unit in units:
+        named = naming.unit(unit)
+        if (original := unit.find("{*}source")) is None:
+            sourceless += 1
+            continue
+        for source, target in gaps_in(unit, original) if unit in ours else ():
+            may_match = filler.has_memory and (len(source) or words_of(source))
+            if may_match or not needs_match(unit, source):
+                kept = spans.get(source, ())
+                segment = segment_of(document, source, with_source(named, source, kept), kept)
+                yield _Gap(unit, source, target, segment)
+    if sourceless:
+        log.warning("%s: skipped units without a source: %s", path, f"{sourceless:,}")
 
 
 def _fill_version_1(document: XmlSource, unit: Element, filled: list[tuple[_Gap, Draft]]) -> None:
     reviews = {gap.original.get("mid"): draft.review for gap, draft in filled}
     origin = weakest(list(reviews.values())).origin
     state = {"state": NEEDS_REVIEW, "state-qualifier": origin.value.state_qualifier}
-    for gap, draft in filled:
-        if gap.translation is not None and name_of(gap.translation) == "mrk":
-            document.set_attributes(next(gap.translation.iterancestors("{*}target")), state)
-            _write_target(document, gap, draft, {})
-        else:
-            _write_target(document, gap, draft, state)
+    marks, target = source_marks(unit), unit.find("{*}target")
+    if any(status_of(unit, own.get("mid")) for own in marks if own.get("mid") not in reviews):
+        state = {}  # It would speak for the unit's other segments too.
+    first, draft = filled[0]
+    if not marks:
+        _write(document, first.original, target, _as_xml(first, draft), state)
+    elif target is None or first.translation is None:
+        segmented = next(marks[0].iterancestors("{*}seg-source"))
+        _write(document, segmented, target, _marked(document, segmented, marks, filled), state)
+    else:
+        document.set_attributes(target, state)
+        for gap, draft in filled:
+            moved = without_codes_outside(draft.segment, gap.segment, unit)
+            text = as_xml(moved, gap.segment, gap.original)
+            _write(document, gap.original, gap.translation, text, {})
     annotate_version_1(document, unit, reviews)
+
+
+def _marked(
+    document: XmlSource, segmented: Element, marks: list[Element], filled: list[tuple[_Gap, Draft]]
+) -> str:
+    """A new target, cut into sentences as its source is. Those with no words are copied."""
+    texts = {mark: "" for mark in marks if words_of(mark)}
+    texts |= {gap.original: _as_xml(gap, draft) for gap, draft in filled}
+    return document.inside(segmented, texts)
 
 
 def _fill_version_2(document: XmlSource, unit: Element, filled: list[tuple[_Gap, Draft]]) -> None:
@@ -124,17 +119,23 @@ def _fill_version_2(document: XmlSource, unit: Element, filled: list[tuple[_Gap,
     for gap, draft in filled:
         name = {"id": names[gap.unit]} if gap.unit in names else {}
         document.set_attributes(gap.unit, name | {"state": "initial", "subState": SUB_STATE})
-        _write_target(document, gap, draft, {})
+        _write(document, gap.original, gap.translation, _as_xml(gap, draft), {})
 
 
-def _write_target(document: XmlSource, gap: _Gap, draft: Draft, state: dict[str, str]) -> None:
-    text = as_xml(draft.segment, gap.segment, gap.original.prefix)
-    if gap.translation is None:
-        opening, closing = document.tags(gap.original)
+def _as_xml(gap: _Gap, draft: Draft) -> str:
+    return as_xml(draft.segment, gap.segment, gap.original)
+
+
+def _write(
+    document: XmlSource, source: Element, target: Element | None, text: str, state: dict[str, str]
+) -> None:
+    if target is None:
+        opening, closing = document.tags(source)
         name = re.sub("(seg-)?source$", "target", closing[2:-1].strip())
         space = "".join(re.findall(r"""\sxml:space\s*=\s*["']\w+["']""", opening))
         opening = with_attributes(f"<{name}{space}>", state)
-        document.insert_after(gap.original, f"{opening}{text}</{name}>")
+        segmented = next(source.itersiblings("{*}seg-source"), source)
+        document.insert_after(segmented, f"{opening}{text}</{name}>")
     else:
-        opening, closing = document.tags(gap.translation)
-        document.replace(gap.translation, with_attributes(opening, state) + text + closing)
+        opening, closing = document.tags(target)
+        document.replace(target, with_attributes(opening, state) + text + closing)

@@ -6,7 +6,7 @@ from xml.sax.saxutils import quoteattr
 
 from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, Review
 from hybrid_mt.formats.inline import prose_as_xml
-from hybrid_mt.formats.xliff import trados_segment
+from hybrid_mt.formats.xliff_tools import MEMOQ, PHRASE, trados_segment
 from hybrid_mt.formats.xml import Element, xml_attributes
 from hybrid_mt.formats.xml_source import XmlSource
 from hybrid_mt.memory.match import Match
@@ -33,12 +33,7 @@ def annotate_version_1(
             about = {} if mid is None else {"mid": mid}
             about |= {"match-quality": f"{review.percent}%", "origin": AUTHOR}
             document.insert_after(last, _element(unit, "alt-trans", about, _pair(unit, match)))
-        if (segment := trados_segment(unit, mid)) is not None:
-            state = {"conf": "Draft", "origin": review.origin.value.in_trados}
-            # Trados would show a machine translation with a percentage as a fuzzy match.
-            percent = 0 if review.origin in BY_MACHINE else review.percent
-            state |= {"origin-system": AUTHOR, "percent": str(percent)}
-            document.set_attributes(segment, state)
+        _mark_as_draft(document, unit, mid, review)
 
 
 def annotate_version_2(
@@ -87,6 +82,25 @@ def annotate_version_2(
     update(unit.find(f"{{{_MATCHES}}}matches"), matches, all_matches)
     update(unit.find("{*}notes"), notes, _element(unit, "notes", {}, "".join(notes)))
     return names
+
+
+def _mark_as_draft(document: XmlSource, unit: Element, mid: str | None, review: Review) -> None:
+    """Trados, memoQ and Phrase read only their own states."""
+    is_machine, origin = review.origin in BY_MACHINE, review.origin.value.in_trados
+    # They would show a machine translation with a percentage as a fuzzy match.
+    percent = 0 if is_machine else review.percent
+    prefixes = {namespace: prefix for prefix, namespace in unit.nsmap.items() if prefix}
+    if (segment := trados_segment(unit, mid)) is not None:
+        state = {"conf": "Draft", "origin": origin, "origin-system": AUTHOR}
+        document.set_attributes(segment, state | {"percent": str(percent)})
+    elif prefix := prefixes.get(MEMOQ):
+        state = {f"{prefix}:status": "MachineTranslated" if is_machine else "PreTranslated"}
+        if percent or unit.get(f"{{{MEMOQ}}}percent"):
+            state[f"{prefix}:percent"] = str(percent)
+        document.set_attributes(unit, state)
+    elif prefix := prefixes.get(PHRASE):
+        state = {f"{prefix}:trans-origin": origin, f"{prefix}:score": str(percent / 100)}
+        document.set_attributes(unit, state)
 
 
 def _standard_children(unit: Element) -> list[Element]:

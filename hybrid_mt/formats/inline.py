@@ -1,7 +1,8 @@
 """The content of a TMX or XLIFF segment: its text, and its inline elements as codes."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import count, groupby
 from typing import Literal, NamedTuple, Protocol
 
@@ -21,7 +22,8 @@ CHARACTER = "x-hybrid-mt-character"  # The type of a TMX <ph> that does the work
 
 _AROUND_WORDS = ("g", "pc", "mrk", "hi")
 _NATIVE = ("bpt", "ept", "it", "ph", "ut")  # Their text is code from the original file.
-_TRACKED = {"x-sdl-added": True, "x-sdl-deleted": False}  # Whether a change's words stay.
+# Whether the words of a tracked change stay, in Trados and in memoQ.
+_TRACKED = {"x-sdl-added": True, "x-sdl-deleted": False, "ins": True, "del": False}
 _ANGULAR_HALF = re.compile(r"(START|CLOSE)_(.+?)(?:_\d+)?")
 _CONTROL = re.compile("0*(?:1?[0-9a-f]|fff[ef])", re.I)
 
@@ -72,13 +74,17 @@ class _Portable:
 PORTABLE = _Portable()
 
 
-def text_of(element: Element, writer: Writer = PORTABLE) -> Text:
-    if not len(element):
+def text_of(element: Element, writer: Writer = PORTABLE, kept: Collection[str] = ()) -> Text:
+    """`kept` has the ids of the spans of <sm translate="no"/> that began in earlier segments."""
+    if not len(element) and not kept:
         return element.text or ""
-    parts = list(_Reader(writer).parts(element))
-    closed = {own.pair for own in parts if isinstance(own, Inline) and own.half == "closing"}
+    reader = _Reader(writer)
+    parts = list(reader.parts(element))
+    if kept or reader.kept:
+        parts = list(_with_spans_whole(parts, set(kept), reader.kept))
+    halves = Counter(own.pair for own in codes_of(parts))
     return joined(
-        own if isinstance(own, str) or own.pair in closed else own._replace(pair=None)
+        own if isinstance(own, str) or halves[own.pair] > 1 else own._replace(pair=None)
         for own in parts
     )
 
@@ -153,11 +159,41 @@ def _ends_pair(code: Inline) -> bool:
     return code.half == "closing" and code.pair is not None
 
 
+def _with_spans_whole(parts: list[Part], unended: set[str], kept: set[str]) -> Iterator[Part]:
+    """Each span that is not to be translated, from its <sm> to its <em>, becomes one code."""
+    span: list[Part] = []
+    for part in filter(None, parts):
+        if isinstance(part, Inline) and part.name == "sm" and part.identity in kept:
+            unended.add(part.identity)
+        if not unended:
+            yield part
+            continue
+        span.append(part)
+        if isinstance(part, Inline) and part.name == "em":
+            unended.discard(part.identity)
+        if not unended:
+            yield _as_one(span)
+            span = []
+    if span:
+        yield _as_one(span)._replace(half="closing")
+
+
+def _as_one(span: list[Part]) -> Inline:
+    codes = codes_of(span)
+    halves = Counter(code.pair for code in codes if code.half)
+    markup = "".join(prose_as_xml(own) if isinstance(own, str) else own.markup for own in span)
+    words = "".join(own if isinstance(own, str) else own.words for own in span)
+    # With half of a pair in it, it must stay in its place as that half would.
+    half: Literal["closing", ""] = "closing" if None in halves or 1 in halves.values() else ""
+    return Inline(markup, "sm", half, None, codes[0].identity if codes else "", words=words)
+
+
 class _Reader:
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
         self._numbers = count(1)
         self._unclosed: dict[tuple[str, str], list[int]] = {}
+        self.kept: set[str] = set()  # The ids of each <sm translate="no"/> so far.
 
     def parts(self, element: Element) -> Iterator[Part]:
         yield element.text or ""
@@ -171,10 +207,13 @@ class _Reader:
         identity = element.get("x") or element.get("id") or element.get("mid") or ""
         is_kept = element.get("translate") == "no" or element.get("mtype") == "protected"
         has_words = len(element) or (element.text or "").strip()
+        change = element.get("{MQXliff}tctype") or element.get("mtype", "")
+        if name == "sm" and is_kept:
+            self.kept.add(identity)
         if character := character_of(element):
             yield character
-        elif element.get("mtype") in _TRACKED:
-            yield from self.parts(element) if _TRACKED[element.get("mtype", "")] else ()
+        elif change in _TRACKED:
+            yield from self.parts(element) if _TRACKED[change] else ()
         elif name in _AROUND_WORDS and has_words and not is_kept:
             opening, closing = self._writer.tags(element)
             number = next(self._numbers)
@@ -190,7 +229,7 @@ class _Reader:
     def _half(self, element: Element) -> tuple[Literal["opening", "closing", ""], int | None]:
         name, identity = name_of(element), element.get("id", "")
         key = element.get("rid") or element.get("startRef") or element.get("i") or identity
-        if half := _ANGULAR_HALF.fullmatch(identity):
+        if half := _ANGULAR_HALF.fullmatch(element.get("equiv") or identity):
             name, key = "bx" if half[1] == "START" else "ex", half[2]
         if name in OPENINGS:
             number = next(self._numbers)

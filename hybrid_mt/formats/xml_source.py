@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 from xml.parsers import expat
@@ -28,9 +29,10 @@ class Place(NamedTuple):
 
 
 class XmlSource:
-    def __init__(self, path: Path, content: bytes) -> None:
+    def __init__(self, path: Path, content: bytes, abridged: bytes | None = None) -> None:
+        """`abridged` has the same elements, without some text that is too long to parse."""
         try:
-            self.root = etree.fromstring(content, etree.XMLParser(**SAFE_PARSING))
+            self.root = etree.fromstring(abridged or content, etree.XMLParser(**SAFE_PARSING))
             declared = self.root.getroottree().docinfo.encoding or "utf-8"
             self._encoding = _BY_FIRST_BYTES.get(content[:2], declared)
             self._text = content.decode(self._encoding).encode()
@@ -54,6 +56,18 @@ class XmlSource:
             return opening, self._text[place.closing : place.end].decode()
         name = opening[1:-2].split()[0]
         return f"{opening[:-2].rstrip()}>", f"</{name}>"
+
+    def inside(self, element: Element, texts: Mapping[Element, str]) -> str:
+        """Its content as written, but with these texts in some of the elements that it holds."""
+        parts, position = [], self._places[element].inside
+        for inner in sorted(texts, key=self._places.__getitem__):
+            if (place := self._places[inner]).start >= position:
+                parts += (
+                    self._text[position : place.start].decode(),
+                    texts[inner].join(self.tags(inner)),
+                )
+                position = place.end
+        return "".join(parts) + self._text[position : self._places[element].closing].decode()
 
     def space_before(self, element: Element) -> str:
         start = self._places[element].start
