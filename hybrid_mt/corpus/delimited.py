@@ -9,7 +9,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from hybrid_mt.corpus.columns import NUMBER, Columns, Row, named_columns, unnamed_columns
+from hybrid_mt.corpus.cells import guarded, is_our_csv, is_quoted_tsv, unguarded
+from hybrid_mt.corpus.columns import Columns, Row, named_columns, unnamed_columns
 from hybrid_mt.corpus.frame import Frame
 from hybrid_mt.corpus.lines import one_line, read_blocks, read_lines
 from hybrid_mt.errors import InputError, StrPath
@@ -18,16 +19,6 @@ SAMPLE_ROWS = 200
 
 _SHOWN_CELLS = 20
 _DELIMITERS = ",;\t"
-# A spreadsheet would take such a cell for a formula, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
-# In "'-' is not allowed" the apostrophe opens a quotation. So one that guards such a cell is
-# followed by a space.
-_QUOTED_SIGN = r"[=+\-@]+[\w-]*'(?!\w)"
-_QUOTATION = re.compile(f"'{_QUOTED_SIGN}")
-_LIKE_QUOTATION = re.compile(f"(?:' )*{_QUOTED_SIGN}")
-_CELL = re.compile(r'"((?:[^"]|"")*+)"(?=\t|\Z)|[^\t"]*+(?=\t|\Z)')
-_ALL_QUOTED = re.compile(r'(?:(?:"[^"\t\n]*+")?(?:\t|\r?\n))*+')
-_MOST_QUOTED_LINES = 1000
 _LONE_RETURN = "a carriage return outside quotes; save the file with LF or CRLF"
 
 
@@ -42,15 +33,17 @@ class Table(NamedTuple):
 def read_csv(
     path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
 ) -> Iterator[tuple[str, str]]:
-    table = open_csv(path, encoding, *_finders(source, target))
-    return _pairs(path, table, source, target, skipped)
+    rows, columns = open_csv(path, encoding, *finders_for(source, target))
+    if is_our_csv(path, encoding):
+        rows = ((line, list(map(unguarded, row))) for line, row in rows)
+    return table_pairs(path, Table(rows, columns), source, target, skipped)
 
 
 def read_tsv(
     path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
 ) -> Iterator[tuple[str, str]]:
-    table = open_tsv(path, encoding, *_finders(source, target))
-    return _pairs(path, table, source, target, skipped)
+    table = open_tsv(path, encoding, *finders_for(source, target))
+    return table_pairs(path, table, source, target, skipped)
 
 
 def open_csv(path: Path, encoding: str, named: Finder, unnamed: Finder) -> Table:
@@ -78,7 +71,7 @@ def open_csv(path: Path, encoding: str, named: Finder, unnamed: Finder) -> Table
 
 def open_tsv(path: Path, encoding: str, named: Finder, unnamed: Finder) -> Table:
     _require_file(path)
-    is_quoted = _is_quoted(path, encoding)
+    is_quoted = is_quoted_tsv(path, encoding)
 
     def rows() -> Iterator[tuple[int, Row]]:
         if is_quoted:
@@ -111,18 +104,19 @@ def require_width(path: StrPath, line: int, row: Row, width: int) -> None:
 
 def csv_frame(source: str, target: str) -> Frame:
     def row(*cells: str) -> str:
-        return ",".join(_in_quotes(_as_text(cell)) for cell in cells) + "\r\n"
+        return ",".join(_in_quotes(guarded(cell)) for cell in cells) + "\r\n"
 
     # Excel needs the byte-order mark to know UTF-8.
     return Frame("\ufeff" + row(source, target), lambda _, *pair: row(*pair), "", re.compile("\0"))
 
 
 def tsv_frame(source: str, target: str) -> Frame:
-    def row(*cells: str) -> str:
-        quoted = (_in_quotes(c) if re.search('["\t\r]', c) else c for c in map(_as_text, cells))
-        return "\t".join(quoted) + "\n"
+    """It is for programs, which split a line at its tab. So nothing is quoted or guarded."""
 
-    return Frame(row(source, target), lambda _, *pair: row(*pair), "", re.compile("\0"))
+    def row(_: int, *pair: str) -> str:
+        return "\t".join(pair) + "\n"
+
+    return Frame(f"{source}\t{target}\n", row, "", re.compile("\0"), re.compile("[\t\r]"))
 
 
 class _QuotingError(InputError):
@@ -146,45 +140,15 @@ def _quoted_rows(path: Path, encoding: str, delimiter: str) -> Iterator[tuple[in
         raise _QuotingError.at(path, start, cause) from None
 
 
-def _is_quoted(path: Path, encoding: str) -> bool:
-    """Whether a spreadsheet quoted its cells. In what scripts write, quotes are text."""
-    # Most files have no quotes, or quotes round every cell, and that is quick to see.
-    if all('"' not in block for block in read_blocks(path, encoding)):
-        return True
-    if all(map(_ALL_QUOTED.fullmatch, read_blocks(path, encoding))):
-        return True
-    needed = needless = bare_text = False
-    lines = read_lines(path, encoding)
-    for record in lines:
-        if '"' not in record:
-            bare_text = bare_text or "\t" in record
-            continue
-        more = islice(lines, _MOST_QUOTED_LINES)
-        while record.count('"') % 2 and (line := next(more, None)) is not None:
-            record += f"\n{line}"
-        position = 0
-        while position <= len(record):
-            cell = _CELL.match(record, position)
-            if not cell or ("\t" in cell[0] and "\n" in cell[0]):
-                return False
-            if cell[1] is None:
-                bare_text = bare_text or bool(cell[0] and not NUMBER.fullmatch(cell[0]))
-            else:
-                needed = needed or bool(re.search('["\t\r\n]', cell[1]))
-                needless = needless or not re.search("[,;]", cell[1])
-            position = cell.end() + 1
-    return needed or not (needless and bare_text)
-
-
-def _finders(source: str, target: str) -> tuple[Finder, Finder]:
+def finders_for(source: str, target: str) -> tuple[Finder, Finder]:
     return (
         lambda rows: named_columns(rows, source, target),
         lambda rows: unnamed_columns(rows, source, target),
     )
 
 
-def _pairs(
-    path: Path, table: Table, source: str, target: str, skipped: Counter[str]
+def table_pairs(
+    path: StrPath, table: Table, source: str, target: str, skipped: Counter[str]
 ) -> Iterator[tuple[str, str]]:
     rows, columns = table
     if not columns:
@@ -207,15 +171,7 @@ def _full_rows(rows: Sequence[Row], columns: Columns) -> int:
 
 def _text(row: Row, column: int) -> str:
     cell = row[column] if column < len(row) else ""
-    if cell.startswith("'") and not _QUOTATION.match(cell):
-        cell = cell[2 if _LIKE_QUOTATION.match(cell) else 1 if _FORMULA.match(cell) else 0 :]
     return "\n".join(map(one_line, cell.split("\n"))) if "\n" in cell else one_line(cell)
-
-
-def _as_text(cell: str) -> str:
-    if _LIKE_QUOTATION.match(cell):
-        return f"' {cell}"
-    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def _in_quotes(cell: str) -> str:

@@ -1,5 +1,6 @@
 """What a CORPUS argument stands for. A new file format is one module and one entry in the table."""
 
+import codecs
 from collections import Counter
 from collections.abc import Callable, Iterator
 from importlib import import_module
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hybrid_mt.corpus.frame import Frame
-from hybrid_mt.corpus.lines import uncompressed_name
+from hybrid_mt.corpus.lines import read_chunks, uncompressed_name
 from hybrid_mt.corpus.plain import (
     plain_files,
     read_plain,
@@ -28,6 +29,7 @@ Framer = Callable[[str, str], Frame]  # Takes both languages.
 _FORMATS = {
     ".tsv": ("delimited", "tsv"),
     ".csv": ("delimited", "csv"),
+    ".xlsx": ("xlsx", "xlsx"),
     ".tmx": ("tmx", "tmx"),
     ".xlf": ("xliff", "xliff"),
     ".xliff": ("xliff", "xliff"),
@@ -38,8 +40,13 @@ _FORMATS = {
     ".xlif": ("xliff", "xliff"),
     ".po": ("po", "po"),
     ".pot": ("po", "po"),
+    ".mo": ("mo", "mo"),
+    ".gmo": ("mo", "mo"),
+    ".zip": ("zip", "zip"),
 }
-_WITH_UNITS = ("tmx", "xliff", "po")  # Their modules have NAME_units in place of read_NAME.
+_WITH_UNITS = ("tmx", "xliff", "po", "mo")  # Their modules have NAME_units in place of read_NAME.
+_WITH_FRAMES = ("tsv", "csv", "tmx", "xliff", "po")
+_SAMPLE_LINES = 100
 
 
 def corpus_files(corpus: StrPath, source: str, target: str) -> list[Path]:
@@ -47,13 +54,15 @@ def corpus_files(corpus: StrPath, source: str, target: str) -> list[Path]:
     path = Path(corpus)
     if source == target:
         raise InputError.at(path, None, f"the source and target languages are both '{source}'")
-    known = holds_both_sides(path)
+    known = format_name(path)
     if known and path.exists() and not path.is_dir():
         return [path]
     try:
         return plain_files(corpus, source, target)
     except InputError:
         if path.is_file() and not side_candidates(corpus, source) + side_candidates(corpus, target):
+            if _is_text_table(path):
+                return [path]
             raise InputError.at(path, None, _advice(path, source, target)) from None
         if known:
             cause = "is a folder" if path.is_dir() else "no such file"
@@ -66,19 +75,19 @@ def single_side_file(corpus: StrPath, language: str) -> Path:
     path = Path(corpus)
     if side_candidates(corpus, language) or not path.exists() or path.is_dir():
         return side_file(corpus, language)
-    if holds_both_sides(path):
+    if format_name(path):
         cause = f"holds two languages, so it needs {argument('source')} and {argument('target')}"
         raise InputError.at(path, None, cause)
     return path
 
 
 def format_name(path: StrPath) -> str | None:
-    """None for plain text."""
+    """By its name alone. None for plain text, and so for any `.txt`."""
     return _FORMATS.get(_suffix(Path(path)), (None, None))[1]
 
 
 def framer_for(path: Path) -> Framer | None:
-    return _part(path, "{}_frame") if holds_both_sides(path) else None
+    return _part(path, "{}_frame") if format_name(path) in _WITH_FRAMES else None
 
 
 def skipped_summary(skipped: Counter[str]) -> str:
@@ -87,7 +96,8 @@ def skipped_summary(skipped: Counter[str]) -> str:
 
 
 def holds_both_sides(corpus: StrPath) -> bool:
-    return _suffix(Path(corpus)) in _FORMATS
+    """For a corpus that is given with two languages."""
+    return bool(format_name(corpus)) or _is_text_table(Path(corpus))
 
 
 def require_one_language(path: StrPath) -> None:
@@ -159,8 +169,19 @@ def _without_empty(pairs: Pairs, skipped: Counter[str]) -> Pairs:
 
 
 def _part(path: Path, form: str) -> Any:
-    module, name = _FORMATS[_suffix(path)]
+    module, name = _FORMATS.get(_suffix(path), _FORMATS[".tsv"])
     return getattr(import_module(f"hybrid_mt.corpus.{module}"), form.format(name))
+
+
+def _is_text_table(path: Path) -> bool:
+    """A `.txt` is a table if tabs part the text of most of its first lines."""
+    if _suffix(path) != ".txt" or not path.is_file():
+        return False
+    start = next(read_chunks(path), b"")
+    is_wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = start.decode("utf-16" if is_wide else "latin-1", "replace").replace("\0", "")
+    lines = [line for line in map(str.strip, text.split("\n")[:_SAMPLE_LINES]) if line]
+    return 2 * sum("\t" in line for line in lines) >= len(lines) > 0
 
 
 def _suffix(path: Path) -> str:
@@ -171,6 +192,11 @@ def _advice(path: Path, source: str, target: str) -> str:
     name = uncompressed_name(path)
     if name.suffix in (f".{source}", f".{target}"):
         return f"is one side of a corpus; give the prefix of both files, {name.with_suffix('')}"
+    if name.suffix.lower() == ".txt":
+        return (
+            f"its lines have no tab between {source} and {target}; for two plain text files,"
+            f" give their prefix (train for train.{source}.txt and train.{target}.txt)"
+        )
     return (
         f"this kind of file cannot be read; give a {', '.join(_FORMATS)} file, or the prefix"
         f" of two plain text files (train for train.{source} and train.{target})"

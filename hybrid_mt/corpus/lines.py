@@ -8,10 +8,11 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import IO, cast
 
 from xopen import xopen
 
@@ -27,6 +28,17 @@ ENCODING_ADVICE = f"save the file as UTF-8 or pass {argument('encoding')}"
 _LINE_BREAK = re.compile("\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]")
 # Without a byte-order mark, UTF-16 text in a Latin script is also valid UTF-8.
 _UTF16_START = re.compile("(?:[^\0]\0){3}|(?:\0[^\0]){3}")
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A file inside an archive. It may be read wherever a path may."""
+
+    name: str
+    open: Callable[[], IO[bytes]]
+
+    def __fspath__(self) -> str:
+        return self.name
 
 
 def uncompressed_name(path: Path) -> Path:
@@ -140,23 +152,42 @@ def read_chunks(path: StrPath) -> Iterator[bytes]:
         raise InputError.at(display_name(path), None, str(error)) from None
 
 
+def read_whole(path: StrPath, most_bytes: int, too_large: str) -> bytes:
+    """`too_large` is the cause that the error gives, as soon as there are more bytes than that."""
+    content = io.BytesIO()
+    for chunk in read_chunks(path):
+        content.write(chunk)
+        if content.tell() > most_bytes:
+            raise InputError.at(display_name(path), None, too_large)
+    return content.getvalue()
+
+
+def _opened(path: StrPath) -> IO[bytes]:
+    if isinstance(path, Packed):
+        return path.open()
+    try:
+        if os.fspath(path) == "-":
+            # A buffer of our own: a thread blocked in sys.stdin's would abort the exit.
+            return open(sys.stdin.fileno(), "rb", closefd=False)
+        return Path(path).open("rb")
+    except OSError as error:
+        raise InputError.at(path, None, error.strerror or str(error)) from None
+
+
 def _chunks(path: StrPath) -> Iterator[bytes]:
     """Decompressed bytes as they arrive. The last chunk is empty."""
     with ExitStack() as stack:
         try:
-            if os.fspath(path) == "-":
-                # A buffer of our own: a thread blocked in sys.stdin's would abort the exit.
-                file = stack.enter_context(open(sys.stdin.fileno(), "rb", closefd=False))
-            else:
-                file = stack.enter_context(Path(path).open("rb"))
-        except OSError as error:
-            raise InputError.at(path, None, error.strerror or str(error)) from None
-        try:
-            # Standard input is always text, even a line that starts as bzip2 files do.
-            opened = file if os.fspath(path) == "-" else xopen(file, "rb", threads=0)
+            file = stack.enter_context(_opened(path))
+            # Standard input is always text, even a line that starts as bzip2 files do. So is a
+            # packed file, since its archive's limit would not hold for a second compression.
+            is_text = os.fspath(path) == "-" or isinstance(path, Packed)
+            opened = file if is_text else xopen(file, "rb", threads=0)
             stream = cast(io.BufferedIOBase, stack.enter_context(opened))
             while chunk := stream.read1(_BLOCK_BYTES):
                 yield chunk
+        except InputError:
+            raise
         except EOFError:
             raise _UnreadableError("the compressed file is cut short") from None
         except Exception as error:  # Each decompressor has an error type of its own.

@@ -39,13 +39,14 @@ def plain_files(prefix: StrPath, source: str, target: str) -> list[Path]:
     return [side_file(prefix, source), side_file(prefix, target)]
 
 
-def read_plain(source: Path, target: Path, encoding: str) -> Iterator[tuple[str, str]]:
+def read_plain(source: StrPath, target: StrPath, encoding: str) -> Iterator[tuple[str, str]]:
     pairs = zip_longest(read_sentences(source, encoding), read_sentences(target, encoding, "ref"))
     for paired, (source_line, target_line) in enumerate(pairs):
         if source_line is None or target_line is None:
             total = paired + 1 + sum(1 for _ in pairs)
             sizes = (paired, total) if source_line is None else (total, paired)
-            error = InputError.unequal_lines({str(source): sizes[0], str(target): sizes[1]})
+            names = map(os.fspath, (source, target))
+            error = InputError.unequal_lines(dict(zip(names, sizes, strict=True)))
             blank = not (source_line or target_line or "").strip()
             raise InputError(f"{error}; blank lines count too") if blank else error
         yield source_line, target_line

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid_mt.corpus.frame import Frame
-from hybrid_mt.corpus.languages import closeness, direction, fit
+from hybrid_mt.corpus.languages import closeness, direction, fit, suitability
 from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.corpus.unit import ONE, SEVERAL, Plural, Unit, is_usual, seconds_of
 from hybrid_mt.errors import InputError
@@ -23,7 +23,6 @@ log = logging.getLogger(__name__)
 class Catalogue(NamedTuple):
     header: Header
     entries: list[Entry]  # All of them, the header's and the obsolete ones too.
-    declared_charset: str | None
 
 
 def read_catalogue(path: Path, encoding: str) -> Catalogue:
@@ -38,19 +37,28 @@ def read_catalogue(path: Path, encoding: str) -> Catalogue:
     else:
         lines = read_lines(path, encoding)
     entries = list(parse_entries(path, lines, declared or encoding))
-    return Catalogue(Header.among(entries), entries, declared)
+    return Catalogue(Header.among(entries), entries)
 
 
 def po_units(
     path: Path, source: str, target: str, encoding: str, skipped: Counter[str]
 ) -> Iterator[Unit]:
-    header, entries, _ = read_catalogue(path, encoding)
-    swap = _translates_into_source(path, header.languages, source, target)
-    formula, date = header.plural_formula, seconds_of(header.fields.get("PO-Revision-Date"))
+    catalogue = read_catalogue(path, encoding)
+    header, entries = catalogue
     singular, plural = map(header.plural_rule(), (ONE, SEVERAL))
     if entries and _has_only_first_form(entries[-1]) and max(singular, plural) > 0:
         cause = "the last entry has only one of its plural forms: it is cut short"
         raise InputError.at(path, entries[-1].lines.start + 1, cause)
+    yield from catalogue_units(path, catalogue, source, target, skipped)
+
+
+def catalogue_units(
+    path: Path, catalogue: Catalogue, source: str, target: str, skipped: Counter[str]
+) -> Iterator[Unit]:
+    header, entries = catalogue
+    swap = _translates_into_source(path, header.languages, source, target)
+    formula, date = header.plural_formula, seconds_of(header.fields.get("PO-Revision-Date"))
+    singular, plural = map(header.plural_rule(), (ONE, SEVERAL))
     for entry in entries:
         if entry.is_header:
             skipped["header"] += 1
@@ -115,7 +123,7 @@ def _translates_into_source(path: Path, codes: tuple[str, str], source: str, tar
             cause = f"it translates {direction(codes)}, not between {source} and {target}"
             raise InputError.at(path, None, cause)
         return fits[1] > fits[0]
-    to_source, to_target = closeness(language, source), closeness(language, target)
+    to_source, to_target = suitability(language, source), suitability(language, target)
     if language and not to_source and not to_target:
         cause = f"the header's Language is '{language}', which is neither {source} nor {target}"
         raise InputError.at(path, None, cause)

@@ -26,6 +26,7 @@ _FILLERS += ("terms", "terme", "preferred", "approved")
 _OF_CODES = (["lang"], ["language"], ["locale"])
 _WORD = re.compile(r"[A-Z]?[a-z]+(?=[A-Z])|[^\W_]+")
 _REGION = re.compile("[a-z]{2}|[0-9]{3}|latn|cyrl|hans|hant")
+_SCRIPTS = {"simplified": "hans", "traditional": "hant", "latin": "latn", "cyrillic": "cyrl"}
 _NOTE = re.compile(r"(?<=\w)\s*\(([^()]*)\)\s*$")
 
 
@@ -40,8 +41,9 @@ def read_title(cell: str, source: str, target: str) -> Title:
     names, cell = _language_names(source, target), cell[:100]
     note = _NOTE.search(cell)
     if note and (code := names.get(cell[: note.start()].strip().casefold())):
-        region = _regions().get(note[1].strip().casefold())
-        return Title(f"{code}-{region}") if region else Title(code, is_doubtful=True)
+        remarks = map(str.strip, note[1].casefold().split(","))
+        subtags = [tag for own in remarks if (tag := _SCRIPTS.get(own) or _regions().get(own))]
+        return Title("-".join([code, *subtags]), is_doubtful=not subtags)
     if code := names.get(whole := cell.strip().casefold()):
         return Title(code, is_doubtful=whole in ("id", "no"))
     words = [word.casefold() for word in _WORD.findall(cell)]
@@ -49,6 +51,10 @@ def read_title(cell: str, source: str, target: str) -> Title:
     rest = [word for word in words if word not in _ROLES and word not in _FILLERS]
     if not rest:
         return Title("", role)
+    if len(rest) == 2:  # "Traditional Chinese", or "Serbian Latin".
+        for name, script in rest, rest[::-1]:
+            if name in names and script in _SCRIPTS:
+                return Title(f"{names[name]}-{_SCRIPTS[script]}", role)
     if rest in _OF_CODES:
         return Title(names_language_of=role)
     if rest[0] in names and len(rest) < 4 and all(map(_REGION.fullmatch, rest[1:])):

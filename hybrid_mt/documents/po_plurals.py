@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid_mt import _native
+from hybrid_mt.corpus.formats import format_name
 from hybrid_mt.corpus.languages import closeness
 from hybrid_mt.corpus.lines import one_line
+from hybrid_mt.corpus.mo import read_compiled
 from hybrid_mt.corpus.po import entry_unit, read_catalogue
 from hybrid_mt.documents.po_strings import POSITION, PoString
 from hybrid_mt.formats.po import Entry
@@ -74,7 +76,8 @@ class PluralForms:
 
 def plural_examples(path: Path, target: str, encoding: str) -> Iterator[tuple[str, str]]:
     """Pairs to learn from: the forms of plural entries, with their sample numbers on both sides."""
-    header, entries, _ = read_catalogue(path, encoding)
+    read = read_compiled if format_name(path) == "mo" else read_catalogue
+    header, entries = read(path, encoding)
     if header.languages[1] and not closeness(header.languages[1], target):
         return  # The system translates out of the catalogue's language.
     forms = PluralForms(header, target)

@@ -40,7 +40,7 @@ def deal(
 
 
 def _write(batch: Batch, writer: CorpusWriter) -> None:
-    if writer.frame:
+    if writer.holds_both_sides:
         writer.write(batch.rows())
         return
     for stream, side in zip(writer.streams, batch.sides, strict=True):

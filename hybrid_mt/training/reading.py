@@ -68,7 +68,7 @@ class Reading:
             skipped=skipped,
             with_placeholders=True,
         )
-        if not for_tuning and format_name(path := self.files(corpus)[0]) == "po":
+        if not for_tuning and format_name(path := self.files(corpus)[0]) in ("po", "mo"):
             pairs = chain(pairs, plural_examples(path, self.target, self.encoding))
         sample = list(islice(pairs, _SAMPLE_PAIRS))
         tokenised = self.is_tokenised(corpus)

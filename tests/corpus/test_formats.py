@@ -212,7 +212,7 @@ _TEXT = st.lists(_SYNTAX | _LETTERS, max_size=8).map("".join).filter(str.strip)
 
 
 @pytest.mark.parametrize(
-    "name", ["a.gz", "a.tsv", "a.csv.xz", "a.tmx.zst", "a.xlf", "a.po", "2.xlf"]
+    "name", ["a.gz", "a.tsv", "a.csv.xz", "a.tmx.zst", "a.xlf", "a.po", "2.xlf", "a.xlsx"]
 )
 @settings(max_examples=40)
 @given(pairs=st.lists(st.tuples(_TEXT, _TEXT), min_size=1, max_size=4))
@@ -223,6 +223,8 @@ def test_every_format_round_trips(name, pairs):
             saved(folder, f"in.{code}", "".join(f"{line}\n" for line in lines))
         version = "2.0" if name == "2.xlf" else "1.2"
         convert_corpus(folder / "in", "en", "fr", out=folder / name, xliff_version=version)
+        if name == "a.tsv":
+            pairs = [tuple(side.replace("\t", " ") for side in pair) for pair in pairs]
         assert read(folder / name.removesuffix(".gz")) == pairs
 
 

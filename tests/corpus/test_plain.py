@@ -38,14 +38,14 @@ def test_unequal_line_counts_name_both_files_and_counts(prefix, languages):
     [
         ("train.de", "one side of a corpus; give the prefix of both files, .*train$"),
         ("train.en.gz", "one side of a corpus; give the prefix of both files, .*train$"),
-        ("memory.xlsx", "cannot be read; give a .tsv, .* file, or the prefix"),
+        ("memory.ods", "cannot be read; give a .tsv, .* file, or the prefix"),
         ("absent", "absent.de: no such file"),
         ("absent.po", "absent.po: no such file"),
     ],
 )
 def test_a_wrong_argument_gets_advice(prefix, name, message):
-    prefix.with_name("memory.xlsx").write_text("<tmx/>")
-    prefix.with_name("memory.xlsx.bak").write_text("<tmx/>")
+    prefix.with_name("memory.ods").write_text("<tmx/>")
+    prefix.with_name("memory.ods.bak").write_text("<tmx/>")
     with pytest.raises(InputError, match=message):
         corpus_files(prefix.with_name(name), "de", "en")
 

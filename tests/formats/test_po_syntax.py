@@ -82,7 +82,7 @@ def test_faults_name_the_line_and_the_cause(text, message):
 @pytest.mark.parametrize("name", ["gnome-calculator.ar", "python-howto-logging.fr"])
 def test_real_catalogues_are_read_as_polib_reads_them(data, name):
     path = data / f"formats/{name}.po"
-    header, entries, _ = read_catalogue(path, "utf-8")
+    header, entries = read_catalogue(path, "utf-8")
     expected = polib.pofile(path)
     assert header.fields == expected.metadata
     for own, other in zip(entries[1:], expected, strict=True):

@@ -17,7 +17,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hybrid_mt.errors import InputError
-from hybrid_mt.glossary.files import xlsx
 from hybrid_mt.glossary.files.conflicts import require_no_conflicts
 from hybrid_mt.glossary.files.reading import read_terms
 from hybrid_mt.glossary.term import Term
@@ -308,7 +307,7 @@ def test_a_workbook_cannot_ask_for_all_memory(tmp_path, monkeypatch):
     book.save(tmp_path / "b.xlsx")
     with pytest.raises(InputError, match="span 17,179,869,184 cells"):
         read(tmp_path / "b.xlsx")
-    monkeypatch.setattr(xlsx, "MAX_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr("hybrid_mt.corpus.workbook.MAX_UNPACKED_BYTES", 10**6)
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/more.xml", b" " * 10**6)
     with pytest.raises(InputError, match="may unpack to at most 1 MB"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from hybrid_mt.corpus.languages import closeness, closest
+from hybrid_mt.corpus.languages import closest, suitability
 from hybrid_mt.corpus.lines import read_chunks
 from hybrid_mt.errors import InputError
 from hybrid_mt.formats.xml import XML_LANGUAGE, Element, line_of, read_units
@@ -129,8 +129,8 @@ class _Reader:
 
 
 def _best(codes: tuple[str, ...], language: str) -> str | None:
-    fitting = [code for code in codes if closeness(code, language)]
-    return max(fitting, key=lambda code: closeness(code, language), default=None)
+    fitting = [code for code in codes if suitability(code, language)]
+    return max(fitting, key=lambda code: suitability(code, language), default=None)
 
 
 @lru_cache(maxsize=1024)
