@@ -104,7 +104,7 @@ def _margin_piece(text: str) -> Piece:
     if text == "&&" or not text.startswith("&"):
         return Text(text.replace("&&", "&"), PLAIN)
     role = Role.MOVABLE if text[1:2] in _STANDS_FOR_WORD else Role.BREAK
-    return Kept([Text(text, _CODE)], role, True)
+    return Kept([Text(text, _CODE)], role, True, is_number=text[:2] in ("&P", "&N"))
 
 
 def _write_margin(margin: Element, pieces: list[Piece]) -> None:

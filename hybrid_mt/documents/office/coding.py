@@ -11,6 +11,7 @@ from hybrid_mt.formats.xml import NOT_IN_XML
 from hybrid_mt.text.segment import Code, Part, Role, Segment
 
 _NO_STYLE = Style(None)
+_LEAST_SAMPLE = 2  # Models read "Page 3 of 4" for two fields, and so place them as numbers.
 
 
 class _Mark(NamedTuple):
@@ -61,7 +62,10 @@ class Coded:
             elif item.role is Role.CLOSING:
                 code = Code(f"</{opened[-1]}>", item.role, pair=opened.pop(), is_native=True)
             else:
-                code = Code(f"<{next(numbers)}/>", item.role, is_native=True)
+                number = next(numbers)
+                is_number = isinstance(item.piece, Kept) and item.piece.is_number
+                look = str(number + _LEAST_SAMPLE) if is_number else ""
+                code = Code(f"<{number}/>", item.role, look, is_native=True)
             self._marks[code.text] = item
             yield code
 
@@ -95,7 +99,7 @@ def _usual_styles(pieces: list[Piece]) -> dict[int, Style]:
     opened = [-1]
     for at, piece in enumerate(pieces):
         if isinstance(piece, Text):
-            lengths[opened[-1]][piece.style] += len(piece.text.strip())
+            lengths[opened[-1]][piece.style] += len(piece.text.strip()) or 1
         elif isinstance(piece, Edge) and piece.is_opening:
             lengths[at] = Counter()
             opened.append(at)
@@ -148,11 +152,10 @@ def _styled(texts: list[Text], usual: Style) -> Iterator[str | _Mark]:
             styles[at] = after.style
     for style, group in groupby(zip(styles, texts, strict=True), lambda own: own[0]):
         text = "".join(own.text for _, own in group)
-        yield from (
-            [text]
-            if style == usual
-            else [_Mark(Role.OPENING, None, style), text, _Mark(Role.CLOSING)]
-        )
+        if style == usual:
+            yield text
+        else:
+            yield from (_Mark(Role.OPENING, None, style), text, _Mark(Role.CLOSING))
 
 
 def _without_margins(items: list[str | _Mark]) -> list[list[str | _Mark]]:

@@ -1,5 +1,6 @@
 """The texts that a workbook's formulas, rules, filters and pivot tables depend on."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -17,9 +18,10 @@ from hybrid_mt.documents.office.passages import unescaped
 from hybrid_mt.documents.office.sheets import Sheet, Table
 from hybrid_mt.formats.xml import Element
 
-_READING_VALIDATIONS = ("list", "custom", "textLength")
-_READING_RULES = ("containsText", "notContainsText", "beginsWith", "endsWith")
-_READING_RULES += ("duplicateValues", "uniqueValues")
+_READING_VALIDATIONS = {"list", "custom", "textLength"}
+_READING_RULES = {"containsText", "notContainsText", "beginsWith", "endsWith"}
+_READING_RULES |= {"duplicateValues", "uniqueValues"}
+_NUMBER = re.compile(r"[-\d.]+")
 _FORMULAS = ("{*}formula", "{*}formula1", "{*}formula2", "{*}f")
 
 
@@ -51,7 +53,7 @@ class _Needs:
         self._read_other_parts()
         while self._used:
             self._read("", self._used.pop(), Area(1, 1, LAST_ROW, LAST_COLUMN))
-        needed = set()
+        needed: set[str] = set()
         for title, sheet in self._sheets.items():
             needed.update(sheet.texts_in(self._areas[title]))
             texts = (cell.text for cell in sheet.cells.values())
@@ -91,10 +93,8 @@ class _Needs:
             for formula in formulas:
                 self._read(title, formula, Area(min(tops), min(lefts), max(bottoms), max(rights)))
             kinds = {own.get("type") for own in (rule, *rule.iter("{*}cfRule"))}
-            compares_text = "cellIs" in kinds and not all(
-                own[-1:].isdigit() and own[0] in "-0123456789" for own in formulas
-            )
-            if compares_text or kinds.intersection(_READING_VALIDATIONS + _READING_RULES):
+            compares_text = "cellIs" in kinds and not all(map(_NUMBER.fullmatch, formulas))
+            if compares_text or kinds.intersection(_READING_VALIDATIONS | _READING_RULES):
                 self._areas[title].update(areas)
 
     def _read_other_parts(self) -> None:

@@ -34,7 +34,7 @@ def fill_docx(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
     sheets = [package.root(own) for _, kind, own in package.links(package.main) if kind == "styles"]
     styles, runs = WordStyles(sheets, languages), WordRuns(languages)
     marked = chain(_runs(stories, styles), *map(drawing_runs, drawings))
-    telling = telling_marks(path, marked)
+    telling = telling_marks(package, marked)
     found: list[Passage] = []
     for root in stories:
         for story in root, *_text_boxes(root):

@@ -50,10 +50,11 @@ def drawing_passages(root: Element, telling: Marks, languages: Languages) -> Ite
 
 def _piece(element: Element, telling: Marks) -> Piece:
     if name(element) not in ("a:r", "a:br"):  # A field or an equation.
-        return Kept([Markup(element)], Role.MOVABLE, True)
+        is_number = element.get("type") == "slidenum"
+        return Kept([Markup(element)], Role.MOVABLE, True, is_number)
     text = "\n" if name(element) == "a:br" else (element.findtext("{*}t") or "").replace("\n", " ")
     if (properties := child(element, "rPr")) is None:
-        return Text(text, Style((frozenset(),), run=element))
+        return Text(text, Style((frozenset(), ()), run=element))
     own = frozenset(pair for pair in properties.items() if pair[0] not in _UNSEEN)
     inner = ((each.tag, frozenset(each.items())) for each in properties.iterdescendants("*"))
     is_link = child(properties, "hlinkClick") is not None
@@ -61,7 +62,7 @@ def _piece(element: Element, telling: Marks) -> Piece:
     is_raised = properties.get("baseline", "0") not in ("0", "0%")
     stays = bool(_marks(element) & telling)
     return Text(
-        text, Style((own, *inner), stays, element, is_lined or is_link, is_raised or is_link)
+        text, Style((own, tuple(inner)), stays, element, is_lined or is_link, is_raised or is_link)
     )
 
 

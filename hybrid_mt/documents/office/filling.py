@@ -1,5 +1,6 @@
 """The steps that all three formats take."""
 
+import logging
 from collections.abc import Iterator
 
 from hybrid_mt.documents.filler import Filler
@@ -9,6 +10,8 @@ from hybrid_mt.documents.office.package import Package
 from hybrid_mt.documents.office.passages import Passage, plain_passages, translate
 from hybrid_mt.formats.xml import Element
 
+log = logging.getLogger(__name__)
+
 _PROSE_PROPERTIES = ("title", "subject", "description", "Abstract")
 
 
@@ -17,7 +20,10 @@ def filled(
 ) -> tuple[bytes, int]:
     """`tagged` has the roots of the parts that may name a language."""
     found = [*found, *_properties(package)]
+    package.archive.verify()
     changed = translate(package.path, found, filler)
+    for notice in package.notices:
+        log.warning("%s: %s", package.path, notice)
     if changed:
         changed.update(filter(Languages.of(filler.languages).retag_source, tagged))
     return package.written(changed), len(found)
@@ -26,8 +32,10 @@ def filled(
 def _properties(package: Package) -> Iterator[Passage]:
     """A cover page shows these."""
     custom = (part for _, kind, part in package.links(package.main) if kind == "customXml")
-    covers = [package.root(part) for part in set(custom) if package.holds(part, b"CoverPageProp")]
-    for root in package.roots("core-properties") + covers:
+    covers = [
+        package.root(part) for part in custom if b"CoverPageProp" in package.archive.read(part)
+    ]
+    for root in dict.fromkeys(package.roots("core-properties") + covers):
         if name(root) in ("coreProperties", "CoverPageProperties"):
             for element in named(root, *_PROSE_PROPERTIES):
                 yield from plain_passages(element)

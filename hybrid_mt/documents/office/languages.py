@@ -14,8 +14,8 @@ NO_LANGUAGE = "zxx"  # LibreOffice's way to turn proofing off.
 
 _EAST_ASIAN = ("Hans", "Hant", "Jpan", "Kore")
 _RIGHT_TO_LEFT = ("Arab", "Hebr", "Syrc", "Thaa", "Nkoo")
-_COMPLEX = (*_RIGHT_TO_LEFT, "Beng", "Deva", "Gujr", "Guru", "Khmr", "Knda", "Laoo", "Mlym", "Mymr")
-_COMPLEX += ("Orya", "Sinh", "Taml", "Telu", "Thai", "Tibt")
+_COMPLEX = {*_RIGHT_TO_LEFT, "Beng", "Deva", "Gujr", "Guru", "Khmr", "Knda", "Laoo", "Mlym", "Mymr"}
+_COMPLEX |= {"Orya", "Sinh", "Taml", "Telu", "Thai", "Tibt"}
 _NAMES_SCRIPT = ("az", "bs", "sr", "uz")  # Office knows these only with it.
 _SUBTAGS = re.compile(r"(?:[-_]([A-Za-z]{4}))?(?:[-_]([A-Za-z]{2}|\d{3}))?(?![A-Za-z])")
 _DRAWING_PROPERTIES = ("a:rPr", "a:defRPr", "a:endParaRPr")

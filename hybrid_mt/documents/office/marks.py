@@ -1,14 +1,12 @@
 """What marks a run as one that stays: a style for code, a typewriter font, or no proofing."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterable
 from enum import Enum
 from functools import lru_cache
-from pathlib import Path
 
-log = logging.getLogger(__name__)
+from hybrid_mt.documents.office.package import Package
 
 _TYPEWRITER = re.compile(
     r"\bmono(?:space)?\b|courier|consolas|menlo|monaco|\bcode\b|console|typewriter", re.I
@@ -41,7 +39,7 @@ def marks_of(font: str = "", style: str = "", is_unproofed: bool = False) -> Mar
     return frozenset(mark for mark, is_there in found.items() if is_there)
 
 
-def telling_marks(path: Path, runs: Iterable[tuple[Marks, str]]) -> Marks:
+def telling_marks(package: Package, runs: Iterable[tuple[Marks, str]]) -> Marks:
     """A font or a setting that nearly all the text has sets nothing apart, as in a screenplay."""
     words, total = Counter[Mark](), 0
     for marks, text in runs:
@@ -50,5 +48,7 @@ def telling_marks(path: Path, runs: Iterable[tuple[Marks, str]]) -> Marks:
     telling = [own for own in Mark if own is Mark.STYLE or words[own] <= _USUAL_SHARE * total]
     for mark in telling:
         if words[mark]:
-            log.info("%s: %s words stay, which have %s", path, f"{words[mark]:,}", mark.value)
+            package.notices.append(
+                f"words that stay because they have {mark.value}: {words[mark]:,}"
+            )
     return frozenset(telling)

@@ -73,7 +73,7 @@ def plain_passages(
 
 def translate(path: Path, found: list[Passage], filler: Filler) -> set[Element]:
     """Writes the translations into their parts, and gives the roots of those that changed."""
-    changed = set()
+    changed: set[Element] = set()
     drafts = filler.translated([own.coded.segment for own in found])
     for passage, draft in zip(found, drafts, strict=True):
         source, most = passage.coded.segment, passage.most_characters

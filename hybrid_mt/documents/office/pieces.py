@@ -38,6 +38,7 @@ class Kept(NamedTuple):
     contents: list[Content]
     role: Role = Role.FIXED
     is_visible: bool = False
+    is_number: bool = False  # A model then reads a number in its place.
     starts: Hashable = None  # Names the range that it starts or ends, such as a bookmark.
     ends: Hashable = None
 

@@ -33,7 +33,7 @@ def fill_pptx(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
     package, languages = Package(path, content, "PPTX"), Languages.of(filler.languages)
     roots = package.roots(*_SLIDES, ".comments", *DRAWING_PARTS, *CHART_PARTS)
     shown = package.roots(".slide", *DRAWING_PARTS, *CHART_PARTS)
-    telling = telling_marks(path, chain.from_iterable(map(drawing_runs, shown)))
+    telling = telling_marks(package, chain.from_iterable(map(drawing_runs, shown)))
     found: list[Passage] = []
     for root in roots:
         found += drawing_passages(root, telling, languages)

@@ -8,6 +8,8 @@ from hybrid_mt.text.segment import Role
 
 # The results of these are prose, or repeat the document's own. Others are dates, numbers or data.
 _OF_PROSE = frozenset(("HYPERLINK", "TOC", "REF", "STYLEREF", "FORMTEXT", "TITLE", "SUBJECT"))
+_OF_NUMBERS = frozenset(("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF", "SEQ", "REF", "SECTION"))
+_HIDDEN = frozenset(("XE", "TC", "TA"))  # Entries for an index or a table of contents.
 
 
 @dataclass(eq=False)
@@ -16,12 +18,17 @@ class _Field:
     start: int  # and at which place.
     is_in_prose: bool  # The fields around it are all showing prose.
     code: list[str] = field(default_factory=list)
-    has_result: bool = False
     shows_prose: bool = False
 
 
 def shows_prose(code: str) -> bool:
-    return next(iter(code.upper().split(maxsplit=1)), "") in _OF_PROSE
+    return _kind(code) in _OF_PROSE
+
+
+def kept_field(contents: list[Content], code: str) -> Kept:
+    if _kind(code) in _HIDDEN:
+        return Kept(contents)
+    return Kept(contents, Role.MOVABLE, is_visible=True, is_number=_kind(code) in _OF_NUMBERS)
 
 
 def has_words(pieces: list[Piece]) -> bool:
@@ -53,7 +60,6 @@ class Fields:
         pieces.append(Kept([mark], Role.BREAK))
         if kind == "separate" and self._open:
             own = self._open[-1]
-            own.has_result = True
             own.shows_prose = own.is_in_prose and shows_prose("".join(own.code))
             if own.shows_prose and (contents := _taken(own, pieces)):
                 pieces.append(Kept(contents, starts=own))
@@ -63,14 +69,13 @@ class Fields:
                 return
             is_number = own.pieces is pieces and not has_words(pieces[own.start :])
             if (is_number or not own.shows_prose) and (contents := _taken(own, pieces)):
-                is_seen = own.has_result or not _is_index_entry(own)
-                pieces.append(Kept(contents, Role.MOVABLE if is_seen else Role.FIXED, is_seen))
+                pieces.append(kept_field(contents, "".join(own.code)))
             elif own.shows_prose:
                 pieces[-1] = Kept([mark], ends=own)
 
 
-def _is_index_entry(own: _Field) -> bool:
-    return "".join(own.code).upper().split()[:1] in (["XE"], ["TC"], ["TA"])
+def _kind(code: str) -> str:
+    return next(iter(code.upper().split(maxsplit=1)), "")
 
 
 def _taken(own: _Field, pieces: list[Piece]) -> list[Content]:

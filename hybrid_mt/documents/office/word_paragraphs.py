@@ -8,12 +8,12 @@ from hybrid_mt.documents.office.marks import Mark, Marks
 from hybrid_mt.documents.office.names import attribute, child, name
 from hybrid_mt.documents.office.passages import FIRST, Passage, passages, rebuild
 from hybrid_mt.documents.office.pieces import Edge, Kept, Markup, Piece, Text, has_text
-from hybrid_mt.documents.office.word_fields import Fields, has_words, shows_prose
+from hybrid_mt.documents.office.word_fields import Fields, has_words, kept_field, shows_prose
 from hybrid_mt.documents.office.word_styles import CHARACTERS, WordRuns, WordStyles
 from hybrid_mt.formats.xml import Element
 from hybrid_mt.text.segment import Role
 
-_ENCLOSING = ("w:hyperlink", "w:ins", "w:moveTo", "w:smartTag", "w:customXml", "w:dir", "w:bdo")
+_ENCLOSING = ("w:hyperlink", "w:ins", "w:moveTo", "w:customXml", "w:dir", "w:bdo")
 _DELETED = ("w:del", "w:moveFrom")
 # A translation makes these stale, and Word writes them anew.
 _DROPPED = ("w:proofErr", "w:lastRenderedPageBreak", "w:softHyphen", "w:rPr")
@@ -60,6 +60,8 @@ class Story:
             kind = name(element)
             if kind == "w:r":
                 self._read_run(element, pieces)
+            elif kind == "w:smartTag":  # Word has ignored these since 2010.
+                pieces += self._read(element)
             elif kind in (*_ENCLOSING, *_DELETED, "w:sdt", "w:fldSimple"):
                 pieces += self._enclosed(element)
             elif kind not in FIRST and kind not in _DROPPED:
@@ -71,7 +73,7 @@ class Story:
         inside = child(element, "sdtContent") if kind == "w:sdt" else element
         pieces = [] if inside is None else self._read(inside)
         roles = {own.role for own in pieces if isinstance(own, Kept)}
-        is_data = _holds_data(element) if kind == "w:sdt" else False
+        is_data = kind == "w:sdt" and _holds_data(element)
         if kind == "w:fldSimple":
             is_data = not (shows_prose(attribute(element, "instr")) and has_words(pieces))
         is_prose = any(
@@ -83,6 +85,8 @@ class Story:
             return [Kept([Markup(element)], Role.BREAK)]
         if kind in _DELETED:
             return [Kept([Markup(element)])]
+        if kind == "w:fldSimple":
+            return [kept_field([Markup(element)], attribute(element, "instr"))]
         if is_data or Role.MOVABLE in roles or any(map(has_text, pieces)):
             return [Kept([Markup(element)], Role.MOVABLE, True)]
         role = Role.BREAK if Role.BREAK in roles else Role.FIXED

@@ -21,10 +21,10 @@ _FOR_COMPLEX = {"b": "bCs", "i": "iCs", "sz": "szCs"}
 _SHOW_ON_SPACES = ("u", "strike", "dstrike", "highlight", "bdr")
 _MOST_PARENTS = 20  # Of a style. They may form a circle.
 # The schema fixes the order of properties. These follow the ones that we add.
-_AFTER_RTL = ("cs", "em", "lang", "eastAsianLayout", "specVanish", "oMath", "rPrChange")
-_AFTER_BIDI = ("adjustRightInd", "snapToGrid", "spacing", "ind", "contextualSpacing", "jc", "rPr")
-_AFTER_BIDI += ("mirrorIndents", "suppressOverlap", "textDirection", "textAlignment", "divId")
-_AFTER_BIDI += ("textboxTightWrap", "outlineLvl", "cnfStyle", "sectPr", "pPrChange")
+_AFTER_RTL = {"cs", "em", "lang", "eastAsianLayout", "specVanish", "oMath", "rPrChange"}
+_AFTER_BIDI = {"adjustRightInd", "snapToGrid", "spacing", "ind", "contextualSpacing", "jc", "rPr"}
+_AFTER_BIDI |= {"mirrorIndents", "suppressOverlap", "textDirection", "textAlignment", "divId"}
+_AFTER_BIDI |= {"textboxTightWrap", "outlineLvl", "cnfStyle", "sectPr", "pPrChange"}
 
 
 class WordStyles:
@@ -120,7 +120,8 @@ class WordRuns:
             for plain, twin in _FOR_COMPLEX.items():
                 if (setting := child(run, "rPr", plain)) is not None:
                     _remove(child(run, "rPr", twin))
-                    setting.addnext(setting.makeelement(beside(run, twin), dict(setting.items())))
+                    setting.addnext(copy := deepcopy(setting))
+                    copy.tag = beside(run, twin)
         if source.is_complex and not target.is_complex:
             _remove(child(run, "rPr", "cs"))
         if target.is_right_to_left and not reads_left_to_right(text):
@@ -130,13 +131,14 @@ class WordRuns:
 
 
 def _empty_copy(run: Element) -> Element:
-    copy = run.makeelement(run.tag, dict(run.items()))
+    copy = run.makeelement(run.tag)
+    copy.attrib.update(run.attrib)
     if (properties := child(run, "rPr")) is not None:
         copy.append(deepcopy(properties))
     return copy
 
 
-def _switch(owner: Element, holder: str, local: str, later: tuple[str, ...], on: bool) -> None:
+def _switch(owner: Element, holder: str, local: str, later: set[str], on: bool) -> None:
     if (properties := child(owner, holder)) is None:
         owner.insert(0, properties := owner.makeelement(beside(owner, holder)))
     _remove(child(properties, local))

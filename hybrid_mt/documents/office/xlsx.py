@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from hybrid_mt.documents.filler import Filler
 from hybrid_mt.documents.office.cell_texts import (
@@ -37,7 +38,13 @@ log = logging.getLogger(__name__)
 _MOST_IN_HEADING = 255
 _STARTS_FORMULA = ("=", "+", "-", "@")
 
-_Label = tuple[Element, str]  # A table's column, and the attribute in which it repeats a cell.
+
+class _Label(NamedTuple):
+    """A table repeats its headings and the labels of its totals, and Excel compares them."""
+
+    column: Element
+    key: str
+    taken: set[str]  # The table's headings so far, in small letters.
 
 
 def fill_xlsx(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
@@ -45,7 +52,7 @@ def fill_xlsx(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
     book = _Workbook(package)
     found = list(book.passages(languages))
     if count := sum(any(map(str.isalpha, own)) for own in book.needed):
-        log.info("%s: %s texts stay, since formulas or rules depend on them", path, f"{count:,}")
+        package.notices.append(f"texts that stay because formulas or rules read them: {count:,}")
     return filled(package, found, book.drawings, filler)
 
 
@@ -59,7 +66,7 @@ def embedded_chart_passages(package: Package, languages: Languages) -> Iterator[
                 book = _Workbook(package.workbook(part))
                 kept[part], found = book.kept, list(book.passages(languages))
             except InputError as error:  # The document shows the chart without it.
-                log.warning("%s; this chart's data stays as it is", error)
+                package.notices.append(f"a chart's data stays as it is: {error}")
                 kept[part], found = set(), []
             yield from found
         yield from label_passages(package.root(chart), kept.get(part, ()))
@@ -74,7 +81,7 @@ class _Workbook:
         cells = [cell for sheet in self._sheets.values() for cell in sheet.cells.values()]
         marked = [(fonts.get(own.style, frozenset()), own.text) for own in cells]
         runs = chain(marked, *map(drawing_runs, self.drawings))
-        self._telling = telling_marks(package.path, runs)
+        self._telling = telling_marks(package, runs)
         self._holders = {cell.holder: cell.text for cell in cells}
         # A text stays in every cell if it stays in one, so that equal cells remain equal.
         self.kept = self.needed | {
@@ -104,7 +111,7 @@ class _Workbook:
             found = string_passages(holder, self._telling, most=most)
         for own in found:
             write = partial(self._write_cell, text, labels, own.write)
-            yield own._replace(write=write, also_changes=tuple(column for column, _ in labels))
+            yield own._replace(write=write, also_changes=tuple(label.column for label in labels))
 
     def _write_cell(
         self,
@@ -114,15 +121,19 @@ class _Workbook:
         pieces: list[Piece],
     ) -> None:
         new = text_of(pieces)
+        folded = new.strip().casefold()
         # The cell's type keeps it a text, but only until somebody edits it or saves it as CSV.
         is_formula = new.lstrip().startswith(_STARTS_FORMULA) and new.lstrip()[0] != old.lstrip()[0]
         if is_formula or not any(map(str.isalpha, new)):
             cause = "would be read as a formula or a number"
-        elif any(key == "name" and _is_taken(column, new) for column, key in labels):
+        elif folded != old.strip().casefold() and any(
+            folded in own.taken for own in labels if own.key == "name"
+        ):
             cause = "is the heading of another column of its table"
         else:
             write(pieces)
-            for column, key in labels:
+            for column, key, taken in labels:
+                taken.add(folded)
                 column.set(key, escaped(new).replace("\n", "_x000a_"))
             return
         log.warning("%s: %r stays, since %r %s", self._package.path, old[:40], new[:40], cause)
@@ -130,19 +141,14 @@ class _Workbook:
 
 def _table_labels(sheet: Sheet) -> Iterator[tuple[Element, _Label]]:
     for table in sheet.tables:
+        taken = set(table.names)
         rows = {"name": table.area.top} if table.root.get("headerRowCount") != "0" else {}
         if table.root.get("totalsRowCount", "0") != "0":
             rows["totalsRowLabel"] = table.area.bottom
         for at, column in enumerate(table.columns, table.area.left):
             for key, row in rows.items():
                 if column.get(key) and (cell := sheet.cells.get((row, at))):
-                    yield cell.holder, (column, key)
-
-
-def _is_taken(column: Element, heading: str) -> bool:
-    others = chain(column.itersiblings("*"), column.itersiblings("*", preceding=True))
-    wanted = escaped(heading).replace("\n", "_x000a_").casefold()
-    return any(own.get("name", "").casefold() == wanted for own in others)
+                    yield cell.holder, _Label(column, key, taken)
 
 
 def _cell_marks(package: Package) -> dict[str, Marks]:
