@@ -1,10 +1,9 @@
 """The encoding that a page declares."""
 
-import codecs
 import re
 from pathlib import Path
 
-import webencodings
+import webencodings  # type: ignore[import-untyped]
 from turbohtml import TokenType, tokenize
 
 from hybrid_mt.documents.filler import Filler
@@ -32,7 +31,7 @@ def page_of(path: Path, content: bytes, filler: Filler) -> tuple[TextFile, str]:
     if declared == "cp1252" and "1252" not in label:
         # Browsers read ASCII and Latin-1 as Windows-1252, but other programs do not.
         return file, "ascii" if "ascii" in label.lower() else "latin-1"
-    return file, codecs.lookup(file.encoding).name
+    return file, file.encoding
 
 
 def _label(start: str) -> str:

@@ -59,7 +59,7 @@ class Editor:
             at += 1
 
     def _edited(self, start: int, end: int) -> str:
-        stretches = []
+        stretches: list[str] = []
         for at, text in self.outermost(start, end):
             stretches += self._file.text[start : self.edits[at].start], text
             start = self.edits[at].end

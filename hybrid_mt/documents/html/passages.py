@@ -22,6 +22,7 @@ _ROLES = {
 _FORMATTING = INLINE - {"a", "button", "label"} | {"*em", "*strong", "*del"}
 _LONGEST_INDEX = 3  # The characters of a superscript that is no word.
 _SIGNS = ("¶", "#", "§", "↩", "*", "†")  # A link to a heading or a note.
+_SECTION_NUMBER = re.compile(r"(?:\d+\.)+")
 _STOP = re.compile(r"[.!?。！？][\"'”’)]?\Z")
 _FIRST_LINE = re.compile(r"\S \S+ \S*[\w,]\Z")
 
@@ -135,6 +136,9 @@ def _without_wordless_pairs(pieces: list[Piece]) -> list[Piece]:
             kind = Kind.WORD if is_seen and not is_sign else Kind.MARK
             kind = Kind.BREAK if breaks[end] > breaks[at] else kind
             piece, at = Piece(kind, piece.start, pieces[end].end, piece.name), end
+        elif at < end <= at + 3 and not letters[at]:
+            if _SECTION_NUMBER.fullmatch("".join(own.value for own in pieces[at:end]).strip()):
+                piece, at = Piece(Kind.BREAK, piece.start, pieces[end].end, piece.name), end
         joined.append(piece)
         at += 1
     return joined

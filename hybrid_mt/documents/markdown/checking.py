@@ -39,7 +39,8 @@ def checked_text(source: str, body: int, editor: Editor) -> str:
 
 def _edited(source: str, editor: Editor) -> tuple[str, list[int], list[int]]:
     """The text, the numbers of its outermost edits, and where each starts in it."""
-    stretches, numbers, starts = [], [], []
+    stretches: list[str] = []
+    numbers, starts = [], []
     end = length = 0
     for number, text in editor.outermost(0, len(source)):
         kept, end = source[end : editor.edits[number].start], editor.edits[number].end

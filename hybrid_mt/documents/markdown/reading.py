@@ -15,7 +15,7 @@ _ADDRESS_PART = r"[^\s<>()\u3000-\u9fff\uff00-\uffef]"
 _KEPT = re.compile(
     rf"(?<!\\)(?:{TEMPLATES.pattern})"
     rf"|(?P<address>(?<![A-Za-z])(?:(?:https?|ftp)://|www\.)"
-    rf"(?:{_ADDRESS_PART}|\({_ADDRESS_PART}*+\))+(?<![?!.,:;*_~'\"\]\\])"
+    rf"(?:{_ADDRESS_PART}|\({_ADDRESS_PART}*+\))+(?<![?!.,:;*~'\"\]\\])"
     r"|(?<![\w.+\\-])[A-Za-z0-9._+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++)"
     # Wiki links, notes and citations, references that are shown as they are spelt, and emoji.
     r"|(?<!\\)\[\[[^\[\]]++\]\]|(?<!\\)\[[\^@][^\[\]]++\]|(?:&amp;|\\&)#?\w{1,32};"
@@ -169,7 +169,7 @@ class MarkdownReader:
 
     def _html_block(self) -> None:
         start = end = self._html[0].start
-        lines = []
+        lines: list[str] = []
         for line in self._html:  # The marks of a quotation stand between them.
             lines += " " * (line.start - end), self._text[line.start : line.end]
             end = line.end

@@ -19,7 +19,7 @@ _SYNTAX = re.compile(
 )
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?:\s|\Z))|(?=[#>+=:-]|!!!|\?\?\?|///)")
 _REFERENCE_START = re.compile(r"&(?=#?\w+;)")
-_AFTER_ADDRESS = re.compile(r"[?!.,:;)]*+(?:\s|\Z)")
+_AFTER_ADDRESS = re.compile(r"[?!.,:;)'\"]*+(?:\s|\Z)")
 _BARE_UNDERSCORE = re.compile(r"(?<![^\W_])(?<!\\)_")
 
 
@@ -74,7 +74,7 @@ class Writing:
         if isinstance(after, Markup):
             if after.text.startswith("[") and text.endswith("!"):
                 text = f"{text[:-1]}\\!"
-            elif after.piece.name == "address" and text[-1:] not in " (":
+            elif after.piece.name == "address" and text[-1:].isalnum():
                 text += " "
         return text
 
