@@ -23,8 +23,6 @@ class Kind(NamedTuple):
     @property
     def fill(self) -> Fill:
         fill: Fill = getattr(import_module(f"{__package__}.{self.module}"), f"fill_{self.name}")
-        if "encoding" in fill.__annotations__:  # PO's takes it apart from the filler.
-            return lambda path, content, filler: fill(path, content, filler, filler.encoding)  # type: ignore[call-arg]
         return fill
 
 

@@ -104,7 +104,7 @@ def _look(path: StrPath, encoding: str) -> Look | None:
     for chunk in read_chunks(path):
         if len(opening := opening + chunk) >= OPENING_CHARACTERS:
             break
-    return look_of_bytes(opening, encoding)
+    return look_of_bytes(opening, encoding, _suffix(path) == ".xml")
 
 
 def _refusal(path: StrPath, look: Look) -> InputError:

@@ -121,18 +121,18 @@ _BY_ROOT = {
 }
 
 
-def look_of_bytes(opening: bytes, encoding: str) -> Look | None:
+def look_of_bytes(opening: bytes, encoding: str, is_named_xml: bool) -> Look | None:
     for start, look in _BY_FIRST_BYTES.items():
         if opening.startswith(start):
             return look
     mark, marked = by_byte_order_mark(opening)
     try:
-        return look_of(opening[len(mark) :].decode(marked or encoding, "replace"))
+        return look_of(opening[len(mark) :].decode(marked or encoding, "replace"), is_named_xml)
     except LookupError:
         raise InputError(f"unknown encoding '{encoding}'") from None
 
 
-def look_of(opening: str) -> Look | None:
+def look_of(opening: str, is_named_xml: bool = False) -> Look | None:
     """None for what may be prose."""
     text = re.sub("\r\n?", "\n", opening[:OPENING_CHARACTERS]).removesuffix("\n") + "\n"
     if text.startswith("PK\x03\x04"):
@@ -141,8 +141,9 @@ def look_of(opening: str) -> Look | None:
         root, declared = found["root"].lower(), (found["declared"] or "").lower()
         if declared.startswith("<!doctype html"):
             return _BY_ROOT["html"]
-        if root in _BY_ROOT and (declared or found["more"] is not None):
+        is_xml = bool(declared) or is_named_xml
+        if root in _BY_ROOT and (is_xml or found["more"] is not None):
             return _BY_ROOT[root]
-        if declared or (found["more"] and "xmlns" in found["attributes"] and root != "svg"):
+        if is_xml or (found["more"] and "xmlns" in found["attributes"] and root != "svg"):
             return Look(f"XML with the root <{found['root']}>")
     return next((look for start, look in _BY_OPENING.items() if re.match(start, text)), None)

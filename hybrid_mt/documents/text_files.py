@@ -11,6 +11,8 @@ from hybrid_mt.errors import InputError
 
 log = logging.getLogger(__name__)
 
+Edit = tuple[int, int, str]  # The new text for a span.
+
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _BY_MARK = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -68,3 +70,11 @@ def decoded(path: Path, content: bytes, filler: Filler, declared: str | None = N
     if (zero := text.find("\0")) >= 0:
         raise file.fault(zero, f"this is not text, or it is UTF-16; {ENCODING_ADVICE}")
     return file
+
+
+def edited(text: str, edits: list[Edit]) -> str:
+    pieces, position = [], 0
+    for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
+        pieces += text[position:start], new
+        position = end
+    return "".join([*pieces, text[position:]])

@@ -78,8 +78,8 @@ class Filling:
             _named([*folder.copied, *folder.links]),
         )
         if folder.left_out:
-            reason = "version histories, special files and links that lead elsewhere"
-            log.info("%s: left out %s, as with all %s", path, _named(folder.left_out), reason)
+            reason = "version histories, special files and links to elsewhere are not copied"
+            log.info("%s: left out %s, since %s", path, _named(folder.left_out), reason)
         return count
 
     def _filler_for(self, report: Report, path: StrPath) -> Filler:
