@@ -136,12 +136,15 @@ def _without_wordless_pairs(pieces: list[Piece]) -> list[Piece]:
             kind = Kind.WORD if is_seen and not is_sign else Kind.MARK
             kind = Kind.BREAK if breaks[end] > breaks[at] else kind
             piece, at = Piece(kind, piece.start, pieces[end].end, piece.name), end
-        elif at < end <= at + 3 and not letters[at]:
-            if _SECTION_NUMBER.fullmatch("".join(own.value for own in pieces[at:end]).strip()):
-                piece, at = Piece(Kind.BREAK, piece.start, pieces[end].end, piece.name), end
+        elif at < end <= at + 3 and not letters[at] and _is_section_number(pieces[at:end]):
+            piece, at = Piece(Kind.BREAK, piece.start, pieces[end].end, piece.name), end
         joined.append(piece)
         at += 1
     return joined
+
+
+def _is_section_number(pieces: list[Piece]) -> bool:
+    return bool(_SECTION_NUMBER.fullmatch("".join(own.value for own in pieces)))
 
 
 def _with_wraps(pieces: list[Piece]) -> Iterator[Piece]:
