@@ -22,8 +22,10 @@ def convert(
 ) -> None:
     """Write the corpora's pairs as one corpus, and say what was skipped and why.
 
-    A CORPUS is a prefix (train, for train.de and train.en) or a TSV, CSV, TMX, XLIFF or PO file.
-    Any may be compressed: --out train.gz writes train.de.gz and train.en.gz.
+    A CORPUS is a prefix (train, for train.de and train.en) or a TSV, CSV, XLSX, TMX, XLIFF, PO or
+    MO file, a .txt with tabs, or a zip from OPUS. TSV output is for programs, and XLSX and CSV are
+    safe in a spreadsheet. Files may be compressed: --out train.gz writes train.de.gz and
+    train.en.gz.
     """
     from hybrid_mt.corpus.converting import convert_corpus
 

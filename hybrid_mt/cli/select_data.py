@@ -86,7 +86,7 @@ def select_data(
     """Select the part of a pool that is worth training on for your field.
 
     A CORPUS is a prefix (train, for train.de and train.en, compressed or not) or a TSV,
-    CSV, TMX, XLIFF or PO file.
+    CSV, XLSX, TMX, XLIFF, PO, MO or zip file.
     --pool, --in-domain and --dev can be repeated.
     """
     if not (out or rest or scores or report):

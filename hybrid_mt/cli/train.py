@@ -80,8 +80,9 @@ def train(
     """Build a tuned system from parallel text.
 
     A CORPUS is a prefix (train, for train.de and train.en, compressed or not) or a TSV, CSV,
-    TMX, XLIFF or PO file, and each option that takes one can be repeated. The methods left at auto
-    are those that did best in our comparisons. A run that was stopped resumes when repeated.
+    XLSX, TMX, XLIFF, PO, MO or zip file, and each option that takes one can be repeated. The
+    methods left at auto are those that did best in our comparisons. A run that was stopped resumes
+    when repeated.
     """
     from hybrid_mt.training import run
 

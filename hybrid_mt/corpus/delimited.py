@@ -116,7 +116,7 @@ def tsv_frame(source: str, target: str) -> Frame:
     def row(_: int, *pair: str) -> str:
         return "\t".join(pair) + "\n"
 
-    return Frame(f"{source}\t{target}\n", row, "", re.compile("\0"), re.compile("[\t\r]"))
+    return Frame(f"{source}\t{target}\n", row, "", re.compile("\0"), re.compile("[\t\r\n]"))
 
 
 class _QuotingError(InputError):

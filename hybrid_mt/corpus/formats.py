@@ -174,14 +174,15 @@ def _part(path: Path, form: str) -> Any:
 
 
 def _is_text_table(path: Path) -> bool:
-    """A `.txt` is a table if tabs part the text of most of its first lines."""
+    """A `.txt` is a table if most of its first lines have a tab after more than a number."""
     if _suffix(path) != ".txt" or not path.is_file():
         return False
     start = next(read_chunks(path), b"")
     is_wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = start.decode("utf-16" if is_wide else "latin-1", "replace").replace("\0", "")
-    lines = [line for line in map(str.strip, text.split("\n")[:_SAMPLE_LINES]) if line]
-    return 2 * sum("\t" in line for line in lines) >= len(lines) > 0
+    rows = [line.split("\t") for line in text.split("\n")[:_SAMPLE_LINES] if line.strip()]
+    parted = sum(any(cell.strip(" 0123456789") for cell in row[:-1]) for row in rows)
+    return 2 * parted >= len(rows) > 0
 
 
 def _suffix(path: Path) -> str:

@@ -45,7 +45,7 @@ def read_plain(source: StrPath, target: StrPath, encoding: str) -> Iterator[tupl
         if source_line is None or target_line is None:
             total = paired + 1 + sum(1 for _ in pairs)
             sizes = (paired, total) if source_line is None else (total, paired)
-            names = map(os.fspath, (source, target))
+            names = os.fspath(source), os.fspath(target)
             error = InputError.unequal_lines(dict(zip(names, sizes, strict=True)))
             blank = not (source_line or target_line or "").strip()
             raise InputError(f"{error}; blank lines count too") if blank else error

@@ -59,7 +59,8 @@ class XmlSource:
 
     def inside(self, element: Element, texts: Mapping[Element, str]) -> str:
         """Its content as written, but with these texts in some of the elements that it holds."""
-        parts, position = [], self._places[element].inside
+        parts: list[str] = []
+        position = self._places[element].inside
         for inner in sorted(texts, key=self._places.__getitem__):
             if (place := self._places[inner]).start >= position:
                 parts += (

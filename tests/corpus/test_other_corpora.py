@@ -165,7 +165,7 @@ def test_text_in_one_language_stays_plain(cli, tmp_path):
     (path := tmp_path / "a.txt").write_text("One\ttwo three four five\n")
     assert single_side_file(path, "en") == path
     assert "100" in cli("evaluate", "-r", path, path).stdout
-    path.write_text("One\ttwo\nThree\n\tFour\n")
+    path.write_text("One\ttwo\n3\tThree\n\tFour\n")
     with pytest.raises(InputError, match="no tab between en and fr"):
         read(path)
 
