@@ -6,6 +6,8 @@ Whole commands run in turn on one core, and the best of the rounds counts.
 import argparse
 import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,16 +36,21 @@ def main() -> None:
     given = parser.parse_args()
     if given.growth and len(given.files) % 2:
         sys.exit("error: --growth takes pairs of files")
-    with Translator(given.system, threads=1, drafts=False) as translator:
-        languages = translator.languages or sys.exit("error: documents need a system folder")
     command = [*HYBRID_MT, "translate", given.system, "--threads=1", "--overwrite"]
     command += [] if given.drafts else ["--no-drafts"]
+    # A command's peak memory starts at this process's, so the files are read in another.
+    with ProcessPoolExecutor(1) as reader:
+        languages = reader.submit(languages_of, given.system).result()
+        sentences = list(reader.map(sentences_of, given.files, repeat(languages)))
+    words = [sum(len(line.split()) for line in own) for own in sentences]
 
     with TemporaryDirectory() as scratch:
+        lines = Path(scratch, "lines")
 
         def costs(*paths: Path) -> list[Cost]:
-            commands = [[*command, "-i", own, "-o", f"{scratch}/out{own.suffix}"] for own in paths]
-            commands[0] += ["--format=text"] * (paths[0].parent == Path(scratch))
+            """Of `lines`, and then of each path."""
+            commands = [[*command, "-i", lines, "-o", f"{scratch}/out", "--format=text"]]
+            commands += ([*command, "-i", own, "-o", f"{scratch}/out{own.suffix}"] for own in paths)
             rounds = [
                 [measure(own, one_core=True, quiet=True)[0] for own in commands]
                 for _ in range(given.repeats)
@@ -51,22 +58,28 @@ def main() -> None:
             return [min(own) for own in zip(*rounds, strict=True)]
 
         if given.growth:
-            print("| Files | Words | Seconds | Peak MB |\n|---|---|---|---|")
-            for pair in zip(given.files[::2], given.files[1::2], strict=True):
-                words = [len(" ".join(sentences_of(own, languages)).split()) for own in pair]
-                seconds, megabytes, _ = zip(*costs(*pair), strict=True)
-                names = ", ".join(own.name for own in pair)
-                print(f"| {names} | {grown(words, 0)} | {grown(seconds)} | {grown(megabytes, 0)} |")
+            lines.write_text("Hello.\n")
+            print("| Files | Words | Seconds | Beyond loading | Peak MB |\n|---|---|---|---|---|")
+            for at in range(0, len(given.files), 2):
+                pair = given.files[at : at + 2]
+                (loading, *seconds), (_, *megabytes), _ = zip(*costs(*pair), strict=True)
+                beyond = grown([own - loading for own in seconds])
+                cells = grown(words[at : at + 2], 0), grown(seconds), beyond, grown(megabytes, 0)
+                print(f"| {', '.join(own.name for own in pair)} | {' | '.join(cells)} |")
             return
-        print(
-            "| File | Sentences | Words | Seconds: lines, document | Peak MB |\n|---|---|---|---|---|"
-        )
-        for path in given.files:
-            sentences = sentences_of(path, languages)
-            (lines := Path(scratch, "lines")).write_text("\n".join([*sentences, ""]), "utf-8")
-            seconds, megabytes, _ = zip(*costs(lines, path), strict=True)
-            size = f"{len(sentences):,} | {len(' '.join(sentences).split()):,}"
-            print(f"| {path.name} | {size} | {grown(seconds)} | {grown(megabytes, 0)} |")
+        print("| File | Sentences | Words | Seconds: lines, document | Peak MB |")
+        print("|---|---|---|---|---|")
+        for path, own, count in zip(given.files, sentences, words, strict=True):
+            lines.write_text("\n".join([*own, ""]), "utf-8")
+            times, peaks, _ = zip(*costs(path), strict=True)
+            print(
+                f"| {path.name} | {len(own):,} | {count:,} | {grown(times)} | {grown(peaks, 0)} |"
+            )
+
+
+def languages_of(system: Path) -> tuple[str, str]:
+    with Translator(system, threads=1, drafts=False) as translator:
+        return translator.languages or sys.exit("error: documents need a system folder")
 
 
 def sentences_of(path: Path, languages: tuple[str, str]) -> list[str]:

@@ -80,7 +80,7 @@ _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _COMMENTS = r"(?:[ \t]*+(?:#.*+)?\n)*+"
 _C_COMMENTS = r"(?:\s++|//.*+|/\*(?s:.*?)\*/)*+"
 _TIMES = r"[\d:]++[,.]\d++ *--> *[\d:]++[,.]\d"
-_DOTTED_KEY = r"[a-z]\w*?[._][\w.-]++"
+_DOTTED_KEY = r"[a-z][a-zA-Z0-9]*+[._][\w.-]++"
 # Each must match at the start, and none matches a sentence that only mentions such syntax.
 _BY_OPENING = {
     r"%PDF-\d\.\d\s*?\n": _PDF,
@@ -142,7 +142,10 @@ def look_of(opening: str, is_named_xml: bool = False) -> Look | None:
         if declared.startswith("<!doctype html"):
             return _BY_ROOT["html"]
         is_xml = bool(declared) or is_named_xml
-        if root in _BY_ROOT and (is_xml or found["more"] is not None):
+        is_alone = text[found.end("attributes") + 1 :].lstrip(" ").startswith("\n")
+        # Qt's messages start with <html> too, and go on in the same line.
+        is_message = root == "html" and not is_alone and "<title" not in text.lower()
+        if root in _BY_ROOT and (is_xml or (found["more"] is not None and not is_message)):
             return _BY_ROOT[root]
         if is_xml or (found["more"] and "xmlns" in found["attributes"] and root != "svg"):
             return Look(f"XML with the root <{found['root']}>")

@@ -73,7 +73,8 @@ def decoded(path: Path, content: bytes, filler: Filler, declared: str | None = N
 
 
 def edited(text: str, edits: list[Edit]) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
         pieces += text[position:start], new
         position = end

@@ -69,6 +69,7 @@ def test_line_ends_and_encodings_come_back(rewriting, tmp_path, name):
         ("a.txt", PO, 'format="po"'),
         ("a.txt", '<?xml version="1.0"?><x:xliff xmlns:x="a">', 'format="xliff"'),
         ("a.txt", "<!doctype html>\n<title>a</title>", 'format="html"'),
+        ("a.txt", "<html>\n<body>a", 'format="html"'),
         ("a.txt", '{"a":"b"}', 'format="json"'),
         ("a.txt", '["a", "b"]', 'format="json"'),
         ("a.txt", "# Title\n\n```\ncode\n```\n", 'format="markdown"'),
@@ -88,6 +89,7 @@ def test_other_files_are_refused_by_name(tmp_path, name, content, cause):
         "<b>Save</b> it.\n<p>Two.</p>",
         "<p>One.</p>\n<p>Two.</p>",
         "<html> starts a page.",
+        "<html><b>%1</b> wants access.</html>",
         "<!DOCTYPE html> comes first.",
         '<?xml version="1.0"?> is a declaration.',
         "<resources> is the root.",
@@ -118,7 +120,7 @@ def test_sentences_that_look_like_markup_are_prose(tmp_path, text):
 
 
 def test_a_document_in_a_pipe_needs_its_format(cli, cli_error):
-    system = Path(__file__).parents[1] / "stored/version-3"
+    system = Path(__file__).parents[1] / "stored/version-1"
     assert "standard input: this looks like SRT" in cli_error("translate", system, stdin=SRT)
     done = cli("translate", system, "--format", "srt", stdin=SRT)
     assert done.stdout.startswith(SRT.partition("word")[0]) and "1 machine trans" in done.stderr

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from hybrid_mt.text.scripts import has_unspaced
-from hybrid_mt.text.segment import CLOSES, MASK, Code, Part, Role, Segment
+from hybrid_mt.text.segment import CLOSES, MASK, OPENS, Code, Part, Role, Segment
 from hybrid_mt.text.segmenting import word_edges
 
 Span = tuple[int, int]
@@ -18,6 +18,7 @@ _PAUSE = re.compile(rf"[.!?…,;:。！？、，؟،।][\"”»」{CLOSES}]*\Z"
 _NEAREST = 6  # Gaps on each side of the wanted place.
 # What a cut gains, in characters of distance from that place.
 _AFTER_PAUSE, _AFTER_PAUSE_AS_IN_SOURCE = 5, 18
+_INSIDE_PAIR = -7
 _BEFORE_HIRAGANA = -4  # Most often an ending or a particle.
 
 
@@ -27,12 +28,15 @@ def shared_out(translation: Segment, sources: Sequence[Segment]) -> list[Segment
     gaps = _gaps(text) if len(sources) > 1 else []
     starts = [start for start, _ in gaps]
     wanted = list(_wanted(text, [own.masked() for own in sources]))[: len(gaps)]
+    depths = list(accumulate((own == OPENS) - (own == CLOSES) for own in text))
     edges, first = [0], 0
     for done, (place, has_pause) in enumerate(wanted, 1):
         last = len(gaps) - (len(wanted) - done)
         near = min(max(bisect(starts, place), first), last - 1)
         costs = {
-            at: abs(starts[at] - place) - _gain(text, gaps[at], has_pause)
+            at: abs(starts[at] - place)
+            - _gain(text, gaps[at], has_pause)
+            - _INSIDE_PAIR * bool(depths[starts[at] - 1])
             for at in range(max(near - _NEAREST, first), min(near + _NEAREST, last))
         }
         first = min(costs, key=costs.__getitem__) + 1
