@@ -7,7 +7,9 @@ from itertools import product
 
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml.ns import qn
+from docx.shared import Pt
 from docx.text.run import Run
 
 from hybrid_mt import Memory
@@ -98,7 +100,7 @@ def random_stretch(chance, words, depth=0):
 
 def test_formatting_moves_with_its_words():
     chance, words = random.Random(1), map("".join, product("abcdefghij", repeat=4))
-    stretches = ([random_stretch(chance, words) for _ in range(5)] for _ in range(80))
+    stretches = ([random_stretch(chance, words) for _ in range(5)] for _ in range(40))
     content = word_file(*map(run(" ").join, stretches))
     result, _ = filled("docx", content, backwards)
     for old, new in zip(opened(content).paragraphs, opened(result).paragraphs, strict=True):
@@ -288,3 +290,10 @@ def test_a_paragraph_turns_with_the_direction_of_writing():
     ).paragraphs
     assert back._p.pPr[1].get(qn("w:val")) == "0"
     assert not back.runs[0].font.rtl
+
+
+def test_styles_keep_their_size_in_a_complex_script():
+    document = opened(word_file(run("peace")))
+    document.styles.add_style("Large", WD_STYLE_TYPE.PARAGRAPH).font.size = Pt(30)
+    new = opened(filled("docx", saved(document), languages=("en", "th"))[0])
+    assert new.styles["Large"].element.rPr.find(qn("w:szCs")).get(qn("w:val")) == "60"

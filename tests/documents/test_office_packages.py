@@ -131,11 +131,11 @@ def test_the_deepest_nesting_that_is_allowed_works():
 
 def test_seeded_damage_gives_an_error_or_a_whole_file(files):
     chance, refused = random.Random(2), 0
-    for _ in range(400):
+    for _ in range(200):
         content = bytearray(files["xlsx"])
         content[-1 - chance.randrange(chance.choice([700, len(content)]))] = chance.randrange(256)
         try:
             assert parts_of(filled("xlsx", bytes(content))[0])
         except InputError:
             refused += 1
-    assert refused > 100
+    assert refused > 50

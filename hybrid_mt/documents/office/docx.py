@@ -1,6 +1,7 @@
 """Translating a Word document."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -54,8 +55,9 @@ def _text_boxes(root: Element) -> Iterator[Element]:
 
 
 def _runs(stories: list[Element], styles: WordStyles) -> Iterator[tuple[Marks, str]]:
+    style_of = cache(paragraph_style)  # Finding it may pass over all of a paragraph's runs.
     for root in stories:
-        for text in named(root, "w:t"):
-            run, paragraph = text.getparent(), next(text.iterancestors("{*}p"), root)
-            assert run is not None
-            yield styles.marks(run, paragraph_style(paragraph)), text.text or ""
+        for run in named(root, "w:r"):
+            paragraph = next(run.iterancestors("{*}p"), root)
+            text = "".join(own.text or "" for own in run.iterchildren("{*}t"))
+            yield styles.marks(run, style_of(paragraph)), text

@@ -25,7 +25,9 @@ def filled(
     for notice in package.notices:
         log.warning("%s: %s", package.path, notice)
     if changed:
-        changed.update(filter(Languages.of(filler.languages).retag_source, tagged))
+        languages = Languages.of(filler.languages)
+        changed.update(filter(languages.retag_source, tagged))
+        changed.update(filter(languages.reformat, tagged))
     return package.written(changed), len(found)
 
 

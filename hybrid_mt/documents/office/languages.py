@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
+from copy import deepcopy
 from typing import NamedTuple, Self
 
 from babel.core import get_global
 
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.documents.office.names import beside, name, named
-from hybrid_mt.formats.xml import Element
+from hybrid_mt.formats.xml import Element, name_of
 
 NO_LANGUAGE = "zxx"  # LibreOffice's way to turn proofing off.
+FOR_COMPLEX = {"b": "bCs", "i": "iCs", "sz": "szCs"}
 
 _EAST_ASIAN = ("Hans", "Hant", "Jpan", "Kore")
 _RIGHT_TO_LEFT = ("Arab", "Hebr", "Syrc", "Thaa", "Nkoo")
@@ -78,6 +80,21 @@ class Languages(NamedTuple):
         elif element.get("lang"):
             element.set("lang", self.target.tag)
             element.attrib.pop("err", "")  # It records a spelling mistake.
+
+    def reformat(self, root: Element) -> bool:
+        """Gives complex scripts the weight, slant and size of the source. Says if it did."""
+        if self.source.is_complex or not self.target.is_complex:
+            return False
+        settings = list(named(root, *(f"w:{own}" for own in FOR_COMPLEX)))
+        for setting in settings:
+            twin = deepcopy(setting)
+            twin.tag = beside(setting, FOR_COMPLEX[name_of(setting)])
+            if (old := next(setting.itersiblings(twin.tag), None)) is None:
+                setting.addnext(twin)
+            else:
+                old.attrib.clear()
+                old.attrib.update(twin.attrib)
+        return bool(settings)
 
     def retag_source(self, root: Element) -> bool:
         """Retags whatever names the source language, such as styles. Says if there was any."""

@@ -119,7 +119,8 @@ def text_of(pieces: Iterable[Piece]) -> str:
 
 def spaced_text(run: Element, tag: str, text: str) -> Element:
     """Word and Excel would drop the spaces at its edges without the attribute."""
-    element = run.makeelement(tag, {_XML_SPACE: "preserve"})
+    is_plain = text == " ".join(text.split())
+    element = run.makeelement(tag, {} if is_plain else {_XML_SPACE: "preserve"})
     element.text = text
     return element
 

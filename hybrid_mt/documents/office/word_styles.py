@@ -5,7 +5,12 @@ from collections.abc import Hashable, Iterator
 from copy import deepcopy
 from itertools import islice
 
-from hybrid_mt.documents.office.languages import NO_LANGUAGE, Languages, reads_left_to_right
+from hybrid_mt.documents.office.languages import (
+    FOR_COMPLEX,
+    NO_LANGUAGE,
+    Languages,
+    reads_left_to_right,
+)
 from hybrid_mt.documents.office.marks import Mark, Marks, marks_of
 from hybrid_mt.documents.office.names import attribute, beside, child, is_on, name, named
 from hybrid_mt.documents.office.passages import spaced_text
@@ -17,7 +22,6 @@ CHARACTERS = {"w:tab": "\t", "w:br": "\n", "w:cr": "\n", "w:noBreakHyphen": "\u2
 _ELEMENTS = {"\t": "tab", "\n": "br", "\u2011": "noBreakHyphen"}
 _SPECIAL = re.compile(f"([{''.join(_ELEMENTS)}])")
 _UNSEEN = ("lang", "noProof", "rtl", "cs", "hint", "snapToGrid")
-_FOR_COMPLEX = {"b": "bCs", "i": "iCs", "sz": "szCs"}
 _SHOW_ON_SPACES = ("u", "strike", "dstrike", "highlight", "bdr")
 _MOST_PARENTS = 20  # Of a style. They may form a circle.
 # The schema fixes the order of properties. These follow the ones that we add.
@@ -34,7 +38,7 @@ class WordStyles:
         self._inherited: dict[tuple[str, str], tuple[list[Element], Marks]] = {}
         self._unseen = set(_UNSEEN)
         if not languages.source.is_complex:
-            self._unseen |= {*_FOR_COMPLEX.values(), "cstheme"}
+            self._unseen |= {*FOR_COMPLEX.values(), "cstheme"}
         if not languages.source.is_east_asian:
             self._unseen |= {"eastAsia", "eastAsiaTheme"}
 
@@ -116,12 +120,6 @@ class WordRuns:
         source, target = self._languages
         if (language := child(run, "rPr", "lang")) is not None:
             self._languages.retag(language)
-        if target.is_complex and not source.is_complex:
-            for plain, twin in _FOR_COMPLEX.items():
-                if (setting := child(run, "rPr", plain)) is not None:
-                    _remove(child(run, "rPr", twin))
-                    setting.addnext(copy := deepcopy(setting))
-                    copy.tag = beside(run, twin)
         if source.is_complex and not target.is_complex:
             _remove(child(run, "rPr", "cs"))
         if target.is_right_to_left and not reads_left_to_right(text):
