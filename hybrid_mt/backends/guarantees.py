@@ -4,9 +4,10 @@ import re
 from collections import Counter
 
 from hybrid_mt import _native
-from hybrid_mt.text.segment import KEEP_ORDER, Code, Role, Segment
+from hybrid_mt.text.segment import CLOSES, KEEP_ORDER, OPENS, Code, Role, Segment
 
 _DIGIT = re.compile(r"\d")
+_EMPTY = OPENS + CLOSES
 
 
 def keeps_codes(source: Segment, translation: Segment) -> bool:
@@ -15,6 +16,8 @@ def keeps_codes(source: Segment, translation: Segment) -> bool:
     if _DIGIT.search(prose) or len(_native.split_protected(prose, False)) > 1:
         return False
     given, found = source.codes, translation.codes
+    if found and _EMPTY in translation.masked() and _EMPTY not in source.masked().replace(" ", ""):
+        return False  # It lost the words of a quotation, a bracket or a tag.
     return given == found or (
         _in_order(given) == _in_order(found) and _nesting(given) == _nesting(found)
     )

@@ -1,7 +1,7 @@
 """What a file's format needs from a translator."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hybrid_mt.documents.review import Review
@@ -19,6 +19,7 @@ class Filler:
     translate: Callable[[Sequence[Segment]], Iterable[Draft]]
     has_memory: bool = False  # One that gives exact matches.
     encoding: str = "utf-8"  # The user's, for a text file that declares none.
+    is_running_text: bool = False
     # The files of a folder share these.
     known: dict[Segment, Draft] = field(default_factory=dict)
     asked: list[int] = field(default_factory=list)  # The number of segments in each call.
@@ -27,6 +28,8 @@ class Filler:
         """A segment that is repeated is translated once, unless a memory may tell them apart."""
         if not self.has_memory:
             segments = [Segment(own.parts) for own in segments]
+        if self.is_running_text:
+            segments = [replace(own, is_running_text=True) for own in segments]
         self.asked.append(len(segments))
         new = [own for own in dict.fromkeys(segments) if own not in self.known]
         self.known.update(zip(new, self.translate(new), strict=True))

@@ -1,6 +1,7 @@
 """The kinds of file that are translated whole. A new one is one module and one entry here."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,14 +20,14 @@ class Kind(NamedTuple):
     suffixes: tuple[str, ...]
     is_binary: bool = False
     is_bilingual: bool = False  # It keeps its sources, and its translations get notes for review.
+    has_labels: bool = False  # A program's, which may have accelerators.
 
-    @property
-    def fill(self) -> Fill:
+    def fill(self, path: Path, content: bytes, filler: "Filler") -> tuple[bytes, int]:
         fill: Fill = getattr(import_module(f"{__package__}.{self.module}"), f"fill_{self.name}")
-        return fill
+        return fill(path, content, replace(filler, is_running_text=not self.has_labels))
 
 
-TEXT = Kind("text", "plain text", "plain", (".txt",))
+TEXT = Kind("text", "plain text", "plain", (".txt",), has_labels=True)
 KINDS = {
     kind.name: kind
     for kind in (
@@ -37,12 +38,12 @@ KINDS = {
         Kind("xlsx", "XLSX", "office.xlsx", (".xlsx",), is_binary=True),
         Kind("srt", "SRT", "subtitles.srt", (".srt",)),
         Kind("vtt", "WebVTT", "subtitles.vtt", (".vtt",)),
-        Kind("json", "JSON", "catalogues.json", (".json", ".arb")),
-        Kind("yaml", "YAML", "catalogues.yaml", (".yaml", ".yml")),
-        Kind("android", "Android's XML", "catalogues.android", ()),
+        Kind("json", "JSON", "catalogues.json", (".json", ".arb"), has_labels=True),
+        Kind("yaml", "YAML", "catalogues.yaml", (".yaml", ".yml"), has_labels=True),
+        Kind("android", "Android's XML", "catalogues.android", (), has_labels=True),
         # The suffixes of these two are in the table of corpus formats.
-        Kind("po", "PO", "po", (), is_bilingual=True),
-        Kind("xliff", "XLIFF", "xliff", (), is_bilingual=True),
+        Kind("po", "PO", "po", (), is_bilingual=True, has_labels=True),
+        Kind("xliff", "XLIFF", "xliff", (), is_bilingual=True, has_labels=True),
         TEXT,
     )
 }

@@ -59,7 +59,7 @@ def in_quoting_style(
         elif part.pair in closings:
             if isinstance(parts[-1], str):
                 parts[-1] = parts[-1].rstrip()
-            parts.append(replace(part, text=closings.pop(part.pair)))
+            parts.append(replace(part, text=" " * (part.text[0] == " ") + closings.pop(part.pair)))
         else:
             style = _style(part.look, chosen.get(part.pair), language, bool(closings))
             style = style if closings else by_look.setdefault(part.look, style)

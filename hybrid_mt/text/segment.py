@@ -61,6 +61,7 @@ class Segment:
     parts: tuple[Part, ...]  # No prose is empty, and none touches other prose.
     entry: "Unit | None" = None  # The entry of a file that it is, for asking a memory.
     draft: str = ""  # Another engine's translation of it.
+    is_running_text: bool = False  # It is no menu item, so _ and & mark no accelerator.
 
     @classmethod
     def of(cls, parts: Iterable[Part]) -> Self:

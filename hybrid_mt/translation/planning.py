@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hybrid_mt.backends.protocol import Backend, Request, Result
 from hybrid_mt.text.codes.choices import with_target_cases
 from hybrid_mt.text.codes.finder import Languages
-from hybrid_mt.text.codes.finding import FOR_TEXT, FOR_TOKENS, with_codes
+from hybrid_mt.text.codes.finding import FOR_RUNNING_TEXT, FOR_TEXT, FOR_TOKENS, with_codes
 from hybrid_mt.text.codes.layout import without_layout
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.text.sentences import split_at_breaks, split_further, split_sentences, split_until
@@ -37,7 +37,8 @@ class Planner:
     def pieces(self, segment: Segment) -> list[Piece]:
         if stored := self._stored(segment):
             return [stored]
-        finders = FOR_TOKENS if self.backend.is_tokenised else FOR_TEXT
+        finders = FOR_RUNNING_TEXT if segment.is_running_text else FOR_TEXT
+        finders = FOR_TOKENS if self.backend.is_tokenised else finders
         with_cases = with_target_cases(segment, self.languages[1])
         parts = split_at_breaks(with_codes(with_cases, self.languages, finders))
         if not self.backend.is_tokenised:

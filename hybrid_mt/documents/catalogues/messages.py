@@ -14,7 +14,6 @@ _PLACEHOLDER = re.compile(
     r"|\{\{(?!\w+\}\})(?![#/^])[^{}]{1,200}\}\}"  # With a format or spaces: {{price, currency}}.
     r"|@(?:\.[a-z]+)?:(?:\w[\w.-]*\w|\([\w.-]+\))|\{'[^'{}]{1,20}'\}"  # Vue.
     r"|<%[=#-]?(?:(?!%>)[^\n]){1,500}%>"  # ERB.
-    r"|%(?:\d+\$)?,(?:\.\d+)?[df]"  # Java's numbers with separators.
     r"|(?<![\w$])\$[1-9](?![\w$]|[.,]\d)|\^[1-9](?!\d)"  # Chrome's and Android's arguments.
 )
 _NO_MESSAGE = re.compile(

@@ -57,6 +57,7 @@ FOR_TEXT: Finders = (
     (find_bare_units, ""),
     (find_marks, MARKS),
 )
+FOR_RUNNING_TEXT: Finders = [own for own in FOR_TEXT if own[0] is not find_accelerator]
 # Tokenised text has lost the spacing that most markup is told by.
 FOR_TOKENS: Finders = (
     (find_tags, "<"),

@@ -34,6 +34,8 @@ def find_marks(text: str, _: Languages) -> Iterator[Found]:
         may_open, may_close = _sides(look, before, after)
         if may_close and opened[family]:
             opening = opened[family].pop()
+            if look == '"' and before == " " and text[opening.end] != " ":
+                start -= 1  # The space of "From " is quoted too.
             yield opening
             yield Found(start, end, Role.CLOSING, look, opening.pair)
         elif may_open:

@@ -28,6 +28,7 @@ _NAMES = (
     rf"__(?:all|call|doc|enter|exit|file|init|main|name)__{_TAIL}",
     rf"{_WORD}(?=\(\)|[(\[][^()\[\]]{{0,80}}?(?:['\"=_(]|\w, \w|\d,\d))"
     rf"{_ARGUMENTS}{_TAIL}",  # ord('a')
+    r"[a-z]{2,}+\([1-8][a-z]?\)",  # A manual page: fsync(2)
     rf"--[a-z][\w-]*+(?:\[=[^\s\]]+\]|=[^\s,;)\"'{BREAKS}{CLOSES}]*[\w\]{STANDING}])?",
     rf"(?<![^\s(\[|,\"'{OPENS}{BREAKS}])-[A-Za-z](?![\w-])",  # -f
     r"(?:(?:Ctrl|Alt|Shift|Meta|Cmd|Super)\+)++\w++",
