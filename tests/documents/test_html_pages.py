@@ -57,6 +57,49 @@ def test_what_is_one_sentence(translated, page, expected):
 @pytest.mark.parametrize(
     "expected",
     [
+        *(
+            gap.join(f"<span{classes}>‹{word}›</span>" for word in ("Water", "Price", "Home"))
+            for gap in (" ", "\n  ", "", " | ")
+            for classes in ("", ' class="tag"', ' class="x"')
+        ),
+        "<span>\n ‹Water›\n</span><span>\n ‹Price›\n</span>",
+        "<span class=x>‹water›</span> <span class=x>‹price›</span>",
+        "<span class=x>‹水›</span> <span class=x>‹価格›</span>",
+        "<span class=x>‹Sign in›</span> <span class=x>‹Help›</span>",
+        "<span class=key>‹Status›</span><span class=value>‹active›</span>",
+        "<span>‹Price›</span><span>$5</span>",
+        "‹Our topics›<br><span>‹Water›</span> <span>‹Price›</span>",
+        '<div>‹Price›<span class="badge">‹New›</span></div>',
+        "‹Price›<span>‹New›</span>",
+        '‹Inbox› <span class="badge bg-info">4</span>',
+        '<span class="badge">‹New›</span> ‹Dark mode is here›',
+        "<a><strong>‹Account›</strong><small>‹Change your password›</small></a>",
+        "<strong>‹Account›</strong>\n<small>‹Change your password.›</small>",
+        '<p lang="de">Das Haus <span lang="en">‹is big›</span> und alt</p>',
+        '<p translate="no">Acme <i translate="yes">‹is big›</i> <i lang="en">Inc</i></p>',
+        "‹<span>The </span><span>house is</span><span> big</span>›",
+        "‹<span>Open</span> <span>the file</span>›",
+        "‹<span class=w>Open</span> <span class=w>the</span> <span class=w>File</span>›",
+        "‹<span class=c>We love </span><span class=c>Paris</span>›",
+        "‹<span>Welcome to</span> <span>Paris</span>›",
+        "‹<span>Hello</span> <span>John</span>!›",
+        "‹<span>Hou</span><span>se</span>›",
+        "‹<span>HOU</span><span>SE</span>›",
+        "‹<span class=c>家は</span><span class=c>大きい</span>›",
+        "‹<b>New</b> <i>York</i>›",
+        "‹Use Git<b>Hub</b>›",
+        "‹Open <span>Settings</span>›",
+        '‹The <span class="badge">New</span> sign is red›',
+    ],
+)
+def test_neighbours_are_apart_unless_they_make_a_sentence(translated, expected):
+    page = expected.replace("‹", "").replace("›", "")
+    assert translated(page, "marking").split() == expected.split()
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
         "<title>A &lt; B</title><meta name=description content='A PAGE'>",
         '<meta name="viewport" content="wide"><link rel="stylesheet" title="dark">',
         'SEE <a href="a.html" title="THE NEXT">IT <img alt="A CAT" src="cat"></a> NOW',
@@ -73,6 +116,8 @@ def test_what_is_one_sentence(translated, page, expected):
         'A <q lang="de">guten tag</q> B',
         'HI {{ user.name }}, <?php echo "a>b"; ?> <%= x %> AND \\(x + y\\) <i class="math">z</i>',
         '<a href="{{ url("a") }}" title="FOR {{ who }}">GO</a> TO https://a.org/b',
+        "ONLY US$5 FOR ONE AND US$3 FOR TWO, FROM $5 TO 10$",
+        "CHEAP ($$) OR VERY DEAR ($$$), $$ FOR LUNCH AND $$ FOR TEA<p>SO $$ ab + cd $$ OR $$x$$",
         "<code>{{</code> AND <code>}}</code>",
         "A &product; AND &amp;eacute; OR _name",
         "<noscript><p>TURN IT ON</p></noscript>A <svg><title/><text>b</text></svg> C",
@@ -118,6 +163,8 @@ def test_a_character_that_the_encoding_lacks_is_a_reference(translated, start, e
 def test_the_language_and_the_direction_follow_the_target(translated):
     page = '<html lang="en-GB" xml:lang="en"><p lang="de">a<p lang=en translate=no>b'
     assert translated(page, target="fr") == page.replace("en-GB", "fr").replace('"en"', '"fr"')
+    page = '<p lang="de">das <i lang="en" title="so">big</i>'
+    assert translated(page, target="fr") == '<p lang="de">das <i lang="fr" title="SO">BIG</i>'
     assert translated("<html lang=en>", target="ar") == '<html dir="rtl" lang=ar>'
     assert translated("<html dir=ltr>", target="he") == "<html dir=rtl>"
 

@@ -53,9 +53,14 @@ def test_copying_gives_the_same_bytes(translated, text):
     assert translated(text, "copying") == text
 
 
-def test_variants_give_the_same_text(translated):
-    variant = translated("\ufeff" + TEXT.replace("\n", "\r\n"))
-    assert variant == "\ufeff" + translated(TEXT).replace("\n", "\r\n")
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+@pytest.mark.parametrize(
+    "text",
+    [TEXT, "+++\ntitle = 'a'\nslug = 'b'\n+++\nc", "---\ntitle: a\nslug: b\n---\n> c <a\n> id=d>e"],
+)
+def test_variants_give_the_same_text(translated, text, line_end):
+    variant = translated("\ufeff" + text.replace("\n", line_end))
+    assert variant == "\ufeff" + translated(text).replace("\n", line_end)
 
 
 @pytest.mark.parametrize(
@@ -75,12 +80,45 @@ def test_variants_give_the_same_text(translated):
         'PRESS <kbd>enter</kbd> OR <span translate="no">a *b*</span> FOR A <file> NAME',
         '<div translate="no">\n\none\n\n</div>\n\n<details><summary>TWO</summary>\n\nTHREE',
         '> <a href="a">\n> ONE <img alt="TWO"></a>\n\n> A <a\n> href="b">B</a> C',
+        "ONLY US$5 FOR *ADULTS* AND US$3 FOR CHILDREN.\n\nFROM $5-$10, OR ($20) EACH",
+        "SO $2x$, $2 \\cdot ab$, $n$TH, $a b$ AND $$ab + cd$$ HOLD, AS DOES $5 + ab$",
+        "PRESS ++ctrl+c++ OR ++enter++ FOR h~2~o, co~2~ AND x^2^ IN METRES^2^",
+        "IF A == B OR C==D, USE C++ OR C++",
         "AN <code>open tag\n\nENDS WITH ITS PARAGRAPH",
         "ONE <b>*</b>TWO* <i>*THREE</i> FOUR*",
     ],
 )
 def test_only_prose_changes(translated, expected):
     assert translated(expected.lower()) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("from $5 to 10$", "FROM $5 TO 10\\$"),
+        ("5$/month or 50$/year", "5\\$/MONTH OR 50\\$/YEAR"),
+        ("US$5 for $x$ and US$3", "US\\$5 FOR $x$ AND US\\$3"),
+        ("$$ for lunch and $$ for tea", "\\$\\$ FOR LUNCH AND \\$\\$ FOR TEA"),
+    ],
+)
+def test_prices_are_prose_and_become_no_formula(translated, text, expected):
+    assert translated(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "parts", "expected"),
+    [
+        ("It is ==very important==.", (0, "Capital ", 1, "ici"), "==Capital== ici"),
+        ("Use ^^a *new* one^^", (0, 1, "neuf", 2, " ici", 3, " !"), "^^*neuf* ici^^ !"),
+        ("Use ++new words++", (0, "mots", 1, " ici"), "++mots++ ici"),
+        ("a ==b== c", ("は", 0, "語", 1, "を"), "は<mark>語</mark>を"),
+        ("Drink H~2~O now", (0, " à boire"), "H~2~O à boire"),
+        ("So ==a *b== c*", ("x ", 0, "y", 1), "x *y*"),
+        ("Plain", ("a ==b== x^2^ ++c++",), "a \\==b== x\\^2^ \\++c++"),
+    ],
+)
+def test_the_marks_of_mkdocs_move_with_their_words(text, parts, expected):
+    assert rewritten(text, *parts) == expected
 
 
 def test_a_wrapped_sentence_is_one(translated):

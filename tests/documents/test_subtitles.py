@@ -43,13 +43,53 @@ def segments(text, kind="srt"):
             ["I want to...", "...go home.", "Well...", "Go."],
             ["I want to go home.", "Well...", "Go."],
         ),
-        (["[door opens]\nJOHN: Come in", "♪ la la ♪"], ["[door opens]", "Come in", "la la"]),
+        (
+            ["[door opens]\nJOHN: Come in", "♪ la la ♪"],
+            ["[door opens]", "Come in", "la la", "JOHN"],
+        ),
         (["Chapter one", "The end of the road."], ["Chapter one", "The end of the road."]),
         (["今日は\n天気が", "いいです。"], ["今日は天気がいいです。"]),
     ],
 )
 def test_a_sentence_is_translated_as_one(cues, wanted):
     assert segments(subtitles("srt", *cues)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("cues", "wanted"),
+    [
+        (["CHAPTER ONE: THE HOUSE"], ["CHAPITRE UN: LA MAISON"]),
+        (["WARNING:", "- <i>OLD MAN: Go.</i>"], ["ATTENTION:", "- <i>VIEIL HOMME: Va.</i>"]),
+        (["Go.\nOLD MAN:\nGo."], ["Va.\nVIEIL HOMME:\nVa."]),
+        (["<i>OLD MAN: Go</i> on."], ["<i>OLD MAN: Go</i> on."]),
+        (["BILL: Go.", "Thanks, Bill."], ["BILL: Va.", "Thanks, Bill."]),
+        (["BILL: Go.", "Pay the Bill."], ["FACTURE: Va.", "Pay the Bill."]),
+        (["WALTER: Go.", "MR. BILL: Go."], ["WALTER: Va.", "MR. BILL: Va."]),
+    ],
+)
+@pytest.mark.parametrize("kind", ["srt", "vtt"])
+def test_a_label_is_a_text_of_its_own_and_a_name_stays(kind, cues, wanted):
+    french = {
+        "CHAPTER ONE": "CHAPITRE UN",
+        "THE HOUSE": "LA MAISON",
+        "WARNING": "ATTENTION :",
+        "OLD MAN": "VIEIL HOMME",
+        "BILL": "FACTURE",
+        "MR. BILL": "M. FACTURE",
+        "WALTER": "LES GENS DE WALTER",
+        "Go.": "Va.",
+    }
+
+    def rewrite(own):
+        return [french[own.text]] if own.text in french else own.parts
+
+    assert filled(kind, subtitles(kind, *cues), rewrite) == subtitles(kind, *wanted)
+
+
+@pytest.mark.parametrize("text", ["", "\n", "\ufeff"])
+@pytest.mark.parametrize("kind", ["srt", "vtt"])
+def test_an_empty_file_stays_empty(kind, text):
+    assert filled(kind, text, shout) == text
 
 
 def test_a_long_pause_or_another_voice_ends_a_sentence():
@@ -101,7 +141,7 @@ def test_srt_as_people_save_it():
 
 @pytest.mark.parametrize("kind", ["srt", "vtt"])
 def test_any_translation_stays_the_text_of_its_cues(kind):
-    text = subtitles(kind, "-one two\nthree four", "five six.", "7")
+    text = subtitles(kind, "-MAN: one two\nthree four", "five six.", "7")
     times = [(own.start, own.end) for own in pysubs2.SSAFile.from_string(text, kind)]
     for translation in texts_like_syntax(300):
         found = filled(kind, text, lambda own, t=translation: [t] if own.text != "7" else own.parts)

@@ -61,13 +61,20 @@ class Element(NamedTuple):
     is_literal: bool = False  # Its content is no prose.
     translates: bool | None = None  # None if it does as its parent does.
     keeps_lines: bool = False
+    is_in_source_language: bool | None = None
+
+    @property
+    def is_wanted(self) -> bool:
+        return bool(self.translates and self.is_in_source_language)
 
     def within(self, parent: "Element") -> "Element":
+        own_language = self.is_in_source_language
         return Element(
             self.name,
             self.is_literal or parent.is_literal,
             parent.translates if self.translates is None else self.translates,
             self.keeps_lines or parent.keeps_lines,
+            parent.is_in_source_language if own_language is None else own_language,
         )
 
 
@@ -79,7 +86,7 @@ class OpenElements:
     """Follows HTML's implied end tags, so that each element ends where a browser ends it."""
 
     def __init__(self) -> None:
-        root = Element("", translates=True)
+        root = Element("", translates=True, is_in_source_language=True)
         self._open = [(root, root)]  # Each as it is written, and with what it inherits.
         self._counts = Counter[str]()
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from hybrid_mt.documents.html.elements import INLINE
-from hybrid_mt.documents.html.pieces import Kind, Piece, Writer
+from hybrid_mt.documents.html.pieces import Kind, Piece, Writer, has_letters
+from hybrid_mt.documents.html.rows import standing_apart
 from hybrid_mt.text.segment import Code, Part, Role, Segment
 
 _ROLES = {
@@ -19,7 +20,6 @@ _ROLES = {
     Kind.LINE: Role.BREAK,
     Kind.BREAK: Role.BREAK,
 }
-_FORMATTING = INLINE - {"a", "button", "label"} | {"*em", "*strong", "*del"}
 _LONGEST_INDEX = 3  # The characters of a superscript that is no word.
 _SIGNS = ("¶", "#", "§", "↩", "*", "†")  # A link to a heading or a note.
 _SECTION_NUMBER = re.compile(r"(?:\d+\.)+")
@@ -60,7 +60,7 @@ class Passage:
 def passage_of(pieces: list[Piece], write: Writer) -> Passage | None:
     """None if there is nothing to translate."""
     prose = (own.value for own in pieces if own.kind is Kind.PROSE)
-    if not (first_words := next(filter(_has_letters, prose), "")):
+    if not (first_words := next(filter(has_letters, prose), "")):
         return None
     pieces = _without_wordless_pairs(pieces)
     if not first_words[0].islower():  # Lines that all start small are a list.
@@ -87,10 +87,6 @@ def passage_of(pieces: list[Piece], write: Writer) -> Passage | None:
         parts.append(Code(text, role, pair=number if is_paired else None, is_native=True))
     span = pieces[0].start, pieces[-1].end
     return Passage(*span, Segment.of(parts), pieces[:first], pieces[last:], markup, write)
-
-
-def _has_letters(text: str) -> bool:
-    return any(map(str.isalpha, text))
 
 
 def _is_inner(piece: Piece, role: Role | None) -> bool:
@@ -135,7 +131,9 @@ def _without_wordless_pairs(pieces: list[Piece]) -> list[Piece]:
             is_seen = words[end] > words[at] and piece.name not in ("script", "style")
             kind = Kind.WORD if is_seen and not is_sign else Kind.MARK
             kind = Kind.BREAK if breaks[end] > breaks[at] else kind
-            piece, at = Piece(kind, piece.start, pieces[end].end, piece.name), end
+            inner = (own.value for own in pieces[at:end] if own.kind is Kind.PROSE)
+            value = "".join(inner) if kind is Kind.WORD else ""
+            piece, at = piece._replace(kind=kind, end=pieces[end].end, value=value), end
         elif at < end <= at + 3 and not letters[at] and _is_section_number(pieces[at:end]):
             piece, at = Piece(Kind.BREAK, piece.start, pieces[end].end, piece.name), end
         joined.append(piece)
@@ -178,25 +176,9 @@ def _roles(pieces: list[Piece], partners: dict[int, int]) -> list[Role | None]:
             follows_stop = _STOP.search(pieces[at - 1].value[-2:])
             if follows_stop or roles[at - 1] is Role.BREAK:
                 roles[at] = Role.BREAK
-    spans = [(0, len(pieces))]
-    while spans:
-        for opening in _apart(pieces, partners, *spans.pop()):
-            roles[opening] = roles[partners[opening]] = Role.BREAK
-            spans.append((opening + 1, partners[opening]))
+    for at in standing_apart(pieces, partners):
+        roles[at] = roles[partners.get(at, at)] = Role.BREAK
     return roles
-
-
-def _apart(pieces: list[Piece], partners: dict[int, int], at: int, end: int) -> list[int]:
-    """The pairs that are no part of a sentence: one around everything, or the links of a menu."""
-    pairs, has_others = [], False
-    while at < end:
-        if (piece := pieces[at]).kind is Kind.PROSE and _has_letters(piece.value):
-            return []
-        has_others |= piece.kind in (Kind.PROSE, Kind.WORD)
-        pairs += [at] * (at in partners)
-        at = partners.get(at, at) + 1
-    is_menu = all(pieces[own].name not in _FORMATTING for own in pairs)
-    return pairs if is_menu or (len(pairs) == 1 and not has_others) else []
 
 
 def _is_nested(translation: Segment, source: Segment) -> bool:

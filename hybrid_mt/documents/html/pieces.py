@@ -23,12 +23,16 @@ class Kind(Enum):
     BREAK = auto()  # The text on each side is translated apart.
 
 
+_BY_GROUP = {"apart": Kind.BREAK, "index": Kind.MARK}
+
+
 class Piece(NamedTuple):
     kind: Kind
     start: int
     end: int
     name: str = ""  # Of its element. Markdown's own start with "*".
     value: str = ""  # What prose says, or the label of a Markdown link that is named by its text.
+    classes: str = ""
 
 
 class Markup(NamedTuple):
@@ -49,7 +53,7 @@ def pieces_of(
     for found in kept.finditer(source):
         yield from _prose(source[end : found.start()], offset + end, unescape)
         end, name = found.end(), found.lastgroup or ""
-        kind = Kind.BREAK if name == "apart" or is_statement(found[0]) else Kind.WORD
+        kind = Kind.BREAK if is_statement(found[0]) else _BY_GROUP.get(name, Kind.WORD)
         yield Piece(kind, offset + found.start(), offset + end, name)
     yield from _prose(source[end:], offset + end, unescape)
 
@@ -64,6 +68,10 @@ def _prose(source: str, offset: int, unescape: Callable[[str], str]) -> Iterator
         yield Piece(Kind.PROSE, start, end, value=on_one_line(unescape(words)))
     if end < offset + len(source):
         yield Piece(Kind.SPACE, end, offset + len(source))
+
+
+def has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
 
 
 def on_one_line(text: str) -> str:

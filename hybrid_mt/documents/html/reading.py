@@ -6,7 +6,7 @@ from functools import partial
 from html.entities import html5
 
 from hybrid_mt.corpus.languages import base_language
-from hybrid_mt.documents.html import templates
+from hybrid_mt.documents.html import formulas, templates
 from hybrid_mt.documents.html.attributes import language_edits, prose_attributes
 from hybrid_mt.documents.html.editing import Edit
 from hybrid_mt.documents.html.elements import (
@@ -26,7 +26,7 @@ from hybrid_mt.documents.text_files import TextFile
 # A reference that is shown as it is spelt, a tag that browsers drop, a _name, and formulas.
 _KEPT_PATTERN = (
     rf"{templates.IN_HTML.pattern}|&amp;#?\w{{1,32}};|</>|(?<![^\s(])_\w+"
-    r"|\\\((?:(?!\\[()]).)*+\\\)|\\\[(?:(?!\\[\[\]]).)*+\\\]|\$\$[^$]++\$\$"
+    rf"|\\\((?:(?!\\[()]).)*+\\\)|\\\[(?:(?!\\[\[\]]).)*+\\\]|{formulas.DISPLAYED}"
 )
 _KEPT = re.compile(_KEPT_PATTERN, re.S)
 _KEPT_WITH_LINES = re.compile(rf"{_KEPT_PATTERN}|(?P<apart>[\r\n]\s*+)", re.S)
@@ -44,11 +44,11 @@ class Reader:
         self.write: Writer = partial(as_html, charset=charset)
         self.elements = OpenElements()
         self._file, self._languages, self._charset = file, languages, charset
-        self._own_languages = {"", base_language(languages[0])}
+        self._own_languages = {base_language(languages[0])}
 
     @property
     def is_in_prose(self) -> bool:
-        return bool(self.elements.current.translates) and not self.elements.current.is_literal
+        return self.elements.current.is_wanted and not self.elements.current.is_literal
 
     def read(self, offset: int, source: str) -> tuple[int, str] | None:
         """Gives the place and the cause, if the source is cut short."""
@@ -93,6 +93,7 @@ class Reader:
 
     def _tag(self, tag: Tag) -> None:
         is_block = tag.name in BLOCKS and not self.elements.is_foreign
+        was_in_prose = self.is_in_prose
         if not tag.name:
             kind = Kind.MARK
         elif tag.closes:
@@ -103,13 +104,15 @@ class Reader:
             kind = self._start(tag)
         if is_block:
             self.end_passage()
-        else:
-            self.pieces.append(Piece(kind, tag.start, tag.end, tag.name))
+            return
+        if was_in_prose != self.is_in_prose and was_in_prose == tag.closes:
+            kind = Kind.BREAK  # Prose inside text that is kept must not move through it.
+        self.pieces.append(Piece(kind, tag.start, tag.end, tag.name, classes=tag.value("class")))
 
     def _start(self, tag: Tag) -> Kind:
         self.elements.make_way_for(tag.name)
         element, parent = self._element(tag), self.elements.current
-        if element.within(parent).translates and not parent.is_literal:
+        if element.within(parent).is_wanted and not parent.is_literal:
             for value, start, _, quote in prose_attributes(tag):
                 write = partial(as_value, charset=self._charset, quote=quote)
                 self.add(
@@ -133,11 +136,12 @@ class Reader:
         if tag.name in ("html", "body"):  # Many a page has the language of its template.
             self._own_languages.add(language)
         translates = {"no": False, "yes": True}.get(tag.value("translate"))
-        is_foreign = language.isalpha() and language not in self._own_languages
-        if translates is None and ("notranslate" in classes or is_foreign):
+        is_own = language in self._own_languages if language.isalpha() else None
+        if translates is None and "notranslate" in classes:
             translates = False
         keeps_lines = bool(_KEEPS_LINES.search(tag.value("style")))
-        return Element(tag.name, is_literal(tag.name, classes), translates, keeps_lines)
+        literal = is_literal(tag.name, classes)
+        return Element(tag.name, literal, translates, keeps_lines, translates or is_own)
 
 
 def _pieces(source: str, offset: int, kept: re.Pattern[str]) -> list[Piece]:

@@ -9,7 +9,8 @@ from hybrid_mt.documents.markdown.events import Parsed
 from hybrid_mt.documents.markdown.writing import Writing
 
 _TAGS = {"<em>": "Emphasis", "<strong>": "Strong", "<del>": "Strikethrough"}
-_NO_ELEMENTS = ("Text", "SoftBreak", "Html", "</em>", "</strong>", "</del>")
+_OF_EXTENSIONS = ("<ins>", "</ins>", "<mark>", "</mark>")  # The parser takes those for text.
+_NO_ELEMENTS = ("Text", "SoftBreak", "Html", "</em>", "</strong>", "</del>", *_OF_EXTENSIONS)
 
 
 def checked_text(source: str, body: int, editor: Editor) -> str:

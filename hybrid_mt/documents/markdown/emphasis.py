@@ -10,7 +10,7 @@ from itertools import groupby
 
 from hybrid_mt.documents.html.pieces import Kind, Markup
 
-EMPHASIS = ("*em", "*strong", "*del")
+EMPHASIS = ("*em", "*strong", "*del", "*ins", "*mark")
 
 Parts = list[str | Markup]
 
@@ -45,6 +45,10 @@ def mend_emphasis(parts: Parts, texts: list[str], opening: int, closing: int) ->
         return False
     before = texts[opening - 1][-1:] if opening else ""
     after = texts[closing + 1][:1] if closing + 1 < len(texts) else ""
+    if texts[opening][0] in "=^+":  # These do nothing inside a word, or beside their own sign.
+        inner = texts[opening + 1][:1], texts[closing - 1][-1:]
+        is_run = texts[opening][0] in (before, *inner, after)
+        return _is_gap(before) and _is_gap(after) and not is_run
     if "~" in (before, after) and "~" not in texts[opening]:  # GitHub looks past a tilde.
         return False
     if not (_is_gap(before) and _is_gap(after)):  # Underscores do nothing inside a word.

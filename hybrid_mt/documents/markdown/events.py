@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pyromark import Markdown, Options, reference_definitions
 
 from hybrid_mt.documents.html import templates
+from hybrid_mt.documents.html.formulas import without_prices
 
 _OPTIONS = (
     Options.ENABLE_FOOTNOTES
@@ -44,8 +45,7 @@ class Parsed:
     """Syntax that the parser does not know is first replaced by some that it does, as long."""
 
     def __init__(self, text: str, body: int) -> None:
-        plain = _LONE_RETURN.sub("\n", text[body:])
-        plain = TEMPLATES.sub(_hidden_template, plain)
+        plain = without_prices(TEMPLATES.sub(_hidden_template, with_line_feeds(text[body:])))
         plain = _ADMONITION.sub(lambda own: f"{own[1]}-   ".ljust(len(own[0]), "_"), plain)
         self._plain = _SYNTAX_LINE.sub(lambda own: own[1].ljust(len(own[0]), "_"), plain)
         self._body, self._bytes = body, self._plain.encode()
@@ -72,6 +72,11 @@ class Parsed:
 
     def _at(self, byte: int) -> int:
         return self._body + byte - bisect_left(self._later_bytes, byte)
+
+
+def with_line_feeds(text: str) -> str:
+    """As long as the text, with one at the end of each line."""
+    return _LONE_RETURN.sub("\n", text)
 
 
 def _named(event: Any) -> tuple[str, Any]:

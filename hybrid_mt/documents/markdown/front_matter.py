@@ -11,6 +11,7 @@ from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.documents.html.editing import replacement
 from hybrid_mt.documents.html.pieces import Kind, Markup, Piece, on_one_line
 from hybrid_mt.documents.html.reading import Reader
+from hybrid_mt.documents.markdown.events import with_line_feeds
 
 _BLOCK = re.compile(
     r"---[ \t]*\r?\n(?=\s*+(?:#|[\w\"'-][^\n:]*+:))(?P<yaml>.*?)^(?:---|\.\.\.)[ \t]*\r?$"
@@ -26,6 +27,7 @@ _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 def read_front_matter(text: str, reader: Reader, languages: tuple[str, str]) -> int:
     """Gives the place where the Markdown starts."""
+    text = with_line_feeds(text)
     if not (block := _BLOCK.match(text)):
         return 0
     source, target = languages

@@ -8,6 +8,7 @@ from typing import Any
 from hybrid_mt.documents.html.elements import Element
 from hybrid_mt.documents.html.pieces import Kind, Piece, pieces_of
 from hybrid_mt.documents.html.reading import Reader
+from hybrid_mt.documents.markdown import extensions
 from hybrid_mt.documents.markdown.events import TEMPLATES, Event, Parsed
 from hybrid_mt.documents.markdown.writing import Writing, as_title
 
@@ -25,6 +26,7 @@ _KEPT = re.compile(
     r"|(?P<apart>(?<!\\)\{(?::| ?[#.][A-Za-z])[^{}]*+\})",  # An attribute list.
     re.S,
 )
+_KEPT_IN_TEXT = re.compile(f"{_KEPT.pattern}|{extensions.PATTERN}", re.S)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};")
 _TITLE = re.compile(
     r"""\s(?:"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)'|\(((?:[^()\\\n]|\\.)*+)\))\s*+\Z"""
@@ -35,7 +37,7 @@ _BLOCK_TITLE = re.compile(
     r"|\[!\w+\][+-]? +(.+)"
 )
 _LINE = re.compile(r"[^\r\n]*")
-_LINE_START = re.compile(r"\n[ \t>]*(?=.)")  # With the marks of a quotation.
+_LINE_START = re.compile(r"[\r\n][ \t>]*(?=.)")  # With the marks of a quotation.
 _LONE_TAG = re.compile(r"<[^<>]*>(?=[ \t]*[\r\n])")
 _PAIRS = {"Emphasis": "*em", "Strong": "*strong", "Strikethrough": "*del", "Link": "*a"}
 _LEAVES = {
@@ -118,7 +120,8 @@ class MarkdownReader:
         if pieces and pieces[-1].name == "*softbreak" and self._text.startswith(": ", start):
             # A definition under its term.
             pieces[-1] = pieces[-1]._replace(kind=Kind.BREAK, end=(start := start + 2))
-        pieces += pieces_of(self._text[start : self._end], start, _KEPT, _unescaped)
+        found = pieces_of(self._text[start : self._end], start, _KEPT_IN_TEXT, _unescaped)
+        pieces += extensions.with_delimiters_as_prose(found, self._text)
 
     def _open(self, event: Event) -> None:
         width = {"Strong": 2, "Image": 2}.get(event.name, 1)
@@ -153,6 +156,7 @@ class MarkdownReader:
 
     def _block(self, event: Event) -> None:
         reader = self._reader
+        extensions.pair_delimiters(reader.pieces, self._text)
         reader.end_passage()
         if self._html:
             self._html_block()

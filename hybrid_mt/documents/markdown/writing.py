@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from hybrid_mt.documents.html.pieces import Kind, Markup
 from hybrid_mt.documents.html.writing import without_templates
+from hybrid_mt.documents.markdown import extensions
 from hybrid_mt.documents.markdown.emphasis import (
     EMPHASIS,
     Parts,
@@ -15,11 +16,13 @@ from hybrid_mt.documents.markdown.emphasis import (
 _SYNTAX = re.compile(
     r"[\\`*\[\]~|]|<(?! )|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])"
     r"|(?<!\S)#(?=#*+\s*+\Z)|\{(?=[:.])"  # The end of a heading, and an attribute list.
-    r"|(?<!\s)\$"  # It would close a formula.
+    r"|(?<!\s)\$(?!\d)|\$(?=\$)"  # It would close a formula.
+    f"|{extensions.START}"
 )
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?:\s|\Z))|(?=[#>+=:-]|!!!|\?\?\?|///)")
 _REFERENCE_START = re.compile(r"&(?=#?\w+;)")
 _AFTER_ADDRESS = re.compile(r"[?!.,:;)'\"]*+(?:\s|\Z)")
+_BARE_DOLLAR = re.compile(r"(?<!\\)((?:\\\\)*+)\$")
 _BARE_UNDERSCORE = re.compile(r"(?<![^\W_])(?<!\\)_")
 
 
@@ -35,7 +38,7 @@ class Writing:
         texts = [self._written(*own) for own in around]
         if any(isinstance(own, Markup) and own.piece.name == "*inlinemath" for own in parts):
             texts = [
-                text.replace(" $", " \\$") if isinstance(own, str) else text
+                _BARE_DOLLAR.sub(r"\1\\$", text) if isinstance(own, str) else text
                 for own, text in zip(parts, texts, strict=True)
             ]
         opened: list[int] = []

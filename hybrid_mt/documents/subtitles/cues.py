@@ -14,8 +14,9 @@ _TIME = r"(?:\d{1,9}:)?\d\d?:\d\d?(?:[,.:]\d{1,3})?"
 TIMING = re.compile(rf"\s*({_TIME})[ \t]*-->[ \t]*({_TIME})(?!\S)")
 
 _LINE = re.compile(r"(?:\A|(?<=\n)|(?<=\r)(?!\n))[^\r\n]*+")
-# A dash, the >> of captions, a speaker's name in capitals, or the notes of a song.
-_MARK = re.compile(r"(?:[-‐–—](?![-\d])|>>+|(?:&gt;){2,}|[A-Z][A-Z .'\d]{1,25}:(?=\s|$)|[♪♫]+)\s*")
+_LABEL = r"[A-ZÀ-ÖØ-Þ][A-ZÀ-ÖØ-Þ .'#\d-]{1,25}"
+# A dash, the >> of captions, a label such as a speaker's name, or the notes of a song.
+_MARK = re.compile(rf"(?:[-‐–—](?![-\d])|>>+|(?:&gt;){{2,}}|(?P<label>{_LABEL}):(?=\s|$)|[♪♫]+)\s*")
 _CLOSING_NOTES = " \t♪♫"
 _SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
 
@@ -41,6 +42,14 @@ class Line(NamedTuple):
     words: Segment
 
 
+class _Core(NamedTuple):
+    """A line without the tags and marks at its edges."""
+
+    span: Span
+    is_marked: bool  # Those start a new voice.
+    labels: list[Span]
+
+
 class Turn(NamedTuple):
     cue: Cue
     lines: list[Line]
@@ -58,34 +67,46 @@ def turns_of(text: str, cue: Cue, syntax: Syntax) -> Iterator[Turn]:
     partners = _partners([tag for own in tags for tag in own])
     cores = [_core(text, line, own) for line, own in zip(cue.lines, tags, strict=True)]
     groups: list[list[int]] = []
-    after_sound = False
-    for number, ((start, end), is_marked) in enumerate(cores):
+    is_new = True
+    for number, ((start, end), is_marked, labels) in enumerate(cores):
+        is_new |= bool(labels)  # One may have a line to itself.
         if start < end:
             is_sound = bool(_SOUND.fullmatch(text, start, end))
-            groups += [[]] * (not groups or is_marked or is_sound or after_sound)
+            groups += [[]] * (is_new or is_marked or is_sound)
             groups[-1].append(number)
-            after_sound = is_sound
+            is_new = is_sound
     for group in groups:
         own = [tag for number in group for tag in tags[number]]
-        spans = [cores[number][0] for number in group]
+        spans = [cores[number].span for number in group]
         codes = _codes(spans, own, partners)
-        lines = [_line(text, cores[n][0], tags[n], codes, syntax) for n in group]
+        lines = [_line(text, cores[n].span, tags[n], codes, syntax) for n in group]
         voice = next((tag[0] for tag in own if tag["name"] == "v" and not tag["closes"]), "")
         has_times = any(tag[0][1].isdigit() for tag in own)
-        first = cue.lines[group[0]][0], spans[0][0]
+        first = cue.lines[0 if group is groups[0] else group[0]][0], spans[0][0]
         is_marked = bool(syntax.tag.sub("", text[slice(*first)]).strip())
         is_sound = bool(_SOUND.fullmatch(text, *spans[0]))
         yield Turn(cue, lines, voice, is_marked or has_times or is_sound, has_times)
 
 
-def _core(text: str, line: Span, tags: list[re.Match[str]]) -> tuple[Span, bool]:
-    """The line without the tags and marks at its edges, and whether these start a new voice."""
-    (start, end), is_marked = line, False
+def labels_of(text: str, cue: Cue, turns: list[Turn], syntax: Syntax) -> Iterator[Span]:
+    """Without their colons. One inside a style that moves is among the words of its turn."""
+    spans = [line.span for turn in turns for line in turn.lines]
+    for line in cue.lines:
+        for label in _core(text, line, list(syntax.tag.finditer(text, *line))).labels:
+            before = bisect_left(spans, (label[1],))
+            if not before or spans[before - 1][1] <= label[0]:
+                yield label
+
+
+def _core(text: str, line: Span, tags: list[re.Match[str]]) -> _Core:
+    (start, end), is_marked, labels = line, False, []
     by_start, by_end = {own.start(): own for own in tags}, {own.end(): own for own in tags}
     while start < end:
         if tag := by_start.get(start):
             start, is_marked = tag.end(), is_marked or tag["name"] == "v"
         elif mark := _MARK.match(text, start, end):
+            if label := mark["label"]:
+                labels.append((start, start + len(label.rstrip())))
             start, is_marked = mark.end(), True
         elif text[start].isspace():
             start += 1
@@ -93,7 +114,7 @@ def _core(text: str, line: Span, tags: list[re.Match[str]]) -> tuple[Span, bool]
             break
     while start < end and (end in by_end or text[end - 1] in _CLOSING_NOTES):
         end = by_end[end].start() if end in by_end else end - 1
-    return (start, end), is_marked
+    return _Core((start, end), is_marked, labels)
 
 
 def _partners(tags: list[re.Match[str]]) -> dict[int, re.Match[str]]:

@@ -8,7 +8,8 @@ from itertools import count, pairwise
 from hybrid_mt.corpus.lines import one_line
 from hybrid_mt.documents.filler import Filler
 from hybrid_mt.documents.own_codes import with_own_codes
-from hybrid_mt.documents.subtitles.cues import Cue, Syntax, Turn, turns_of
+from hybrid_mt.documents.subtitles.cues import Cue, Span, Syntax, Turn, labels_of, turns_of
+from hybrid_mt.documents.subtitles.labels import to_translate, translation_of
 from hybrid_mt.documents.subtitles.sharing import shared_out
 from hybrid_mt.documents.text_files import Edit, edited
 from hybrid_mt.text.scripts import has_unspaced
@@ -23,12 +24,21 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 
 def translated(text: str, cues: list[Cue], syntax: Syntax, filler: Filler) -> tuple[str, int]:
-    passages = list(_passages([turn for cue in cues for turn in turns_of(text, cue, syntax)]))
+    all_turns: list[Turn] = []
+    labels: list[Span] = []
+    for cue in cues:
+        all_turns += (turns := list(turns_of(text, cue, syntax)))
+        labels += labels_of(text, cue, turns, syntax)
+    passages = list(_passages(all_turns))
     sources = [[_joined([line.words for line in turn.lines]) for turn in own] for own in passages]
     segments = [_renumbered(_joined(own)) for own in sources]
-    edits: list[Edit] = []
-    drafts = filler.translated(segments)
-    for turns, source, segment, draft in zip(passages, sources, segments, drafts, strict=True):
+    labels = to_translate(text, labels, (own.prose for own in segments), filler.languages[0])
+    drafts = filler.translated([*segments, *(Segment((text[a:b],)) for a, b in labels)])
+    edits: list[Edit] = [
+        (start, end, syntax.escaped(translation_of(text[start:end], draft)))
+        for (start, end), draft in zip(labels, drafts[len(segments) :], strict=True)
+    ]
+    for turns, source, segment, draft in zip(passages, sources, segments, drafts, strict=False):
         parts = with_own_codes(draft.segment, segment)
         parts = [MASK.sub(" ", own) if isinstance(own, str) else own for own in parts]
         has_text = any(isinstance(own, str) and own.strip() for own in parts)
@@ -39,7 +49,7 @@ def translated(text: str, cues: list[Cue], syntax: Syntax, filler: Filler) -> tu
         shares += shares[-1:] * (len(turns) - len(shares))
         for turn, share in zip(turns, shares, strict=True):
             edits += _edits(text, turn, share, syntax)
-    return edited(text, edits), len(segments)
+    return edited(text, edits), len(drafts)
 
 
 def _passages(turns: list[Turn]) -> Iterator[list[Turn]]:

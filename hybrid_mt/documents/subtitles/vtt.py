@@ -20,7 +20,7 @@ _FOR_PROGRAMS = re.compile(r'\s*(?:\{\s*(?:"|$)|\S*#xywh=)')  # Metadata, and th
 
 def fill_vtt(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
     file = decoded(path, content, filler)
-    if not re.match(r"\s*WEBVTT(?!\S)", file.text):
+    if not re.match(r"\s*(?:WEBVTT(?!\S)|\Z)", file.text):
         raise file.fault(0, "this is not WebVTT, which starts with WEBVTT")
     cues = [
         cue
