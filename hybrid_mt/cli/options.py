@@ -13,7 +13,9 @@ SourceLanguage = Annotated[str, Option("--source", "-s", metavar="LANG", help="S
 TargetLanguage = Annotated[str, Option("--target", "-t", metavar="LANG", help="Target language.")]
 Threads = Annotated[int | None, Option(min=1, max=1024, show_default="all cores", help="Threads.")]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
-Encoding = Annotated[str, Option(help="Encoding of the input text. Output is always UTF-8.")]
+Encoding = Annotated[
+    str, Option(help="Encoding of the input. Output is UTF-8, but a document keeps its own.")
+]
 DevEncoding = Annotated[str, Option(help="Encoding of the dev set. Models are always UTF-8.")]
 MemoryBudget = Annotated[
     int, Option(metavar="MB", help="The most memory to use; the rest goes to TMPDIR.")

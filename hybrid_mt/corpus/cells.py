@@ -18,6 +18,7 @@ _OUR_HEADER = re.compile(rb'\xef\xbb\xbf"[\w@.-]+","[\w@.-]+"\r\n')
 _OUR_CELL = r'"(?![=+\-@])(?:[^"\n]++|"")*+"'
 _OUR_ROWS = re.compile(rf"(?:{_OUR_CELL},{_OUR_CELL}\r\n)*+")
 
+_OUR_TSV_HEADER = re.compile(rb"[\w@.-]+\t[\w@.-]+\n")
 _CELL = re.compile(r'"((?:[^"]|"")*+)"(?=\t|\Z)|[^\t"]*+(?=\t|\Z)')
 _ALL_QUOTED = re.compile(r'(?:(?:"[^"\t\n]*+")?(?:\t|\r?\n))*+')
 _MOST_QUOTED_LINES = 1000
@@ -70,10 +71,17 @@ def is_quoted_tsv(path: Path, encoding: str) -> bool:
                 has_breaks = has_breaks or bool(re.search("[\t\r\n]", cell[1]))
                 needless = needless or not re.search('[,;"\t\r\n]', cell[1])
             position = cell.end() + 1
+    if (needless or has_breaks) and _is_like_our_tsv(path, encoding):
+        return False  # A spreadsheet would have quoted the header too, or made ragged lines.
     if has_doubled or not bare_text or (has_breaks and _is_ragged(path, encoding)):
         return True
     # Excel also quotes a cell for its comma or semicolon, and ends its lines with CRLF.
     return not needless and "\r\n" in next(read_blocks(path, encoding))
+
+
+def _is_like_our_tsv(path: Path, encoding: str) -> bool:
+    has_header = _OUR_TSV_HEADER.match(next(read_chunks(path), b""))
+    return bool(has_header) and not _is_ragged(path, encoding)
 
 
 def _is_ragged(path: Path, encoding: str) -> bool:

@@ -15,6 +15,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from hybrid_mt.corpus.columns import Columns
 from hybrid_mt.corpus.delimited import SAMPLE_ROWS, Finder, Table, require_empty
 from hybrid_mt.corpus.lines import read_whole
+from hybrid_mt.corpus.zip_members import unpacks_in_pieces
 from hybrid_mt.errors import InputError
 
 MAX_UNPACKED_BYTES = 500_000_000
@@ -73,6 +74,8 @@ def _require_room(path: Path, archive: ZipFile) -> None:
     """A small file can ask for any memory: all is unpacked, and a sheet is one full rectangle."""
     if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise InputError.at(path, None, _too_large())
+    if not all(map(unpacks_in_pieces, archive.infolist())):
+        raise InputError.at(path, None, "it is compressed in a way that Excel does not read")
     cells = 0
     for part in archive.infolist():
         with archive.open(part) as file:

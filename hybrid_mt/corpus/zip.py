@@ -9,13 +9,13 @@ from pathlib import Path, PurePosixPath
 from hybrid_mt.corpus.languages import closest
 from hybrid_mt.corpus.lines import Packed
 from hybrid_mt.corpus.plain import read_plain
+from hybrid_mt.corpus.zip_members import is_encrypted, unpacks_in_pieces
 from hybrid_mt.errors import InputError
 
 # Text packs to about a third. Beyond this many bytes, the archive must be in proportion.
 ALWAYS_ALLOWED_BYTES, MOST_EXPANSION = 100_000_000, 100
 
 _SHOWN_NAMES = 10
-_ENCRYPTED = 1
 
 
 def read_zip(
@@ -63,12 +63,10 @@ def _sides(path: Path, archive: zipfile.ZipFile, source: str, target: str) -> li
 def _require_readable(path: Path, members: list[zipfile.ZipInfo]) -> None:
     """Reading stops at the sizes that the archive states, so those can be trusted."""
     size = sum(own.file_size for own in members)
-    if any(own.flag_bits & _ENCRYPTED for own in members):
+    if any(map(is_encrypted, members)):
         cause = "it has a password"
-    elif any(
-        own.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for own in members
-    ):
-        cause = "it is packed by another method than Deflate"  # Those are not read in pieces.
+    elif not all(map(unpacks_in_pieces, members)):
+        cause = "it is packed by another method than Deflate"
     elif size > max(ALWAYS_ALLOWED_BYTES, MOST_EXPANSION * path.stat().st_size):
         cause = f"it would unpack to {size // 10**6:,} MB, over {MOST_EXPANSION} times its size"
     else:

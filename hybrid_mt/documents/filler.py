@@ -13,6 +13,14 @@ class Draft(NamedTuple):
     review: Review
 
 
+@dataclass
+class Done:
+    """What has been translated so far. The files of a folder share it."""
+
+    drafts: dict[Segment, Draft] = field(default_factory=dict)
+    repeats: int = 0
+
+
 @dataclass(frozen=True)
 class Filler:
     languages: tuple[str, str]
@@ -20,9 +28,7 @@ class Filler:
     has_memory: bool = False  # One that gives exact matches.
     encoding: str = "utf-8"  # The user's, for a text file that declares none.
     is_running_text: bool = False
-    # The files of a folder share these.
-    known: dict[Segment, Draft] = field(default_factory=dict)
-    asked: list[int] = field(default_factory=list)  # The number of segments in each call.
+    done: Done = field(default_factory=Done)
 
     def translated(self, segments: Sequence[Segment]) -> list[Draft]:
         """A segment that is repeated is translated once, unless a memory may tell them apart."""
@@ -30,11 +36,8 @@ class Filler:
             segments = [Segment(own.parts) for own in segments]
         if self.is_running_text:
             segments = [replace(own, is_running_text=True) for own in segments]
-        self.asked.append(len(segments))
-        new = [own for own in dict.fromkeys(segments) if own not in self.known]
-        self.known.update(zip(new, self.translate(new), strict=True))
-        return [self.known[segment] for segment in segments]
-
-    @property
-    def repeats(self) -> int:
-        return sum(self.asked) - len(self.known)
+        known = self.done.drafts
+        new = [own for own in dict.fromkeys(segments) if own not in known]
+        known.update(zip(new, self.translate(new), strict=True))
+        self.done.repeats += len(segments) - len(new)
+        return [known[segment] for segment in segments]

@@ -40,7 +40,7 @@ KINDS = {
         Kind("vtt", "WebVTT", "subtitles.vtt", (".vtt",)),
         Kind("json", "JSON", "catalogues.json", (".json", ".arb"), has_labels=True),
         Kind("yaml", "YAML", "catalogues.yaml", (".yaml", ".yml"), has_labels=True),
-        Kind("android", "Android's XML", "catalogues.android", (), has_labels=True),
+        Kind("android", "Android's XML", "catalogues.android", ()),
         # The suffixes of these two are in the table of corpus formats.
         Kind("po", "PO", "po", (), is_bilingual=True, has_labels=True),
         Kind("xliff", "XLIFF", "xliff", (), is_bilingual=True, has_labels=True),

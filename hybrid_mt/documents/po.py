@@ -7,10 +7,10 @@ from pathlib import Path
 
 from hybrid_mt.corpus.languages import fit, other_direction
 from hybrid_mt.documents.filler import Draft, Filler
+from hybrid_mt.documents.locales import OtherLanguage
 from hybrid_mt.documents.po_plurals import PluralForm, PluralForms
 from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, EXACT_MATCHES, weakest
 from hybrid_mt.documents.text_files import decoded
-from hybrid_mt.errors import InputError
 from hybrid_mt.formats.po import Entry, parse_entries
 from hybrid_mt.formats.po_editing import Filled, filled_text, in_utf8
 from hybrid_mt.formats.po_header import (
@@ -33,7 +33,7 @@ def fill_po(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
     entries = list(parse_entries(path, file.text.split("\n"), declared or filler.encoding))
     header = Header.among(entries)
     if not fit(header.languages, *filler.languages):
-        raise InputError.at(path, None, other_direction(header.languages, filler.languages))
+        raise OtherLanguage.at(path, None, other_direction(header.languages, filler.languages))
     gaps = list(filter(_is_untranslated, entries))
     if rule := _missing_rule(header, entries, filler.languages[1]):
         header = Header(header.fields | {"Plural-Forms": rule})

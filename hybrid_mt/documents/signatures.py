@@ -93,9 +93,8 @@ _BY_OPENING = {
     rf"{_C_COMMENTS}(?:\[\s*+)?\{{{_C_COMMENTS}{_STRING}\s*+:\s*+"
     rf"(?:[\[{{]|(?:{_STRING}|[-\d.]++|true|false|null)\s*+(?:,|[\]}}\s]++\Z))"
     rf"|\s*+\[\s*+{_STRING}\s*+(?:,\s*+{_STRING}\s*+)*+(?:\]\s*+\Z|,\n)": Look("JSON", "json"),
-    r"---\n(?:.*\n){1,50}?---\n\s*+(?![\w-]++:)\S|#{1,2} \S.*\n(?:.*\n)*?```": Look(
-        "Markdown", "markdown"
-    ),
+    rf"---\n{_COMMENTS}[\w\"'-]++:(?=\s)(?:.*\n){{1,50}}?---\n\s*+(?![\w-]++:)\S"
+    r"|#{1,2} \S.*\n(?:.*\n)*?```": Look("Markdown", "markdown"),
     rf"{_COMMENTS}(?:%YAML \d|---\n{_COMMENTS}[\w\"'-]++:\s"
     rf"|[\"']?[a-z][\w-]*+[\"']?: *\n{_COMMENTS} ++[\"']?[a-z][\w.-]*+[\"']?:\s"
     rf"|(?:{_DOTTED_KEY}: .*+\n{_COMMENTS}){{3}})": Look("YAML", "yaml"),
@@ -104,9 +103,8 @@ _BY_OPENING = {
     r"\[Script Info\]\n": _SUBSTATION,
     r"(?:%.*+\n|\n)*+\\documentclass(?:\[.*\])?\{\w+\} *[\n%]": _LATEX,
     rf"#! ?/[\w/]+(?: [\w-]+)* *\n|<\?php *\n|{_C_COMMENTS}"
-    r"(?:using [A-Z][\w.]*;|use strict;|import .* from ['\"].*['\"];?|#include [<\"].*[>\"]) *\n": (
-        _SOURCE
-    ),
+    r"(?:using [A-Z][\w.]*;|use strict;|import .* from ['\"].*['\"];?|#include [<\"].*[>\"]"
+    r"|(?:export default|module\.exports =) (?:\{|\{.*\};?|\w+;)) *\n": _SOURCE,
 }
 _PROLOG = re.compile(
     r"(?:\s++|<!--.*?-->|(?P<declared><\?xml\s[^>]*>|<!DOCTYPE\s(?:[^>\[]|\[.*?\]\s*(?=>))*+>)"

@@ -10,10 +10,10 @@ from hybrid_mt.corpus.languages import fit, other_direction
 from hybrid_mt.corpus.xliff import Naming, with_source
 from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.inline import as_xml, segment_of, without_codes_outside
+from hybrid_mt.documents.locales import OtherLanguage
 from hybrid_mt.documents.review import EXACT_MATCHES, weakest
 from hybrid_mt.documents.xliff_gaps import gaps_in, needs_match, source_marks
 from hybrid_mt.documents.xliff_notes import annotate_version_1, annotate_version_2
-from hybrid_mt.errors import InputError
 from hybrid_mt.formats.xliff import (
     NEEDS_REVIEW,
     SUB_STATE,
@@ -66,7 +66,9 @@ def _gaps(path: Path, document: XmlSource, filler: Filler) -> Iterator[_Gap]:
     units = list(document.root.iter(*(f"{{*}}{name}" for name in UNITS)))
     ours = {unit for unit in units if fit(languages_of(unit), *filler.languages)}
     if units and not ours:
-        raise InputError.at(path, None, other_direction(languages_of(units[0]), filler.languages))
+        raise OtherLanguage.at(
+            path, None, other_direction(languages_of(units[0]), filler.languages)
+        )
     naming, spans, sourceless = Naming(), kept_spans(document.root), 0
     for unit in units:
         named = naming.unit(unit)

@@ -63,11 +63,11 @@ class Filling:
         return count
 
     def _folder(self, path: StrPath, out: StrPath, format: str | None, overwrite: bool) -> int:
-        encoding = self._filler.encoding
-        folder = Folder(Path(path), encoding, kind_of(path, encoding, format) if format else None)
+        only = kind_of(path, self._filler.encoding, format) if format else None
+        folder = Folder(Path(path), self._filler, only)
         folder.require_place(out, overwrite)
+        self._total = sum(map(_length, set(chain.from_iterable(folder.segments()))))
         self._with_confidence = any(kind.is_bilingual for kind in folder.documents.values())
-        self._total = sum(map(_length, set(chain.from_iterable(folder.segments(self._filler)))))
         with progress(f"Translating {path}") as report:
             count = folder.write(out, overwrite, partial(self._filler_for, report))
         translated = _counted(len(folder.documents), "file", "files")
@@ -77,6 +77,11 @@ class Filling:
             translated,
             _named([*folder.copied, *folder.links]),
         )
+        if folder.in_other_languages:
+            log.info("%s: copied as other languages': %s", path, _named(folder.in_other_languages))
+        if folder.taken_for_data:
+            advice = "name their format to have them translated"
+            log.info("%s: copied as data: %s; %s", path, _named(folder.taken_for_data), advice)
         if folder.left_out:
             reason = "version histories, special files and links to elsewhere are not copied"
             log.info("%s: left out %s, since %s", path, _named(folder.left_out), reason)
@@ -101,7 +106,7 @@ class Filling:
             yield Draft(answer.best.segment, review)
 
     def _summary(self) -> str:
-        origins, repeats = self._origins, self._filler.repeats
+        origins, repeats = self._origins, self._filler.done.repeats
         exact, by_machine = (sum(origins[o] for o in own) for own in (EXACT_MATCHES, BY_MACHINE))
         counts = [
             _counted(exact, "exact match", "exact matches"),

@@ -1,5 +1,6 @@
 import csv
 import itertools
+import zipfile
 
 import openpyxl
 import pytest
@@ -60,6 +61,13 @@ def test_what_looks_like_a_workbooks_escapes_is_read_back(tmp_path):
     assert read(converted(tmp_path, pairs, "a.xlsx")) == pairs
 
 
+def test_a_workbook_that_cannot_be_unpacked_in_pieces_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("xl/workbook.xml", "<workbook/>")
+    with pytest.raises(InputError, match="compressed in a way"):
+        read(tmp_path / "a.xlsx")
+
+
 def test_what_a_sheet_cannot_hold_is_refused(tmp_path, monkeypatch):
     with pytest.raises(InputError, match=r"a\.xlsx: pair 2 is too long for a cell"):
         converted(tmp_path, [("a", "b"), ("a" * 32768, "b")], "a.xlsx")
@@ -74,6 +82,8 @@ def test_what_a_sheet_cannot_hold_is_refused(tmp_path, monkeypatch):
     [
         [("- Thanks.", "=1+1"), ('Say "no"', "@a")],
         [('"Yes"', '"Oui"')],
+        [('"He said ""x"""', '"Il"')],
+        [('"Say ""x""', 'Dis"')],
         [('"Yes, sir."', '"Oui, monsieur."')],
         [('"Stop', 'Halte"')],
         [("One", '"Un'), ('Two"', "Deux")],
@@ -95,6 +105,7 @@ def test_a_tab_cannot_add_a_column(tmp_path, caplog):
     [
         ('en\tfr\r\n"Yes, sir"\tOui\r\n', ("Yes, sir", "Oui")),
         ('en\tfr\n"Say ""no"""\tNon\n', ('Say "no"', "Non")),
+        ('"en"\t"fr"\n"Say ""no"""\t"Non"\n', ('Say "no"', "Non")),
         ('en\tfr\n"a\tb"\tc\n', ("a\tb", "c")),
     ],
 )

@@ -60,6 +60,9 @@ def test_line_ends_and_encodings_come_back(rewriting, tmp_path, name):
         ("a.ts", '<?xml version="1.0"?>\n<!DOCTYPE TS>\n<TS version="2.1">', "root <TS>"),
         ("a.cs", "// A note.\nusing System;\n", "source code"),
         ("a.pl", "#!/usr/bin/perl -w\n", "source code"),
+        ("a.ts", "export default {\n  a: 'b',\n}", "source code"),
+        ("a.ts", "export default a;", "source code"),
+        ("a.txt", "---\ntitle: A\n---\nText.", 'format="markdown"'),
         ("a", b"%PDF-1.7\n%\xe2\xe3", "a PDF file"),
         ("a", b"PK\x03\x04\x14\0\xff", "zip archive.*format"),
         ("a", "{\\rtf1\\ansi word}", "RTF"),
@@ -107,6 +110,8 @@ def test_other_files_are_refused_by_name(tmp_path, name, content, cause):
         "Ingredients:\n  Flour: 200 g",
         "# A heading\n\nSome text.",
         "---\nA new part.",
+        "---\nThe house is big.\n---\nThe dog is small.",
+        "export default settings",
         "x=1 is set.",
         "#! marks a script.",
         "import this from there",
@@ -144,10 +149,14 @@ def test_the_output_is_not_named_as_another_kind(rewriting, tmp_path, out):
 def test_a_folder_gives_a_folder(rewriting, tmp_path, caplog):
     given, out = tmp_path / "en", tmp_path / "fr"
     copied = {"a.png": "word", "package.json": '["word"]', ".ci/a.yml": "a: word", "b.xml": "<a/>"}
-    translated = {"deep/[1].json": '["word", "known", "12"]', "b.json": '["word"]', "a.txt": "word"}
+    translated = {
+        "lang/[1].json": '["word", "known", "12"]',
+        "en.json": '["word"]',
+        "a.txt": "word",
+    }
     for name, text in (copied | translated | {".git/HEAD": "a"}).items():
         saved(given / name, text)
-    (given / "inside.json").symlink_to(given / "b.json")
+    (given / "inside.json").symlink_to(given / "en.json")
     (given / "outside").symlink_to(saved(tmp_path / "other/a.txt", "word").parent)
     os.mkfifo(given / "pipe.txt")
     caplog.set_level(logging.INFO, "hybrid_mt")
@@ -160,7 +169,7 @@ def test_a_folder_gives_a_folder(rewriting, tmp_path, caplog):
     assert "translated 3 files, copied 5" in caplog.text and "left out 3" in caplog.text
     assert "4 texts (1 exact match, 1 machine translation, 2 repeats)" in caplog.text
     assert rewriting("shouting").fill(given, out, format="text", overwrite=True) == 1
-    assert (out / "b.json").read_text() == '["word"]'
+    assert (out / "en.json").read_text() == '["word"]'
 
 
 def test_a_folder_loses_nothing_and_appears_whole(rewriting, tmp_path, caplog):
@@ -172,7 +181,7 @@ def test_a_folder_loses_nothing_and_appears_whole(rewriting, tmp_path, caplog):
     saved(out / "deep/mine.srt", "mine")
     with pytest.raises(InputError, match=r"mine\.srt, which would be lost"):
         translator.fill(given, out, overwrite=True)
-    saved(given / "z/cut.json", '{"a": ')
+    saved(given / "lang/cut.json", '{"a": ')
     caplog.set_level(logging.INFO, "hybrid_mt")
     with pytest.raises(InputError, match=r"cut\.json, line 1"):
         translator.fill(given, tmp_path / "new")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid_mt.documents.catalogues.android_text import AndroidText
+from hybrid_mt.documents.catalogues.guarding import adds_directives, warn_of_copy
 from hybrid_mt.documents.catalogues.messages import is_message
 from hybrid_mt.documents.catalogues.plurals import CATEGORIES, PluralForms
 from hybrid_mt.documents.filler import Filler
@@ -33,7 +34,11 @@ def fill_android(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int
     has_changed = False
     for job, draft in zip(jobs, drafts, strict=True):
         opening, closing = document.tags(job.element)
-        is_same = draft.segment.text == job.segment.text
+        source, new = job.segment.text, draft.segment.text
+        if job.text.is_format and adds_directives(new, [source]):
+            warn_of_copy(path, source, new)
+            new = source
+        is_same = new == source
         has_changed |= not is_same
         inside = job.text.written if is_same else job.text.replaced(draft.segment)
         if job.new_quantity:

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 from xml.sax.saxutils import escape
 
+from hybrid_mt.documents.catalogues.guarding import is_format, with_percents_doubled
 from hybrid_mt.documents.catalogues.messages import with_arguments
 from hybrid_mt.documents.own_codes import with_own_codes
-from hybrid_mt.text.codes.finder import holds_argument
+from hybrid_mt.text.codes.finder import Found, Languages, copied, holds_argument
+from hybrid_mt.text.codes.finding import with_codes
 from hybrid_mt.text.segment import Code, Part, Role, Segment
 
 _ATTRIBUTES = r"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+"""
@@ -28,10 +30,14 @@ _NEEDS_ESCAPE = re.compile(
     rf"(?P<tag>{_BARE_TAG})|[\\'\"\0-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]|(?<= ) "
 )
 _ESCAPES = {"\n": "\\n", "\t": "\\t", "\\": "\\\\", "'": "\\'", '"': '\\"'}
-_DIRECTIVE = re.compile(r"%(?:\d+\$)?[-#+0,(]*\d*(?:\.\d+)?[a-zA-Z%]")
-_PERCENT = re.compile(f"({_DIRECTIVE.pattern})|%")
+_COLUMN = re.compile(r"(?<![^\s(\"'])_[a-z][a-z0-9]*+\b")  # Such as _id.
 _BLOCKS = ("br", "div", "li", "ol", "p", "ul")
 _SPACE = " \t\r\n"
+
+
+def _find_columns(text: str, _: Languages) -> Iterator[Found]:
+    if text.count("_") == 1:  # Two may enclose emphasis.
+        yield from (copied(text, *found.span()) for found in _COLUMN.finditer(text))
 
 
 class AndroidText:
@@ -41,9 +47,9 @@ class AndroidText:
         self._is_quoted = False  # At the place that is being read.
         self._bare_tags: set[str] = set()
         is_reference = self._core.startswith(("@", "?"))
-        self.segment = with_arguments(Segment.of(() if is_reference else self._parts()))
-        percents = _PERCENT.findall(self.segment.text)
-        self._is_format = bool(percents) and all(percents)
+        message = with_arguments(Segment.of(() if is_reference else self._parts()))
+        self.segment = with_codes(message, ("", ""), [(_find_columns, "_")])
+        self.is_format = is_format(self.segment.text)
 
     def replaced(self, translation: Segment) -> str:
         """With the white space, the quotes and the CDATA section that enclosed the source."""
@@ -113,6 +119,6 @@ class AndroidText:
                 return found[0]
             return _ESCAPES.get(found[0]) or f"\\u{ord(found[0]):04X}"
 
-        if self._is_format:  # A lone % would stop the program.
-            prose = _PERCENT.sub(lambda found: found[1] or "%%", prose)
+        if self.is_format:
+            prose = with_percents_doubled(prose)
         return _NEEDS_ESCAPE.sub(escaped, prose)

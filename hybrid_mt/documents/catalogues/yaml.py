@@ -8,20 +8,17 @@ from pathlib import Path
 
 import yaml
 
-from hybrid_mt.documents.catalogues.tree import (
-    MOST_LEVELS,
-    TOO_DEEP,
-    Value,
-    names_language,
-    translated,
-)
+from hybrid_mt.documents.catalogues.tree import MOST_LEVELS, TOO_DEEP, TopKey, Tree, Value, filled
 from hybrid_mt.documents.catalogues.yaml_scalars import LOADER, UNPRINTABLE, Style, as_scalar
 from hybrid_mt.documents.filler import Filler
-from hybrid_mt.documents.text_files import TextFile, decoded, edited
+from hybrid_mt.documents.text_files import TextFile, decoded
 
 _STRING = "tag:yaml.org,2002:str"
 _PROPERTIES = re.compile(r"(?:[&!]\S*+(?:\s++|#.*+)*+)*+")  # An anchor and a tag.
+_MAY_BE_MAPPING = (yaml.MappingStartEvent, yaml.AliasEvent)
 _SYMBOL = re.compile(r":\w+")  # Ruby's.
+# Ruby reads [:year, :month] and our parser does not, so it is shown another sign for the colon.
+_COLON_IN_LIST, _HIDDEN_COLON = re.compile(r"([\[,]\s*+):(?=\w)"), "\ufdd0"
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -31,35 +28,32 @@ class _Container:
     is_mapping: bool
     is_flow: bool
     is_kept: bool  # It is a key, or has a tag.
+    own_key: str = ""
     entries: int = 0  # Keys and values both count.
     key: "yaml.ScalarEvent | None" = None
 
 
 def fill_yaml(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
-    file = decoded(path, content, filler)
+    return filled(read_yaml(decoded(path, content, filler)), filler)
+
+
+def read_yaml(file: TextFile) -> Tree:
     if odd := UNPRINTABLE.search(file.text):
         raise file.fault(odd.start(), f"YAML does not allow the character {odd[0]!r}")
-    top_keys: list[yaml.ScalarEvent] = []
+    top_keys: list[TopKey] = []
     try:
-        values = list(_values(file, top_keys))
+        return Tree(file, list(_values(file, top_keys)), top_keys)
     except yaml.MarkedYAMLError as error:
         cause = f"damaged YAML, or cut short: {error.problem}"
         raise file.fault(error.problem_mark.index, cause) from None
-    edits, count = translated(file.text, values, filler)
-    source, target = filler.languages
-    if edits and len(top_keys) == 1 and names_language((key := top_keys[0]).value, source):
-        # Rails would otherwise show these texts in place of the source language's.
-        start, end = key.start_mark.index, key.end_mark.index
-        edits.append((start, end, as_scalar(Style(key.style or ""), target)))
-    return file.encoded(edited(file.text, edits)), count
 
 
-def _values(file: TextFile, top_keys: "list[yaml.ScalarEvent]") -> Iterator[Value]:
+def _values(file: TextFile, top_keys: list[TopKey]) -> Iterator[Value]:
     """Only events are read, so no alias is expanded and no tag builds an object."""
     line_end = found[0] if (found := _LINE_END.search(file.text)) else "\n"
     resolver = yaml.resolver.Resolver()
     opened: list[_Container] = []
-    for event in yaml.parse(file.text, LOADER):
+    for event in _events(file.text):
         if isinstance(event, yaml.CollectionEndEvent):
             opened.pop()
         if not isinstance(event, yaml.NodeEvent):
@@ -74,10 +68,14 @@ def _values(file: TextFile, top_keys: "list[yaml.ScalarEvent]") -> Iterator[Valu
         is_kept = within.is_kept or is_key or has_tag
         if is_key:
             within.key = event if is_scalar else None
-            top_keys += [event] * (is_scalar and len(opened) == 1 and not event.anchor)
+            if is_scalar and len(opened) == 1:
+                top_keys.append(_top_key(file.text, event))
+        elif len(opened) == 1 and within.key and isinstance(event, _MAY_BE_MAPPING):
+            top_keys[-1] = top_keys[-1]._replace(holds_mapping=True)
         if isinstance(event, yaml.CollectionStartEvent):
             is_mapping = isinstance(event, yaml.MappingStartEvent)
-            opened.append(_Container(start, is_mapping, bool(event.flow_style), is_kept))
+            name = within.key.value if within.key else ""
+            opened.append(_Container(start, is_mapping, bool(event.flow_style), is_kept, name))
             if len(opened) > MOST_LEVELS:
                 raise file.fault(start, TOO_DEEP)
         elif isinstance(event, yaml.AliasEvent) and not is_kept and within.key:
@@ -91,10 +89,28 @@ def _values(file: TextFile, top_keys: "list[yaml.ScalarEvent]") -> Iterator[Valu
                 yield _value(file.text, event, within, line_end)
 
 
-def _value(text: str, event: "yaml.ScalarEvent", within: _Container, line_end: str) -> Value:
-    start, end, value = event.start_mark.index, event.end_mark.index, event.value
+def _events(text: str) -> "Iterator[yaml.Event]":
+    shown = text if _HIDDEN_COLON in text else _COLON_IN_LIST.sub(rf"\1{_HIDDEN_COLON}", text)
+    has_hidden = shown != text
+    for event in yaml.parse(shown, LOADER):
+        if has_hidden and isinstance(event, yaml.ScalarEvent):
+            event.value = event.value.replace(_HIDDEN_COLON, ":")
+        yield event
+
+
+def _span(text: str, event: "yaml.ScalarEvent") -> tuple[int, int]:
+    start, end = event.start_mark.index, event.end_mark.index
     properties = _PROPERTIES.match(text, start, end)
-    start = properties.end() if properties else start
+    return properties.end() if properties else start, end
+
+
+def _top_key(text: str, event: "yaml.ScalarEvent") -> TopKey:
+    written = partial(as_scalar, Style(event.style or ""))
+    return TopKey(event.value, *_span(text, event), written, False)
+
+
+def _value(text: str, event: "yaml.ScalarEvent", within: _Container, line_end: str) -> Value:
+    (start, end), value = _span(text, event), event.value
     style = Style(event.style or "", within.is_flow)
     if style.sign in ("|", ">"):
         end = start + len(text[start:end].rstrip())
@@ -102,6 +118,5 @@ def _value(text: str, event: "yaml.ScalarEvent", within: _Container, line_end: s
     key = within.key
     name, key_start = (key.value, key.start_mark.index) if key else ("", start)
     separator = ", " if within.is_flow or not key else line_end + " " * key.start_mark.column
-    return Value(
-        value, start, end, name, key_start, within.start, partial(as_scalar, style), separator
-    )
+    place = (start, end, name, key_start, within.start)
+    return Value(value, *place, partial(as_scalar, style), separator, within.own_key)

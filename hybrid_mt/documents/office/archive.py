@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
+from hybrid_mt.corpus.zip_members import is_encrypted, unpacks_in_pieces
 from hybrid_mt.errors import InputError
 
 MOST_PARTS = 20_000
@@ -93,11 +94,11 @@ class Archive:
         if totals.size > MOST_BYTES:
             raise self.error(f"an office file may unpack to at most {MOST_BYTES // 10**6:,} MB")
         for own in members:
-            if own.flag_bits & 1:
+            if is_encrypted(own):
                 raise self.error(_ENCRYPTED)
             if own is not self.members[part_name(own.filename)]:
                 raise self.error(f"damaged: it has two parts named {own.filename}")
-            if own.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            if not unpacks_in_pieces(own):
                 raise self.error(f"{own.filename} is compressed in a way that Office does not read")
 
     def _chunks(self, part: str) -> Iterator[bytes]:
