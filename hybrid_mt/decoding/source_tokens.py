@@ -12,7 +12,7 @@ from typing import NamedTuple
 from hybrid_mt import _native
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.text import TextProcessor
-from hybrid_mt.text.codes.accelerators import without_added_accelerator
+from hybrid_mt.text.codes.accelerators import without_accelerators
 from hybrid_mt.text.morphology.guessing import Guess
 from hybrid_mt.text.negation import negators_and_clause_edges, without_contractions
 from hybrid_mt.text.number_classes import NumberClasses
@@ -47,7 +47,7 @@ class Tokenising:
     shows_pairs: bool = False  # As tags, for an engine that does not say where its words came from.
 
     def searched_pair(self, source: str, target: str) -> tuple[str, str]:
-        source, target = without_added_accelerator(source, target)
+        source, target = without_accelerators(source, target)
         pair = self.source.encode(source), self.target.encode(target)
         return as_searched(pair, self.number_classes)
 

@@ -13,7 +13,7 @@ from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
 from hybrid_mt.documents.po_plurals import plural_examples
 from hybrid_mt.errors import InputError, Message, StrPath, argument
 from hybrid_mt.text import TextProcessor
-from hybrid_mt.text.codes.accelerators import without_added_accelerator
+from hybrid_mt.text.codes.accelerators import without_accelerators
 from hybrid_mt.text.sniffing import looks_tokenised
 
 log = logging.getLogger(__name__)
@@ -79,7 +79,7 @@ class Reading:
         kept = 0
         for raw_source, raw_target in chain(sample, pairs):
             if processors:
-                raw_source, raw_target = without_added_accelerator(raw_source, raw_target)
+                raw_source, raw_target = without_accelerators(raw_source, raw_target)
                 source = processors[0].tokenise(raw_source, tokenised=tokenised)
                 target = processors[1].tokenise(raw_target, tokenised=tokenised)
             else:

@@ -3,7 +3,7 @@ import pytest
 from hybrid_mt import Memory, Translator
 from hybrid_mt.text import TextProcessor, TextSettings
 from hybrid_mt.text.capitals import capitalised, is_all_capitals, upper
-from hybrid_mt.text.codes.accelerators import without_added_accelerator
+from hybrid_mt.text.codes.accelerators import without_accelerators
 from hybrid_mt.text.codes.finding import with_codes
 from hybrid_mt.text.codes.layout import with_wraps
 from hybrid_mt.text.segment import Segment
@@ -168,9 +168,18 @@ def test_casing_follows_the_language():
     assert not is_all_capitals("HTMLを保存") and not is_all_capitals("ملف HTML")
 
 
-def test_training_pairs_lose_an_added_accelerator():
-    assert without_added_accelerator("Cu_t a_b", "切り取り (_T)") == ("Cut a_b", "切り取り")
-    assert without_added_accelerator("_Open", "Ö_ffnen") == ("_Open", "Ö_ffnen")
+@pytest.mark.parametrize(
+    ("pair", "bare"),
+    [
+        (("Cu_t", "切り取り (_T)"), ("Cut", "切り取り")),
+        (("切り取り(&T)", "Cu&t"), ("切り取り", "Cut")),
+        (("_Open", "Ö_ffnen"), ("Open", "Öffnen")),
+        (("Set file_name (~8)", "Größe (~8) file_name"), None),
+        (("_Open it", "_a_b öffnen"), None),
+    ],
+)
+def test_training_pairs_lose_their_accelerators(pair, bare):
+    assert without_accelerators(*pair) == (bare or pair)
 
 
 @pytest.mark.parametrize(

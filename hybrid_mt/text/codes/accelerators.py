@@ -31,21 +31,18 @@ def find_accelerator(text: str, languages: Languages) -> Iterator[Found]:
             yield Found(*found.span(1), Role.ACCELERATOR, found[2])
 
 
-def without_added_accelerator(source: str, target: str) -> tuple[str, str]:
-    """A pair to learn from. A letter in brackets translates nothing, so both sides lose theirs."""
-    found = (
-        _ADDED.search(f"{source}\n{target}")
-        if "(" in source + target or "（" in source + target
-        else None
-    )
-    if not found or not (_is_east_asian(source) or _is_east_asian(target)):
+def without_accelerators(source: str, target: str) -> tuple[str, str]:
+    """A pair to learn from. Models never see the source's accelerator, so the target's goes too."""
+    if "_" not in source and "&" not in source and "(~" not in source:
         return source, target
-    sign = re.compile(rf"{found[1]}(?=(?i:{found[2]}))|{found[1]}(?=\w)(?!.*{found[1]})")
-    source, target = (
-        _ADDED.sub("", own) if _ADDED.search(own) else sign.sub("", own, count=1)
-        for own in (source, target)
-    )
-    return source, target
+    if not (found := next(find_accelerator(source, ("", "")), None)):
+        return source, target
+    mark = source[found.start : found.end].lstrip(" (（")[0]
+    bare = source[: found.start] + source[found.end :]
+    if _ADDED.search(target):
+        return bare, _ADDED.sub("", target)
+    unmarked, count = re.subn(rf"{mark}(?=\w)(?!\w+;)", "", target)
+    return (bare, unmarked) if count <= 1 else (source, target)
 
 
 def with_accelerator(translation: Segment, mark: Code, language: str) -> Segment:

@@ -19,7 +19,10 @@ _MARKER = (
 )
 _MARKERS = re.compile(rf"(?:(?:{_MARKER}|\d{{1,3}}\.)(?:[ \t]+|$))+")
 _ORDINAL = re.compile(rf"\d\d?\.{_ORDINAL_AHEAD}")
-_GAP = re.compile(r"\s{2,}|[\t-\r\x1c-\x1e\x85\u2028\u2029]|(?<!\S)\|(?!\S)|::(?=\s*\Z|\n)")
+# A box or a bullet belongs to the label beside it.
+_GAP = re.compile(
+    r"[☐☑☒]|(?<!\S)[□■○●•◦](?!\S)|\s{2,}|[\t-\r\x1c-\x1e\x85\u2028\u2029]|(?<!\S)\|(?!\S)|::(?=\s*\Z|\n)"
+)
 _ROW = re.compile(r"^[ \t]*\|.*\|[ \t]*$", re.M)
 _CELL_OR_GAP = re.compile(rf"{_GAP.pattern}|(?<!\\)\|")
 _ENDS_CLAUSE = re.compile(rf"(?:[.!?:;…。！？][\"'”’»){CLOSES}]*|{BREAKS})\Z")

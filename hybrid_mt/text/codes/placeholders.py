@@ -14,6 +14,7 @@ _RARE = re.compile(
     r"|%[-+#0-9.]*<PRI\w+>|%<\w+>[-+#0-9.]*[a-zA-Z]"  # C, Ruby.
     r"|%(?:\d\$)?,(?:\.\d+)?[df]\b"  # Java.
     r"|\{\{ ?[\w.]+ ?,[^{}]{1,200}\}\}"  # i18next.
+    r"|\{\{ (?![#/^])[^{}]{1,200} \}\}"  # Jinja, Liquid, Vue.
     r"|%\(\w+(?: \w+)+\)[-+#0-9.]*[a-zA-Z]"  # Python.
     r"|\{ -?[A-Za-z][\w.-]*(?:\([^(){}]*\))? \}"  # Fluent.
     r"|\{\s*[\w.]+\s*,\s*(?:number|date|time|spellout|ordinal|duration)\b[^{}]*\}"  # ICU.
