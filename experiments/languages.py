@@ -9,6 +9,7 @@ import shlex
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import mean
 
 from guarantees import Bench
 from processes import HYBRID_MT
@@ -26,14 +27,18 @@ def translated(bench: Bench, system: Path, lines: Sequence[str]) -> list[str]:
     return outputs
 
 
-def catalogue(source: str, target: str, bench: Bench) -> str:
+def catalogue(source: str, target: str, bench: Bench, seeds: int = 1) -> str:
     corpus = f"catalogues/{source if target == 'en' else target}"
-    text, system = bench.data / corpus / "train.po.gz", bench.folder / f"{source}-{target}"
-    if not system.exists():
-        given = "--in-domain", text, "--dev", text.with_name("dev"), "--nnjm", "none"
-        bench.run("train", "-s", source, "-t", target, *given, "--out", system)
+    text, scores = bench.data / corpus / "train.po.gz", []
     lines, references = bench.lines(corpus, source), [bench.lines(corpus, target)]
-    return f"chrF {corpus_chrf(translated(bench, system, lines), references).score:.2f}"
+    for seed in range(1, seeds + 1):
+        if not (system := bench.folder / f"{source}-{target}-{seed}").exists():
+            given = "--in-domain", text, "--dev", text.with_name("dev"), "--nnjm", "none"
+            bench.run("train", "-s", source, "-t", target, *given, "--seed", seed, "--out", system)
+        scores.append(corpus_chrf(translated(bench, system, lines), references).score)
+    return f"chrF {mean(scores):.2f}" + f", from {min(scores):.2f} to {max(scores):.2f}" * (
+        seeds > 1
+    )
 
 
 def fuzzy_match(source: str, target: str, bench: Bench) -> str:
@@ -79,6 +84,7 @@ DIRECTIONS = [pair for own in LANGUAGES for pair in (("en", own), (own, "en"))]
 TASKS: dict[str, Callable[[Bench], str]] = {
     **{"-".join(own): partial(catalogue, *own) for own in DIRECTIONS},
     **{"-".join([*own, "fuzzy"]): partial(fuzzy_match, *own) for own in DIRECTIONS[:4]},
+    **{f"en-{own}-five": partial(catalogue, "en", own, seeds=5) for own in LANGUAGES[2:]},
     "arabic": partial(with_other_domains, "ar-en/tatoeba"),
     "emea": partial(with_other_domains, "de-en/emea"),
     "ted": ted,

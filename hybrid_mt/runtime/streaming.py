@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain, repeat
 from queue import Empty, Queue
 from typing import Generic, TypeVar
 
@@ -15,7 +16,7 @@ Result = TypeVar("Result")
 
 AHEAD = 32
 _GROUPS_AHEAD = 32
-_GROWTH = 4
+_LAST_GROUPS = 16  # Each has at least this share of a full one.
 
 
 def ordered_map(
@@ -77,13 +78,12 @@ class Arrivals(Generic[Item]):
         return self._groups(lambda: self._size)
 
     def for_slow_work(self, threads: int) -> Iterator[list[Item]]:
-        """Small groups come first, for a prompt answer, and last, to keep all threads busy."""
-        most = 0
+        """One item comes first, for a prompt answer. The last groups are small, for all threads."""
+        limits = chain([1], repeat(self._size))
 
         def size() -> int:
-            nonlocal most
-            most = min(most * _GROWTH or 1, self._size)
-            return min(most, max(math.ceil(len(self._waiting) / threads), self._size // _GROWTH**2))
+            share = math.ceil(len(self._waiting) / threads)
+            return min(next(limits), max(share, self._size // _LAST_GROUPS))
 
         return self._groups(size)
 
