@@ -86,7 +86,7 @@ class Backend(ABC):
     batch_size = 1  # How many segments of a list it likes to get at once.
     prefers_lists = False  # It is quicker if it knows all of its input beforehand.
     # It is slow on single sentences, and answers each alike in any batch. So it gets batches even
-    # from a pipe or with a memory, and they start small, for a prompt first answer.
+    # from a pipe or with a memory, but for the first, which is answered at once.
     needs_batches = False
     takes_drafts = False  # Those that a caller gives.
     requests_per_thread = 1

@@ -34,6 +34,7 @@ _LONGEST, _SPARE = 512, 20  # A translation may have twice its source's subwords
 # A batch is padded to a multiple of this. Its length changes how sums are rounded, and through the
 # 8-bit weights even the words. So a sentence always gets the same, whatever its neighbours.
 _PADDED_BY = 8
+_LONG, _LONG_PADDED_BY = 48, 32  # Long sentences are few, and a batch of one is slow.
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ class Model:
         for sentence in filter(self.fits, sentences):
             if pieces := self._subwords.source.split(sentence):
                 source = self._subwords.framed_source(pieces)
-                by_length[math.ceil(len(source) / _PADDED_BY) * _PADDED_BY][sentence] = source
+                step = _PADDED_BY if len(source) <= _LONG else _LONG_PADDED_BY
+                by_length[math.ceil(len(source) / step) * step][sentence] = source
         found: dict[str, list[Output]] = {}
         for length, sources in by_length.items():
             waiting = list(sources)
