@@ -23,7 +23,7 @@ from hybrid_mt.lm import train_lm
 from hybrid_mt.selection import joint
 from hybrid_mt.selection.cross_entropy import CrossEntropyDifference
 from hybrid_mt.selection.methods import METHODS
-from hybrid_mt.selection.words import splitter
+from hybrid_mt.selection.words import in_words, splitter
 
 
 def batch(pairs):
@@ -165,6 +165,7 @@ def test_a_broken_kenlm_binary_is_named(select, own, tmp_path):
     ],
 )
 def test_words_ignore_how_text_was_prepared(raw, prepared):
+    raw, prepared = in_words(Batch((_native.Lines(f"{raw}\n{prepared}\n"),))).sides[0].strings()
     assert splitter().split(raw) == splitter().split(prepared)
     assert splitter().split(raw) != splitter().split(prepared + " x")
 
