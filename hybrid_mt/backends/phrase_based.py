@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,7 +33,7 @@ from hybrid_mt.memory.match import Match
 from hybrid_mt.moses.choice import open_engine
 from hybrid_mt.pretrained import folder as pretrained_folder
 from hybrid_mt.text import TextProcessor
-from hybrid_mt.text.morphology.guessing import Guesser
+from hybrid_mt.text.morphology.guessing import Guess, Guesser
 from hybrid_mt.text.negation import is_negative_word
 from hybrid_mt.text.scripts import has_unspaced
 from hybrid_mt.text.segment import Segment
@@ -173,11 +173,17 @@ class PhraseBased(SearchingBackend):
             return None
         if not request.matches:
             return guesser.guess
-        matched = " ".join(self._how.source.encode(own.source) for own in request.matches)
-        words = set(matched.lower().split())
-        return lambda word, previous: (
-            None if word.lower() in words else guesser.guess(word, previous)
-        )
+
+        @cache
+        def matched() -> set[str]:
+            sources = (self._how.source.encode(own.source) for own in request.matches)
+            return set(" ".join(sources).lower().split())
+
+        def guess(word: str, previous: str) -> Guess | None:
+            found = guesser.guess(word, previous)
+            return None if found and word.lower() in matched() else found
+
+        return guess
 
     @cached_property
     def _guesser(self) -> Guesser | None:

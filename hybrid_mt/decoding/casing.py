@@ -27,15 +27,16 @@ class Casing:
             if isinstance(part, str) or part.role is Role.NUMBER
         )
         self._words, self._is_heading = words, False
+        self._is_caseless = has_caseless(self._prose)
         # Truecasing would turn mM into mm.
         self._mixed = {word.lower(): word for word in words if _has_mixed_case(word)}
-        if has_caseless(self._prose):
+        if self._is_caseless:
             self._mixed |= {word.lower(): word for word in words if word[1:].isupper()}
         # The tokens to translate. A heading has two, as a system may know its words either way.
         self.readings = [source.apply_casing(" ".join(words))]
         if is_all_capitals(sentence.prose):
             self.readings = [" ".join(usual_form(word, source) for word in words)]
-        elif _is_titled(words) and not has_caseless(self._prose):
+        elif _is_titled(words) and not self._is_caseless:
             usual = [source.apply_casing(word) if word.istitle() else word for word in words]
             # Names and German nouns have their capitals anyway.
             self._is_heading = usual[1:] != list(words[1:])
@@ -47,7 +48,7 @@ class Casing:
         capital_after_colon = any(map(str.isupper, _AFTER_COLON.findall(self._prose)))
         is_titled = self._is_heading and language == "en"
         # A Latin word in Japanese or Arabic text keeps its case, and does not set the sentence's.
-        from_caseless, into_caseless = map(has_caseless, (self._prose, " ".join(words)))
+        from_caseless, into_caseless = self._is_caseless, has_caseless(" ".join(words))
         wants_capital, cased = from_caseless or not (first and first[0].islower()), []
         for word in words:
             is_main = is_titled and word.islower() and word not in _SMALL_IN_ENGLISH

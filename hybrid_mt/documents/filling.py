@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from hybrid_mt.corpus.lines import display_name, read_chunks
+from hybrid_mt.corpus.lines import display_name, read_whole
 from hybrid_mt.documents.filler import Filler
 from hybrid_mt.documents.kinds import Kind
 from hybrid_mt.documents.recognising import require_suitable_name
@@ -29,9 +29,4 @@ def fill_file(path: StrPath, out: StrPath, kind: Kind, filler: Filler, overwrite
 
 def content_of(path: StrPath) -> bytes:
     cause = f"a document may have at most {_MOST_BYTES // 10**6} MB"
-    content = bytearray()
-    for chunk in read_chunks(path):
-        content += chunk
-        if len(content) > _MOST_BYTES:
-            raise InputError.at(display_name(path), None, cause)
-    return bytes(content)
+    return read_whole(path, _MOST_BYTES, cause)

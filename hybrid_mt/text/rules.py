@@ -9,6 +9,7 @@ from itertools import chain
 from hybrid_mt.text.arabic import arabic_replacements
 from hybrid_mt.text.capitals import DOTTED
 from hybrid_mt.text.scripts import UNSPACED_LETTER
+from hybrid_mt.text.segmenting import ICU_VERSION
 
 Ranges = list[tuple[int, int]]
 
@@ -38,8 +39,6 @@ def installed_rules(language: str, *, target: bool) -> Rules:
     """The rules for a base language, from the installed sacremoses and Python's Unicode tables."""
     from sacremoses import MosesTokenizer, MosesTruecaser
     from sacremoses.util import CJKChars
-
-    from hybrid_mt.text.segmenting import ICU_VERSION
 
     moses = MosesTokenizer(language)
     marks, unspaced = _marks(), _unspaced()

@@ -18,12 +18,13 @@ from hybrid_mt.text.scripts import (
     is_wide,
 )
 from hybrid_mt.text.segment import PAIRED, Code, Part, Role, Segment
+from hybrid_mt.text.segmenting import SPACE
 
 _WIDE_FORMS = dict(zip(".,:;?!()", "。，：；？！（）", strict=True))
 _WIDE_MARKS = frozenset("。、，：；？！（）「」『』【】《》・")
 _NARROW_BRACKETS = dict(zip("（）【】《》「」『』", "()[]“”“”‘’", strict=True))
 _NARROW_STOPS = {"。": ".", "、": ","}
-_FOREIGN_MARK = re.compile("[␠。、（）【】《》「」]")
+_FOREIGN_MARK = re.compile(f"[{SPACE}。、（）【】《》「」]")
 _WORDLIKE = (Role.MOVABLE, Role.IN_TURN, Role.NUMBER)
 _LEAST_EVIDENCE = 5
 
@@ -178,13 +179,10 @@ def _is_punctuation(text: str, at: int) -> bool:
 def _with_narrow_marks(sentence: Segment) -> Segment:
     """A Chinese or Japanese source leaves its marks. A Thai system has a token for a space."""
     parts: list[Part] = []
+    is_phrased = re.search(f"[{PHRASED}]", sentence.prose)
     for part in sentence.parts:
         if isinstance(part, str):
-            part = (
-                re.sub(" ?(?:␠ ?)+", " ", part)
-                if re.search(f"[{PHRASED}]", sentence.prose)
-                else part
-            )
+            part = re.sub(f" ?(?:{SPACE} ?)+", " ", part) if is_phrased else part
             parts.append(re.sub(" ?([。、]) ?", lambda own: f"{_NARROW_STOPS[own[1]]} ", part))
         else:
             parts.append(part if is_quote(part) else _narrow_bracket(part))

@@ -9,7 +9,13 @@ from pathlib import Path
 import yaml
 
 from hybrid_mt.documents.catalogues.tree import MOST_LEVELS, TOO_DEEP, TopKey, Tree, Value, filled
-from hybrid_mt.documents.catalogues.yaml_scalars import LOADER, UNPRINTABLE, Style, as_scalar
+from hybrid_mt.documents.catalogues.yaml_scalars import (
+    LINE_END,
+    LOADER,
+    UNPRINTABLE,
+    Style,
+    as_scalar,
+)
 from hybrid_mt.documents.filler import Filler
 from hybrid_mt.documents.text_files import TextFile, decoded
 
@@ -19,7 +25,6 @@ _MAY_BE_MAPPING = (yaml.MappingStartEvent, yaml.AliasEvent)
 _SYMBOL = re.compile(r":\w+")  # Ruby's.
 # Ruby reads [:year, :month] and our parser does not, so it is shown another sign for the colon.
 _COLON_IN_LIST, _HIDDEN_COLON = re.compile(r"([\[,]\s*+):(?=\w)"), "\ufdd0"
-_LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 @dataclass
@@ -50,7 +55,7 @@ def read_yaml(file: TextFile) -> Tree:
 
 def _values(file: TextFile, top_keys: list[TopKey]) -> Iterator[Value]:
     """Only events are read, so no alias is expanded and no tag builds an object."""
-    line_end = found[0] if (found := _LINE_END.search(file.text)) else "\n"
+    line_end = found[0] if (found := LINE_END.search(file.text)) else "\n"
     resolver = yaml.resolver.Resolver()
     opened: list[_Container] = []
     for event in _events(file.text):

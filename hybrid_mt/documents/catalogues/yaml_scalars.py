@@ -10,7 +10,7 @@ LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 UNPRINTABLE = yaml.reader.Reader.NON_PRINTABLE
 
 _NEEDS_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-_LINE_END = re.compile(r"\r\n|\r|\n")
+LINE_END = re.compile(r"\r\n|\r|\n")
 # What a plain scalar cannot hold, or what some reader would take for a symbol or a number.
 _NOT_PLAIN = re.compile(
     r"""\A[-?:,\[\]{}#&*!|>'"%@`\s]|[:\s]\Z|: | #|[\t\n]|\A(?:[ynYN]|[\d.+].*)\Z"""
@@ -31,7 +31,7 @@ class Style(NamedTuple):
 
     @classmethod
     def of_block(cls, written: str, value: str, line_end: str) -> Self:
-        header, *lines = _LINE_END.split(written)
+        header, *lines = LINE_END.split(written)
         body = written[len(header) :].lstrip()
         before, _, after = value.partition(value.strip())
         first = next(line for line in lines if line.strip())

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -60,9 +60,9 @@ class Clitics:
             if len(stem) + (self.slots[-1] + MARK in before) >= _SURE_STEM:
                 yield stem
 
-    def learnt(self, counts: Mapping[str, int]) -> dict[str, tuple[str, ...]]:
+    def learnt(self, words: Iterable[str]) -> dict[str, tuple[str, ...]]:
         """The words that are better split. A stem is believed as far as other words share it."""
-        options = {word: list(self.analyses(word)) for word in counts}
+        options = {word: list(self.analyses(word)) for word in words}
         shares = {word: [1 / len(own)] * len(own) for word, own in options.items() if own}
         for _ in range(_ROUNDS):
             stems, befores, afters = (defaultdict[object, float](float) for _ in range(3))

@@ -36,9 +36,7 @@ class Lexicon:
         counts = Counter(chain.from_iterable(map(str.split, lines)))
         words = {w: n for w, n in counts.most_common() if w.isalpha()}
         clitics = CLITICS.get(language) if splits else None
-        split = (
-            clitics.learnt({w: n for w, n in words.items() if w == w.lower()}) if clitics else {}
-        )
+        split = clitics.learnt(own for own in words if own == own.lower()) if clitics else {}
         totals, readings = Counter[str](), dict[str, str]()
         for word, count in words.items():
             readings.setdefault(lower(word, language), " ".join(split.get(word, [word])))
