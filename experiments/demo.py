@@ -7,6 +7,7 @@ and read, never installed.
 import argparse
 import logging
 import random
+import shlex
 import re
 import subprocess
 import sys
@@ -110,7 +111,10 @@ def main() -> None:
             folder / f"{name}.fr", references=folder / "test.fr", metrics="bleu"
         )
         print(f"{name:10} {score.score:.1f}  ({description})")
-    print(f"\nTry it: echo 'Close all tabs' | .venv/bin/hybrid-mt translate {folder / 'hybrid'}")
+    system = shlex.quote(str(folder / "hybrid"))
+    print(f"\nTry it: echo 'Close all tabs' | .venv/bin/hybrid-mt translate {system}")
+    print(f"Or run: .venv/bin/hybrid-mt serve {system}")
+    print("and open the post-editing page at http://127.0.0.1:5000")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hybrid_mt.memory.memory import Memory
     from hybrid_mt.selection.result import Selection
     from hybrid_mt.selection.run import select_data
+    from hybrid_mt.server.running import Server
     from hybrid_mt.training.run import train
     from hybrid_mt.training.summary import TrainingSummary
     from hybrid_mt.training.tuning import tune
@@ -29,6 +30,7 @@ __all__ = [
     "Memory",
     "Score",
     "Selection",
+    "Server",
     "Term",
     "TrainingSummary",
     "Translation",
@@ -49,6 +51,7 @@ _MODULES = {
     "Memory": "memory.memory",
     "Score": "evaluation",
     "Selection": "selection.result",
+    "Server": "server.running",
     "Term": "glossary.term",
     "TrainingSummary": "training.summary",
     "Translation": "decoding.translation",

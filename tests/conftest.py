@@ -14,6 +14,7 @@ pytest_plugins = [
         "joint_models",
         "memories",
         "pretrained",
+        "servers",
         "toy_french",
         "toy_ini",
         "toy_system",

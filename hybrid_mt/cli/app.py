@@ -13,7 +13,7 @@ from hybrid_mt.errors import InputError, Message
 from hybrid_mt.runtime.torch.startup import before_loading_torch, started_by_torchrun
 
 # Each is a module of this package, which holds a function of its name or a group named `app`.
-_COMMANDS = ("train", "translate", "tune", "evaluate", "select-data", "align")
+_COMMANDS = ("train", "translate", "serve", "tune", "evaluate", "select-data", "align")
 _GROUPS = ("corpus", "tables", "lm", "nnjm", "moses", "memory", "nmt")
 _SPREAD_BY_TORCHRUN = ("nnjm train", "nnjm adapt", "nmt train", "nmt fine-tune")
 

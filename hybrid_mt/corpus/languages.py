@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+RIGHT_TO_LEFT_SCRIPTS = ("Arab", "Hebr", "Syrc", "Thaa", "Nkoo", "Adlm")
+
 _SAME_CODE = 4
 _SCRIPT = re.compile(r"[a-z]+(?:[-_][a-z]{3})?[-_]([a-z]{4})(?![a-z0-9])")
 _REGION = re.compile(r"[-_]([a-z]{2}|[0-9]{3})(?![a-z0-9])")
@@ -21,6 +23,10 @@ _OTHER_SCRIPT_NAMES = {
 def base_language(code: str) -> str:
     """`pt` for `pt`, `PT`, `pt-BR` and `pt_BR.UTF-8`."""
     return _subtags(code)[0]
+
+
+def is_right_to_left(code: str) -> bool:
+    return _Variety.of(code).script in RIGHT_TO_LEFT_SCRIPTS
 
 
 def closeness(code: str, other: str) -> int:

@@ -14,12 +14,13 @@ from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.filling import fill_file
 from hybrid_mt.documents.folders import Folder
 from hybrid_mt.documents.recognising import kind_of
-from hybrid_mt.documents.review import BY_MACHINE, EXACT_MATCHES, Origin, Review
+from hybrid_mt.documents.review import BY_MACHINE, EXACT_MATCHES, Origin
 from hybrid_mt.errors import StrPath
 from hybrid_mt.runtime.progress import Report, progress
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.translation.answer import Answer
 from hybrid_mt.translation.planning import has_words
+from hybrid_mt.translation.reviewing import review_of
 from hybrid_mt.translation.tally import WarningTally
 
 log = logging.getLogger(__name__)
@@ -29,7 +30,6 @@ Answers = Callable[[Sequence[Segment], bool], Iterator[Answer]]
 
 _MOST_SHOWN = 50
 _MOST_NAMED = 5
-_ORIGINS = {"exact": Origin.EXACT, "replaced": Origin.REPLACED, "adapted": Origin.ADAPTED}
 
 
 class Filling:
@@ -95,7 +95,7 @@ class Filling:
     ) -> Iterator[Draft]:
         self._total = max(self._total, self._done + sum(map(_length, segments)))
         for answer in self._answers(segments, self._with_confidence) if segments else ():
-            review = _review(answer)
+            review = review_of(answer)
             is_copy = review.origin in BY_MACHINE and not has_words(answer.source)
             self._origins[Origin.COPY if is_copy else review.origin] += 1
             self._warnings.add(review.warnings)
@@ -134,21 +134,3 @@ def _counted(count: int, one: str, several: str) -> str:
 def _named(paths: list[Path]) -> str:
     names = ", ".join([*map(str, paths[:_MOST_NAMED]), *["..."] * (len(paths) > _MOST_NAMED)])
     return f"{len(paths):,}" + (names and f" ({names})")
-
-
-def _review(answer: Answer) -> Review:
-    best, result = answer.best, answer.result
-    origin = _ORIGINS.get(result.action, Origin.MACHINE)
-    if not result.matches:
-        return Review(origin, best.confidence, best.warnings)
-    match = result.matches[0]
-    has_codes = any(code.is_native for code in answer.source.codes)
-    if origin is Origin.EXACT:
-        origin = Origin.IN_CONTEXT if match.in_context else origin
-        return Review(origin, best.confidence, best.warnings, match, 100, has_codes)
-    if origin is Origin.REPLACED:  # Translators' tools count such a difference as 1%.
-        return Review(origin, best.confidence, best.warnings, match, 99, has_codes)
-    # The match of one sentence covers only its own share of a paragraph.
-    share = len(match.source) / max(len(answer.source.prose.strip()), 1)
-    percent = min(round(100 * min(match.similarity, share)), 99)
-    return Review(origin, best.confidence, best.warnings, match, percent)

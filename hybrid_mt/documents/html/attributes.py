@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from hybrid_mt.corpus.languages import base_language
+from hybrid_mt.corpus.languages import base_language, is_right_to_left
 from hybrid_mt.documents.html.editing import Edit, replacement
 from hybrid_mt.documents.html.elements import names
 from hybrid_mt.documents.html.tags import Attribute, Tag
-from hybrid_mt.text.scripts import script_of
 
 _EVERYWHERE = names(
     "alt aria-description aria-label aria-placeholder aria-roledescription aria-valuetext "
@@ -21,7 +20,6 @@ _DESCRIPTIONS = names(
     "description keywords og:description og:image:alt og:title twitter:description "
     "twitter:image:alt twitter:title"
 )
-_RIGHT_TO_LEFT = (("ARABIC",), ("HEBREW",), ("SYRIAC",), ("THAANA",))
 
 
 def prose_attributes(tag: Tag) -> Iterator[Attribute]:
@@ -55,4 +53,4 @@ def language_edits(tag: Tag, source: str, target: str) -> Iterator[Edit]:
 
 
 def _direction(language: str) -> str:
-    return "rtl" if script_of(base_language(language)) in _RIGHT_TO_LEFT else "ltr"
+    return "rtl" if is_right_to_left(language) else "ltr"

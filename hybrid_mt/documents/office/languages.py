@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from babel.core import get_global
 
-from hybrid_mt.corpus.languages import base_language
+from hybrid_mt.corpus.languages import RIGHT_TO_LEFT_SCRIPTS, base_language
 from hybrid_mt.documents.office.names import beside, name, named
 from hybrid_mt.formats.xml import Element, name_of
 
@@ -15,9 +15,8 @@ NO_LANGUAGE = "zxx"  # LibreOffice's way to turn proofing off.
 FOR_COMPLEX = {"b": "bCs", "i": "iCs", "sz": "szCs"}
 
 _EAST_ASIAN = ("Hans", "Hant", "Jpan", "Kore")
-_RIGHT_TO_LEFT = ("Arab", "Hebr", "Syrc", "Thaa", "Nkoo")
-_COMPLEX = {*_RIGHT_TO_LEFT, "Beng", "Deva", "Gujr", "Guru", "Khmr", "Knda", "Laoo", "Mlym", "Mymr"}
-_COMPLEX |= {"Orya", "Sinh", "Taml", "Telu", "Thai", "Tibt"}
+_COMPLEX = {*RIGHT_TO_LEFT_SCRIPTS, "Beng", "Deva", "Gujr", "Guru", "Khmr", "Knda", "Laoo"}
+_COMPLEX |= {"Mlym", "Mymr", "Orya", "Sinh", "Taml", "Telu", "Thai", "Tibt"}
 _NAMES_SCRIPT = ("az", "bs", "sr", "uz")  # Office knows these only with it.
 _SUBTAGS = re.compile(r"(?:[-_]([A-Za-z]{4}))?(?:[-_]([A-Za-z]{2}|\d{3}))?(?![A-Za-z])")
 _DRAWING_PROPERTIES = ("a:rPr", "a:defRPr", "a:endParaRPr")
@@ -41,7 +40,7 @@ class Language(NamedTuple):
 
     @property
     def is_right_to_left(self) -> bool:
-        return self.script in _RIGHT_TO_LEFT
+        return self.script in RIGHT_TO_LEFT_SCRIPTS
 
     @property
     def is_complex(self) -> bool:

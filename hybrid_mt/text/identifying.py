@@ -1,0 +1,39 @@
+"""Which language a text is in, by CLD2. It errs on short lines, so it may decline to say."""
+
+import re
+from typing import NamedTuple
+
+import pycld2
+
+from hybrid_mt.corpus.languages import base_language
+
+# CLD2 refuses control characters and non-characters.
+_REFUSED = re.compile(
+    "[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef"
+    + "".join(chr(plane << 16 | last) for plane in range(17) for last in (0xFFFE, 0xFFFF))
+    + "]"
+)
+_UNKNOWN = ("un", "xx")
+# Codes that name one language for CLD2, or that it spells in an older way.
+_USUAL_CODES = {"iw": "he", "jw": "jv", "in": "id", "nb": "no", "nn": "no", "fil": "tl"}
+
+
+class Identified(NamedTuple):
+    language: str  # As `usual_code` gives it.
+    share: float  # Of the text that is in it, from 0 to 1.
+
+
+def usual_code(code: str) -> str:
+    language = base_language(code)
+    return _USUAL_CODES.get(language, language)
+
+
+def identified(text: str, *, guess: bool = False) -> Identified | None:
+    """None if CLD2 is not sure. With `guess`, only if it has no idea."""
+    is_reliable, _, found = pycld2.detect(
+        _REFUSED.sub(" ", text), isPlainText=True, bestEffort=guess
+    )
+    language = usual_code(found[0][1])
+    if language in _UNKNOWN or not (is_reliable or guess):
+        return None
+    return Identified(language, found[0][2] / 100)
