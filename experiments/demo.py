@@ -7,8 +7,8 @@ and read, never installed.
 import argparse
 import logging
 import random
-import shlex
 import re
+import shlex
 import subprocess
 import sys
 import zipfile

@@ -66,6 +66,8 @@ class Gate:
         require_own_site(scope["path"], headers, self._key is not None)
         if self._requests > limits.MOST_REQUESTS:
             raise overload(f"it has {limits.MOST_REQUESTS} requests already")
+        if len(scope["query_string"]) > limits.MOST_BODY_BYTES:
+            raise _too_large(limits.MOST_BODY_BYTES)
         most = _most_bytes(headers)
         if int(headers.get("content-length", 0)) > most:
             raise _too_large(most)

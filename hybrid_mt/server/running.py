@@ -14,6 +14,7 @@ from typing import Self
 from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, require_within
 from hybrid_mt.runtime.resources import thread_count
+from hybrid_mt.server.limits import MOST_BODY_BYTES
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +64,9 @@ class Server:
             log.info("uploads and edits are kept in %s", service.state.path)
             config = uvicorn.Config(
                 make_app(service, key),
+                # uvicorn's quicker parsers would take a header of any length.
+                http="h11",
+                h11_max_incomplete_event_size=2 * MOST_BODY_BYTES,
                 lifespan="off",
                 ws="none",
                 log_config=None,

@@ -7,10 +7,11 @@ from typing import NamedTuple, Self
 from hybrid_mt.corpus.lines import one_line
 from hybrid_mt.server import limits
 from hybrid_mt.server.refusal import Refusal
+from hybrid_mt.server.weblate import with_placeholders
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.translation.answer import Answer
 
-_LINE = re.compile(r"(\S(?:[^\r\n\v\f\x85\u2028\u2029]*\S)?)")
+_LINE = re.compile(r"(\S(?:[^\n-\r\x1c-\x1e\x85\u2028\u2029]*\S)?)")
 _ALL = re.compile(r"(?s)(\S(?:.*\S)?)")
 
 

@@ -1,6 +1,7 @@
 """All that can be said of one translation."""
 
 import re
+from itertools import groupby
 from typing import Literal, Self
 
 from pydantic import BaseModel, Field
@@ -116,12 +117,13 @@ def differences(old: str, new: str) -> list[Difference]:
     """Word by word. Those that are not `removed` spell the new text."""
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
     steps = Indel.opcodes([own.strip() for own in before], [own.strip() for own in after])
-    return [
-        Difference(kind="removed", text="".join(before[step.src_start : step.src_end]))
-        if step.tag == "delete"
-        else Difference(
-            kind="same" if step.tag == "equal" else "added",
-            text="".join(after[step.dest_start : step.dest_end]),
-        )
-        for step in steps
-    ]
+    found = []
+    for is_same, group in groupby(steps, lambda step: step.tag == "equal"):
+        run = list(group)
+        gone = "".join(before[run[0].src_start : run[-1].src_end])
+        come = "".join(after[run[0].dest_start : run[-1].dest_end])
+        if gone and not is_same:
+            found.append(Difference(kind="removed", text=gone))
+        if come:
+            found.append(Difference(kind="same" if is_same else "added", text=come))
+    return found
