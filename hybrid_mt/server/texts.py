@@ -22,7 +22,7 @@ class TextLines(NamedTuple):
     @classmethod
     def of(cls, text: str, joins_lines: bool = False) -> Self:
         pieces = (_ALL if joins_lines else _LINE).split(text)
-        return cls(list(map(as_line, pieces[1::2])), pieces[::2])
+        return cls([with_placeholders(as_line(own).text) for own in pieces[1::2]], pieces[::2])
 
     def translations(self, answers: Sequence[Answer]) -> list[str]:
         """Best first. A line that has run out of alternatives gives its best again."""

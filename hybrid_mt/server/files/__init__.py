@@ -1,0 +1,1 @@
+"""Files that a client sends to be translated whole, and fetches later."""
