@@ -33,6 +33,7 @@ class _Validation(NamedTuple):
     seconds: float
     loss: float
     batches: int  # How many of the dev set's there is time for.
+    batch_size: int  # A run keeps it on another device, since the other counts depend on it.
 
 
 def fit(
@@ -45,26 +46,28 @@ def fit(
     seed: int,
 ) -> dict[str, Any]:
     """Leaves the weights to keep in the network, and returns a record of the run."""
-    size, learner = _BATCH_SUBWORDS[network.device.type], Learner(network, checkpoint, training)
-    batches, dev = batches_of(training, size), shuffled(batches_of(validation, size), seed)
+    learner = Learner(network, checkpoint, training)
     original = {name: own.detach().to("cpu", copy=True) for name, own in learner.weights.items()}
     best = {name: own.clone() for name, own in original.items()}
     state = learner.state() | {f"best.{name}": own for name, own in best.items()}
     interval = min(seconds / _LEAST_VALIDATIONS, _LONGEST_INTERVAL)
 
-    history = [_Validation(int(a), b, c, int(d)) for a, b, c, d in stored.restore(state)]
+    size = _BATCH_SUBWORDS[network.device.type]
+    history = [_restored(row, size) for row in stored.restore(state)]
     if history:
+        size = history[0].batch_size
         log.info("Resuming after %.1f minutes of fine-tuning", history[-1].seconds / 60)
+    batches, dev = batches_of(training, size), shuffled(batches_of(validation, size), seed)
     began = time.monotonic() - (history[-1].seconds if history else 0)
     if not history:
         loss, used = learner.loss(dev, interval * _VALIDATING_SHARE)
-        history.append(_Validation(0, time.monotonic() - began, loss, used))
+        history.append(_Validation(0, time.monotonic() - began, loss, used, size))
         log.info("Before fine-tuning: dev perplexity %.2f", _perplexity(loss))
     dev, updates = dev[: history[0].batches], history[-1].updates
 
     def validate() -> None:
         loss, used = learner.loss(dev)
-        history.append(_Validation(updates, time.monotonic() - began, loss, used))
+        history.append(_Validation(updates, time.monotonic() - began, loss, used, size))
         if _lowest(history) is history[-1]:
             for name, own in best.items():
                 own.copy_(learner.weights[name].detach())
@@ -107,6 +110,12 @@ def fit(
         "dev_loss_before": round(history[0].loss, 4),
         "dev_loss": round(loss, 4),
     }
+
+
+def _restored(row: Sequence[float], size: int) -> _Validation:
+    """An older state lacks the size of its batches."""
+    updates, seconds, loss, batches, size_then, *_ = *row, size
+    return _Validation(int(updates), seconds, loss, int(batches), int(size_then))
 
 
 def _blend(

@@ -37,7 +37,7 @@ def tuned(tmp_path):
         checkpoint = replace(checkpoint, family=replace(checkpoint.family, rate=rate))
         (folder := tmp_path / f"tuned-{next(numbers)}").mkdir()
         options = {"minutes": minutes, "state": tmp_path / state, "threads": 1}
-        return fine_tune(checkpoint, pairs, dev, folder, **options)
+        return fine_tune(checkpoint, pairs, dev, folder, device="cpu", **options)
 
     return run
 
@@ -112,6 +112,27 @@ def test_a_stopped_run_resumes_to_the_same_weights(tiny_checkpoint, tuned, monke
     assert "Resuming" in caplog.text
     with pytest.raises(InputError, match="other data or settings"):
         tuned(tiny_checkpoint, TRAIN[1:])
+
+
+def test_a_resumed_run_keeps_its_batches(tiny_checkpoint, tuned, monkeypatch):
+    monkeypatch.setattr(loop, "time", SimpleNamespace(monotonic=lambda: 0))
+    whole = tuned(tiny_checkpoint, state="whole")
+    stop_after(whole.fine_tuning["updates"] // 2 + 1, monkeypatch)
+    with pytest.raises(KeyboardInterrupt):
+        tuned(tiny_checkpoint)
+    monkeypatch.setitem(loop._BATCH_SUBWORDS, "cpu", loop._BATCH_SUBWORDS["cuda"])
+    assert tuned(tiny_checkpoint).digest == whole.digest
+
+
+def test_a_state_without_the_size_of_its_batches_resumes(tiny_checkpoint, tuned, monkeypatch):
+    save = loop.State.save
+    monkeypatch.setattr(loop, "time", SimpleNamespace(monotonic=lambda: 0))
+    monkeypatch.setattr(
+        loop.State, "save", lambda self, state, rows: save(self, state, [row[:4] for row in rows])
+    )
+    whole = tuned(tiny_checkpoint)
+    stop_after(0, monkeypatch)
+    assert tuned(tiny_checkpoint).digest == whole.digest
 
 
 def test_the_time_before_a_stop_counts(tiny_checkpoint, tuned, monkeypatch):
