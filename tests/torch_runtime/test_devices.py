@@ -30,8 +30,19 @@ def test_each_process_takes_the_gpu_of_its_local_rank(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     with working_in(team):
-        assert choose_device("auto") == torch.device("cuda", 1)
+        assert choose_device("cuda") == torch.device("cuda", 1)
         monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
         with pytest.raises(InputError, match="this machine has 1 for 2"):
-            choose_device("auto")
+            choose_device("cuda")
         assert choose_device("cpu") == torch.device("cpu")
+
+
+def test_auto_takes_a_gpu_only_for_a_single_process(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: 0)
+    assert choose_device("auto") == torch.device("cuda", 0)
+    team = Team()
+    team.size = team.local_size = 2
+    with working_in(team):
+        assert choose_device("auto") == torch.device("cpu")

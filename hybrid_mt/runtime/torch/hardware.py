@@ -14,7 +14,9 @@ from hybrid_mt.runtime.torch.team import current_team
 
 def choose_device(name: Device) -> torch.device:
     require_choice("device", name, get_args(Device))
-    if name != "cpu" and torch.cuda.is_available():
+    # Several GPUs have never been tried together, so they must be asked for.
+    is_wanted = name == "cuda" or (name == "auto" and current_team().size == 1)
+    if is_wanted and torch.cuda.is_available():
         return torch.device("cuda", _own_gpu())
     if name == "cuda":
         advice = f"{_why_no_gpu()}, or pass {argument('device', 'cpu')}"
