@@ -9,7 +9,7 @@ from hybrid_mt.corpus.languages import fit, other_direction
 from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.locales import OtherLanguage
 from hybrid_mt.documents.po_plurals import PluralForm, PluralForms
-from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, EXACT_MATCHES, weakest
+from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, EXACT_MATCHES, Origin, weakest
 from hybrid_mt.documents.text_files import decoded
 from hybrid_mt.formats.po import Entry, parse_entries
 from hybrid_mt.formats.po_editing import Filled, filled_text, in_utf8
@@ -44,7 +44,7 @@ def fill_po(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
         _filled(gap, [(form, next(drafts)) for form in forms], header.form_count)
         for gap, forms in zip(gaps, sources, strict=True)
     ]
-    if doubtful := sum(_SAME_FORMS in own.comments[0] for own in filled):
+    if doubtful := sum(_SAME_FORMS in note for own in filled for note in own.comments[:1]):
         log.info("%s: %s entries have the warning %s", path, f"{doubtful:,}", _SAME_FORMS)
     charset, original = file.encoding, file.text
 
@@ -72,6 +72,8 @@ def _filled(entry: Entry, drafts: list[tuple[PluralForm, Draft]], size: int | No
         drafts = drafts[:size]
     texts, reviews = zip(*(form.string.restored(own, entry) for form, own in drafts), strict=True)
     review = weakest(reviews)
+    if review.origin is Origin.CONFIRMED:
+        return Filled(entry, texts, [], is_fuzzy=False)
     guessed = [
         text
         for (form, draft), text, own in zip(drafts, texts, reviews, strict=True)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import count
 
 from hybrid_mt.documents.filler import Draft
-from hybrid_mt.documents.review import EXACT_MATCHES, Origin, Review
+from hybrid_mt.documents.review import BY_PEOPLE, Origin, Review
 from hybrid_mt.formats.po import Entry
 from hybrid_mt.text.codes.choices import HEAD
 from hybrid_mt.text.codes.finder import Found, Marking, copied
@@ -54,7 +54,7 @@ class PoString:
 
     def restored(self, draft: Draft, entry: Entry) -> tuple[str, Review]:
         text, source = draft.segment.text, self.segment.text
-        if draft.review.origin in EXACT_MATCHES:
+        if draft.review.origin in BY_PEOPLE:
             fits = self._fits_as_stored(text, entry)
         else:
             fits = self._directives(text) == self._directives(source)

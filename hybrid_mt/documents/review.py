@@ -25,12 +25,15 @@ class Origin(Enum):
     MACHINE = OriginNames("machine translation", "mt-suggestion", "mt")
     ADAPTED = OriginNames("machine translation with the memory", "mt-suggestion", "mt")
     REPLACED = OriginNames("match with numbers or codes replaced", "fuzzy-match", "tm")
+    EDITED = OriginNames("edited but not confirmed", "x-edited", "interactive")
     EXACT = OriginNames("exact match", "exact-match", "tm")
     IN_CONTEXT = OriginNames("exact match in context", "exact-match", "tm")
+    CONFIRMED = OriginNames("confirmed", "x-confirmed", "interactive")  # It needs no review.
 
 
 BY_MACHINE = (Origin.MACHINE, Origin.ADAPTED)
 EXACT_MATCHES = (Origin.EXACT, Origin.IN_CONTEXT)
+BY_PEOPLE = (*EXACT_MATCHES, Origin.EDITED, Origin.CONFIRMED)
 
 
 @dataclass(frozen=True)

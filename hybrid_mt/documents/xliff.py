@@ -11,7 +11,7 @@ from hybrid_mt.corpus.xliff import Naming, with_source
 from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.inline import as_xml, segment_of, without_codes_outside
 from hybrid_mt.documents.locales import OtherLanguage
-from hybrid_mt.documents.review import EXACT_MATCHES, weakest
+from hybrid_mt.documents.review import AUTHOR, EXACT_MATCHES, Origin, weakest
 from hybrid_mt.documents.xliff_gaps import gaps_in, needs_match, source_marks
 from hybrid_mt.documents.xliff_notes import annotate_version_1, annotate_version_2
 from hybrid_mt.formats.xliff import (
@@ -89,6 +89,8 @@ def _fill_version_1(document: XmlSource, unit: Element, filled: list[tuple[_Gap,
     reviews = {gap.original.get("mid"): draft.review for gap, draft in filled}
     origin = weakest(list(reviews.values())).origin
     state = {"state": NEEDS_REVIEW, "state-qualifier": origin.value.state_qualifier}
+    if origin is Origin.CONFIRMED:
+        state = {"state": "translated"}
     marks, target = source_marks(unit), unit.find("{*}target")
     if any(status_of(unit, own.get("mid")) for own in marks if own.get("mid") not in reviews):
         state = {}  # It would speak for the unit's other segments too.
@@ -120,7 +122,11 @@ def _fill_version_2(document: XmlSource, unit: Element, filled: list[tuple[_Gap,
     names = annotate_version_2(document, unit, {gap.unit: draft.review for gap, draft in filled})
     for gap, draft in filled:
         name = {"id": names[gap.unit]} if gap.unit in names else {}
-        document.set_attributes(gap.unit, name | {"state": "initial", "subState": SUB_STATE})
+        state = {"state": "initial", "subState": SUB_STATE}
+        if draft.review.origin is Origin.CONFIRMED:
+            state = {"state": "translated"}
+            state |= {"subState": f"{AUTHOR}:confirmed"} if gap.unit.get("subState") else {}
+        document.set_attributes(gap.unit, name | state)
         _write(document, gap.original, gap.translation, _as_xml(gap, draft), {})
 
 

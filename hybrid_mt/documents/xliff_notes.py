@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import count
 from xml.sax.saxutils import quoteattr
 
-from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, Review
+from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, Origin, Review
 from hybrid_mt.formats.inline import prose_as_xml
 from hybrid_mt.formats.xliff_tools import MEMOQ, PHRASE, trados_segment
 from hybrid_mt.formats.xml import Element, xml_attributes
@@ -27,6 +27,9 @@ def annotate_version_1(
         for old in unit.iterfind(f"{{*}}alt-trans[@origin='{AUTHOR}']"):
             if mid is None or old.get("mid") == mid:
                 document.remove(old)
+        if review.origin is Origin.CONFIRMED:
+            _mark_as_confirmed(document, unit, mid)
+            continue
         about = {"from": AUTHOR, "annotates": "target"}
         document.insert_after(last, _element(unit, "note", about, _text(label + review.note())))
         if match := review.shown_match:
@@ -53,6 +56,8 @@ def annotate_version_2(
         outdated += [old for old in ours if (old.text or "").startswith(label)]
         ours = unit.iterfind(f"{{{_MATCHES}}}matches/{{*}}match[@origin='{AUTHOR}']")
         outdated += [old for old in ours if old.get("ref") == f"#{segment.get('id')}"]
+        if review.origin is Origin.CONFIRMED:
+            continue
         about = {"category": AUTHOR, "appliesTo": "target"}
         notes.append(_element(unit, "note", about, _text(label + review.note())))
         if match := review.shown_match:
@@ -101,6 +106,17 @@ def _mark_as_draft(document: XmlSource, unit: Element, mid: str | None, review: 
     elif prefix := prefixes.get(PHRASE):
         state = {f"{prefix}:trans-origin": origin, f"{prefix}:score": str(percent / 100)}
         document.set_attributes(unit, state)
+
+
+def _mark_as_confirmed(document: XmlSource, unit: Element, mid: str | None) -> None:
+    prefixes = {namespace: prefix for prefix, namespace in unit.nsmap.items() if prefix}
+    if (segment := trados_segment(unit, mid)) is not None:
+        origin = Origin.CONFIRMED.value.in_trados
+        document.set_attributes(segment, {"conf": "Translated", "origin": origin})
+    elif prefix := prefixes.get(MEMOQ):
+        document.set_attributes(unit, {f"{prefix}:status": "ManuallyConfirmed"})
+    elif prefix := prefixes.get(PHRASE):
+        document.set_attributes(unit, {f"{prefix}:confirmed": "1"})
 
 
 def _standard_children(unit: Element) -> list[Element]:

@@ -9,6 +9,8 @@ from hybrid_mt.formats.po_escapes import escape
 from hybrid_mt.formats.po_header import declaring_utf8
 
 _BYTE_ORDER_MARK = "\ufeff"
+_DROPPED = "#,\n"  # Keeps a removed line's place. No line of a file holds a line break.
+_FUZZY = re.compile(r",\s*fuzzy(?=\s*(?:,|$))")
 _COMMENT_OR_BLANK = re.compile(r"\s*(?:#(?!~)|$)")
 _TOOLS_COMMENT = re.compile(r"\s*#[.:,|]")
 # A backslash at its end would join the next line to a comment.
@@ -20,24 +22,28 @@ class Filled(NamedTuple):
     entry: Entry
     translations: Sequence[str]  # One for each form.
     comments: Sequence[str]
+    is_fuzzy: bool = True
 
 
 def filled_text(text: str, filled: Iterable[Filled], author: str) -> str:
-    """Marks each entry fuzzy. Its comments take the place of the author's earlier ones."""
+    """Each entry's comments take the place of the author's earlier ones."""
     mark, lines = _split(text)
     # From the end, so that the lines of the entries still to be filled keep their numbers.
-    for entry, translations, comments in sorted(filled, key=lambda own: -own.entry.lines.start):
+    last_first = sorted(filled, key=lambda own: -own.entry.lines.start)
+    for entry, translations, comments, is_fuzzy in last_first:
         ending = _ending(lines[entry.lines.start])
         place = entry.translation_lines
         statements = f"{ending}\n".join(_translation_statements(entry, translations))
         lines[place.start : place.stop] = [statements + _ending(lines[place[-1]])]
-        if entry.flags_line is None:
+        if not is_fuzzy:
+            _drop_fuzzy(lines, entry)
+        elif entry.flags_line is None:
             first = entry.lines.start if entry.previous_line is None else entry.previous_line
             lines[first] = f"#, fuzzy{ending}\n{lines[first]}"
         elif not entry.is_fuzzy:
             lines[entry.flags_line] = lines[entry.flags_line].replace("#,", "#, fuzzy,", 1)
         _comment(lines, entry.lines.start, f"# {author}: ", comments, ending)
-    return mark + "\n".join(lines)
+    return mark + "\n".join(line for line in lines if line != _DROPPED)
 
 
 def in_utf8(text: str, entries: Iterable[Entry]) -> str:
@@ -50,6 +56,12 @@ def in_utf8(text: str, entries: Iterable[Entry]) -> str:
         if any(_BYTE_ABOVE_ASCII.search(lines[number]) for number in entry.lines):
             _spell_out(lines, entry)
     return mark + declaring_utf8("\n".join(lines))
+
+
+def _drop_fuzzy(lines: list[str], entry: Entry) -> None:
+    if entry.flags_line is not None and entry.is_fuzzy:
+        rest = _FUZZY.sub("", lines[entry.flags_line])
+        lines[entry.flags_line] = _DROPPED if rest.strip() == "#" else rest
 
 
 def _comment(lines: list[str], start: int, prefix: str, comments: Sequence[str], end: str) -> None:

@@ -77,9 +77,14 @@ class Editor:
         self._put(identity, source_id or self._new_source(words), row, since)
         return True
 
-    def correct(self, unit: Unit) -> None:
+    def correct(self, unit: Unit) -> bool:
         unit = unit._replace(date=self._now // _SECOND, correction=True)
-        self.add(unit, Row.of(unit), renew=True)
+        return self.add(unit, Row.of(unit), renew=True)
+
+    def retract(self, unit: Unit) -> None:
+        """Removes this very entry, and not the same pair in other contexts or plural forms."""
+        if found := self._store.row_with(identity_of(unit, Row.of(unit))):
+            self._remover.drop(found[0])
 
     def remove(self, source: str, target: str | None, context: str | None) -> int:
         return self._remover.remove(source, target, context)

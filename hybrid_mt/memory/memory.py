@@ -138,6 +138,14 @@ class Memory:
         with Editor.of(self._folder, self._words) as editor:
             editor.correct(Unit(source.strip(), target.strip(), context=context))
 
+    @no_fork
+    def add_unit(self, unit: Unit, *, in_place_of: Unit | None = None) -> bool:
+        """As `add`, for a unit with inline codes or a plural form. Returns whether it is new."""
+        with Editor.of(self._folder, self._words) as editor:
+            if in_place_of is not None:
+                editor.retract(in_place_of)
+            return editor.correct(unit)
+
     def add_corpora(self, corpora: Paths, *, renew: bool = False, encoding: str = "utf-8") -> int:
         """Adds all their pairs or none, and returns how many were new.
 

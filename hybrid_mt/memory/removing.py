@@ -31,7 +31,7 @@ class Remover:
         has_contexts = unit.context is not None or unit.format == "po"
         count = self._remove(row.source, row.target, {None, unit.context} if has_contexts else None)
         if bare := self._store.row_with(row.bare_identity()):  # As version 1 stored it.
-            count += self._drop(bare[0])
+            count += self.drop(bare[0])
         return count
 
     def _remove(self, source: str, target: str | None, contexts: set[str | None] | None) -> int:
@@ -43,7 +43,7 @@ class Remover:
             found = lookup.get((source, target and composed(target)), {})
             for context in contexts or list(found):
                 ids += found.pop(context, ())
-        return sum(map(self._drop, ids))
+        return sum(map(self.drop, ids))
 
     def _lookup(self, rows_by: Callable[[int], dict[int, Row]], key: int) -> _Lookup:
         if (rows_by, key) in self._lookups:
@@ -58,7 +58,7 @@ class Remover:
             self._lookups[rows_by, key] = lookup
         return lookup
 
-    def _drop(self, pair_id: int) -> bool:
+    def drop(self, pair_id: int) -> bool:
         """Whether it was still there."""
         source_id = self._store.remove_pair(pair_id)
         if source_id and self._store.remove_if_unused(source_id):

@@ -12,7 +12,7 @@ from hybrid_mt.documents.catalogues.plurals import CATEGORIES, PluralForms
 from hybrid_mt.documents.catalogues.settings import is_setting
 from hybrid_mt.documents.filler import Filler
 from hybrid_mt.documents.locales import OtherLanguage, is_language, names_language
-from hybrid_mt.documents.review import EXACT_MATCHES
+from hybrid_mt.documents.review import BY_PEOPLE
 from hybrid_mt.documents.text_files import Edit, TextFile, edited
 from hybrid_mt.text.segment import Segment
 
@@ -85,7 +85,7 @@ def filled(tree: Tree, filler: Filler) -> tuple[bytes, int]:
     ]
     has_changed = False
     for (value, segment, new_key, fellows), draft in zip(jobs, drafts, strict=True):
-        is_stored = draft.review.origin in EXACT_MATCHES
+        is_stored = draft.review.origin in BY_PEOPLE
         new = guarded(draft.segment.text, (segment.text, *fellows), reads_braces, is_stored)
         if new is None:
             warn_of_copy(file.path, segment.text, draft.segment.text)
