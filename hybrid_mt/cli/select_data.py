@@ -91,8 +91,8 @@ def select_data(
     """
     if not (out or rest or scores or report):
         raise InputError("nothing would be written; pass --out, --scores or --report")
+    from hybrid_mt.pools.threads import MODELS_AT_ONCE
     from hybrid_mt.selection import run
-    from hybrid_mt.selection.threads import MODELS_AT_ONCE
 
     limit_heaps(MODELS_AT_ONCE)
     run.select_data(

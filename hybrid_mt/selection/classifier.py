@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch
+from hybrid_mt.pools.words import first_words, shuffled, splitter
 from hybrid_mt.selection.method import Method, Scorer
-from hybrid_mt.selection.words import first_words, shuffled, splitter
 
 _CLASS_WORDS = 700_000  # Of the domain and of the pool. It bounds the memory.
 

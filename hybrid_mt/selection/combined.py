@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt.corpus.batches import Batch
+from hybrid_mt.pools.words import first_words, word_counts
 from hybrid_mt.selection.classifier import SupportVectorClassifier
 from hybrid_mt.selection.cross_entropy import CrossEntropyDifference
 from hybrid_mt.selection.method import Method, Scorer
-from hybrid_mt.selection.words import first_words, word_counts
 
 _ORDER = 2
 _SHRINKAGE = 20

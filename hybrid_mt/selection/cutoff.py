@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from hybrid_mt.pools.pool import Pool
 from hybrid_mt.runtime.progress import progress
 from hybrid_mt.selection.perplexity import Curve, Judge
-from hybrid_mt.selection.pool import Pool
 from hybrid_mt.selection.ranking import Ranking
 from hybrid_mt.selection.settings import Keep
 

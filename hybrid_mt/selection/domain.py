@@ -13,9 +13,9 @@ from hybrid_mt.corpus.batches import Batch, files_of, read_batches
 from hybrid_mt.corpus.formats import holds_both_sides
 from hybrid_mt.corpus.plain import side_candidates
 from hybrid_mt.errors import InputError, StrPath, argument
+from hybrid_mt.pools.usable import TooFewLinesError, names, reasons, usable
+from hybrid_mt.pools.words import in_words, splitter
 from hybrid_mt.selection.plan import sides_present
-from hybrid_mt.selection.usable import TooFewLinesError, names, reasons, usable
-from hybrid_mt.selection.words import in_words, splitter
 
 log = logging.getLogger(__name__)
 

@@ -12,10 +12,10 @@ from hybrid_mt.nnjm.dataset import ExampleSet, TrainingData
 from hybrid_mt.nnjm.loop import Trainer
 from hybrid_mt.nnjm.settings import JointModelSettings
 from hybrid_mt.nnjm.vocabulary import SOURCE_MARKERS, TARGET_MARKERS
+from hybrid_mt.pools.words import first_words, shuffled
 from hybrid_mt.runtime.torch.hardware import torch_threads
 from hybrid_mt.selection.method import Method, Scorer
 from hybrid_mt.selection.portable import Mapped, Remade, domain_vocabulary
-from hybrid_mt.selection.words import first_words, shuffled
 
 _SETTINGS = JointModelSettings(
     embedding=32, hidden=96, epochs=4, batch=256, noise_samples=200, learning_rate=0.005

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt.corpus.batches import Batch
-from hybrid_mt.selection.words import word_counts
+from hybrid_mt.pools.words import word_counts
 
 # Gives each pair a score; lower is more in-domain. Threads may share one, and a cluster gets it
 # by cloudpickle, so it holds native objects through `portable`.

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch
+from hybrid_mt.pools.pool import Part, Pool
+from hybrid_mt.pools.reservoir import Drawn, Reservoir
+from hybrid_mt.pools.threads import MODELS_AT_ONCE, in_order
+from hybrid_mt.pools.words import first_words, in_words, splitter
 from hybrid_mt.selection.domain import Domain
-from hybrid_mt.selection.pool import Part, Pool
 from hybrid_mt.selection.ranking import Ranking
-from hybrid_mt.selection.reservoir import Drawn, Reservoir
-from hybrid_mt.selection.threads import MODELS_AT_ONCE, in_order
-from hybrid_mt.selection.words import first_words, in_words, splitter
 
 _ORDER = 4
 _MODEL_WORDS = 2_500_000

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from hybrid_mt import _native
-from hybrid_mt.selection.words import splitter
+from hybrid_mt.pools.words import splitter
 
 Native = TypeVar("Native")
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt import _native
-from hybrid_mt.selection.pool import Part
+from hybrid_mt.pools.pool import Part
 
 _MOST_PAIRS = 500_000
 

@@ -7,8 +7,8 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hybrid_mt.pools.pool import Part, Pool
 from hybrid_mt.selection.cutoff import Cut
-from hybrid_mt.selection.pool import Part, Pool
 from hybrid_mt.selection.ranking import Ranking
 from hybrid_mt.selection.result import Fact
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from hybrid_mt.pools.usable import reasons
 from hybrid_mt.selection.settings import Keep
-from hybrid_mt.selection.usable import reasons
 
 _MANY_REPEATS = 0.1
 

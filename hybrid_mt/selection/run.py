@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from hybrid_mt import __version__
 from hybrid_mt.corpus.writing import CorpusOutput
 from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, require_within
+from hybrid_mt.pools.pool import Pool
+from hybrid_mt.pools.usable import TooFewLinesError
 from hybrid_mt.runtime.cluster import connect
 from hybrid_mt.runtime.resources import thread_count
 from hybrid_mt.selection.cutoff import choose_cut
@@ -19,7 +21,6 @@ from hybrid_mt.selection.domain import DomainReader
 from hybrid_mt.selection.outputs import Outputs
 from hybrid_mt.selection.perplexity import EqualSamples, Judge
 from hybrid_mt.selection.plan import ModelPair, Plan
-from hybrid_mt.selection.pool import Pool
 from hybrid_mt.selection.ranking import Ranking
 from hybrid_mt.selection.repeats import Repeats
 from hybrid_mt.selection.report import Report
@@ -27,7 +28,6 @@ from hybrid_mt.selection.result import Selection, summary
 from hybrid_mt.selection.score_file import write_scores
 from hybrid_mt.selection.scoring import learned_scores, own_scores, saved_scores
 from hybrid_mt.selection.settings import Keep, MethodName, Side
-from hybrid_mt.selection.usable import TooFewLinesError
 from hybrid_mt.selection.writing import deal
 
 log = logging.getLogger(__name__)

@@ -11,17 +11,17 @@ from numpy.typing import NDArray
 
 from hybrid_mt.corpus.batches import Batch
 from hybrid_mt.errors import StrPath
+from hybrid_mt.pools.pool import Part, Pool, lots
+from hybrid_mt.pools.reservoir import Drawn, Reservoir
+from hybrid_mt.pools.threads import MODELS_AT_ONCE, in_order
+from hybrid_mt.pools.usable import TooFewLinesError
+from hybrid_mt.pools.words import in_words
 from hybrid_mt.selection.method import Method, Scorer
 from hybrid_mt.selection.methods import METHODS
 from hybrid_mt.selection.own_models import OwnModels
 from hybrid_mt.selection.plan import Plan
-from hybrid_mt.selection.pool import Part, Pool, lots
-from hybrid_mt.selection.reservoir import Drawn, Reservoir
 from hybrid_mt.selection.score_file import read_scores
 from hybrid_mt.selection.spreading import Spread, spread_over
-from hybrid_mt.selection.threads import MODELS_AT_ONCE, in_order
-from hybrid_mt.selection.usable import TooFewLinesError
-from hybrid_mt.selection.words import in_words
 
 if TYPE_CHECKING:
     from hybrid_mt.runtime.cluster.workers import Workers

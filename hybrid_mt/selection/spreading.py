@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import hybrid_mt.selection.portable  # noqa: F401  It lets a Part pickle.
+from hybrid_mt.pools.pool import Part
+from hybrid_mt.pools.threads import in_order
 from hybrid_mt.selection.method import Scorer
-from hybrid_mt.selection.pool import Part
-from hybrid_mt.selection.threads import in_order
 
 if TYPE_CHECKING:
     from hybrid_mt.runtime.cluster.workers import Workers

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from hybrid_mt.corpus.batches import Batch
 from hybrid_mt.corpus.writing import CorpusWriter
 from hybrid_mt.errors import InputError
+from hybrid_mt.pools.pool import Part, Pool
 from hybrid_mt.selection.outputs import Streams
-from hybrid_mt.selection.pool import Part, Pool
 from hybrid_mt.selection.ranking import Ranking
 
 

@@ -11,8 +11,8 @@ from hybrid_mt.training.preparation import SIDES, Prepared
 
 def selected(context: RunContext, text: Prepared, method: MethodName, keep: str) -> Prepared:
     """Scoring is a stage of its own, so that trying another `keep` is quick."""
+    from hybrid_mt.pools.usable import TooFewLinesError
     from hybrid_mt.selection.run import score_pool, select_data
-    from hybrid_mt.selection.usable import TooFewLinesError
 
     work, seed, threads = context.work, context.seed, context.threads
     counts = text.pair_counts()

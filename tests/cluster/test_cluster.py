@@ -17,8 +17,8 @@ import pytest
 import hybrid_mt
 from hybrid_mt import InputError, Memory, Translator, nmt
 from hybrid_mt.lm import train_lm
+from hybrid_mt.pools import pool as pool_module
 from hybrid_mt.runtime.cluster import connect, connection, workers
-from hybrid_mt.selection import pool as pool_module
 
 ODD_LINES = ["", "  ", "Die Uhr. Die %s hat die Tür gesehen!", "Drücke [ok] oder a|b", "قطة\0"]
 OTHER_NOUNS = {"Akte": "file", "Klage": "suit", "Frist": "term", "Strafe": "fine"}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hybrid_mt import Glossary, Memory, evaluate
 from hybrid_mt._native import Lines
 from hybrid_mt.corpus.batches import Batch
-from hybrid_mt.selection.words import in_words, splitter
+from hybrid_mt.pools.words import in_words, splitter
 from hybrid_mt.text import TextProcessor
 from hybrid_mt.text.segment import Segment
 

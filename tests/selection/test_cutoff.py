@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch
 from hybrid_mt.lm import train_lm
+from hybrid_mt.pools.reservoir import Reservoir
 from hybrid_mt.selection import perplexity
 from hybrid_mt.selection.cutoff import search
 from hybrid_mt.selection.ranking import Ranking
-from hybrid_mt.selection.reservoir import Reservoir
 
 
 @given(st.integers(1, 100))

@@ -20,10 +20,10 @@ from hybrid_mt import InputError, _native
 from hybrid_mt.corpus import batches
 from hybrid_mt.corpus.batches import Batch
 from hybrid_mt.lm import train_lm
+from hybrid_mt.pools.words import in_words, splitter
 from hybrid_mt.selection import joint
 from hybrid_mt.selection.cross_entropy import CrossEntropyDifference
 from hybrid_mt.selection.methods import METHODS
-from hybrid_mt.selection.words import in_words, splitter
 
 
 def batch(pairs):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from hybrid_mt.corpus.batches import Batch
 from hybrid_mt.errors import InputError, StrPath
-from hybrid_mt.selection.words import splitter
+from hybrid_mt.pools.words import splitter
 
 MAX_LINE_BYTES = 16_384
 

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch, files_of, read_batches
 from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.pools.usable import TooFewLinesError, usable
+from hybrid_mt.pools.words import splitter
 from hybrid_mt.runtime.progress import progress
-from hybrid_mt.selection.usable import TooFewLinesError, usable
-from hybrid_mt.selection.words import splitter
 
 MAX_LINES = 1 << 32  # A ranking keeps the row in 32 bits.
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from hybrid_mt._native import Lines
 from hybrid_mt.corpus.batches import Batch
-from hybrid_mt.selection.words import word_counts
+from hybrid_mt.pools.words import word_counts
 
 _SLACK = 1.25
 
