@@ -86,7 +86,7 @@ class Runner:
         named = re.search(r"model name\s*: (.*)", cpu_info.read_text() if cpu_info.exists() else "")
         machine = f"{named[1] if named else platform.machine()}, {self.threads} thread"
         machine += "s" * (self.threads > 1)
-        if trains_a_network and self.device != "cpu":
+        if trains_a_network and self.device == "cuda":
             import torch
 
             if torch.cuda.is_available():

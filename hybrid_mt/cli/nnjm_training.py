@@ -56,7 +56,7 @@ MaxGradientNorm = Annotated[float, Option(help="Clip to this.")]
 Checkpoint = Annotated[
     Path | None, Option(metavar="FILE", help="Save here after each epoch; resume from here.")
 ]
-DeviceName = Annotated[Device, Option(help="auto takes CUDA where there is one.")]
+DeviceName = Annotated[Device, Option(help="auto takes the CPU; cuda is untested.")]
 
 
 def train(

@@ -37,12 +37,9 @@ def test_each_process_takes_the_gpu_of_its_local_rank(monkeypatch):
         assert choose_device("cpu") == torch.device("cpu")
 
 
-def test_auto_takes_a_gpu_only_for_a_single_process(monkeypatch):
+def test_a_gpu_is_taken_only_when_asked_for(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
     monkeypatch.setattr(torch.cuda, "current_device", lambda: 0)
-    assert choose_device("auto") == torch.device("cuda", 0)
-    team = Team()
-    team.size = team.local_size = 2
-    with working_in(team):
-        assert choose_device("auto") == torch.device("cpu")
+    assert choose_device("cuda") == torch.device("cuda", 0)
+    assert choose_device("auto") == torch.device("cpu")

@@ -14,14 +14,13 @@ from hybrid_mt.runtime.torch.team import current_team
 
 def choose_device(name: Device) -> torch.device:
     require_choice("device", name, get_args(Device))
-    # Several GPUs have never been tried together, so they must be asked for.
-    is_wanted = name == "cuda" or (name == "auto" and current_team().size == 1)
-    if is_wanted and torch.cuda.is_available():
-        return torch.device("cuda", _own_gpu())
-    if name == "cuda":
+    # Training has never run on a GPU, so one must be asked for.
+    if name != "cuda":
+        return torch.device("cpu")
+    if not torch.cuda.is_available():
         advice = f"{_why_no_gpu()}, or pass {argument('device', 'cpu')}"
         raise InputError(f"torch finds no CUDA device here: {advice}")
-    return torch.device("cpu")
+    return torch.device("cuda", _own_gpu())
 
 
 def _why_no_gpu() -> str:
