@@ -23,7 +23,8 @@ target_compile_options(warnings INTERFACE -Wall -Wextra $<$<BOOL:${WARNINGS_AS_E
 # The core holds no Python and no torch, so that any C++ program can link it.
 file(GLOB core_sources CONFIGURE_DEPENDS
      common/*.cc text/*.cc alignment/*.cc lm/*.cc tables/*.cc nnjm/*.cc search/*.cc features/*.cc
-     constraints/*.cc tuning/*.cc selection/*.cc memory/*.cc drafts/*.cc tables/combine/*.cc)
+     constraints/*.cc tuning/*.cc selection/*.cc memory/*.cc drafts/*.cc tables/combine/*.cc
+     cleaning/*.cc)
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(core PUBLIC Threads::Threads PRIVATE warnings)

@@ -25,6 +25,7 @@ def argument(name: str, value: str | int | None = None) -> str:
     """Names one of the library's arguments in a message, so that each caller can respell it.
 
     `argument("device", "cpu")` is `device="cpu"` in Python, and --device cpu on the command line.
+    `argument("clean", False)` is --no-clean there.
     """
     if value is not None:
         name += f'="{value}"' if isinstance(value, str) else f"={value}"
@@ -44,6 +45,8 @@ class Message:
         """With each argument's name as `spell` gives it, and then its value, if it has one."""
 
         def respell(found: re.Match[str]) -> str:
+            if found["value"] == "False" and not found["quote"]:
+                return spell(f"no_{found['name']}")
             name = spell(found["name"])
             return name if found["value"] is None else f"{name} {found['value']}"
 

@@ -12,7 +12,6 @@
 namespace hybrid_mt {
 namespace {
 
-constexpr size_t kPasses = 5;  // The last one only picks the links.
 constexpr double kNullOdds = 0.08 / (1 - 0.08);
 constexpr double kDirichletPrior = 0.01;
 constexpr double kFirstTension = 4;
@@ -223,14 +222,14 @@ class Trainer {
 
 std::vector<Position> fast_align(const IndexedText& given, const IndexedText& predicted,
                                  std::span<const uint32_t> pairs, size_t threads,
-                                 const Progress& progress) {
+                                 const Progress& progress, size_t passes) {
   if (pairs.empty()) return std::vector(predicted.sentences.values().size(), kUnaligned);
   const auto pass_progress = [&](double pass) {
-    return part_of(progress, pass / kPasses, (pass + 1) / kPasses);
+    return part_of(progress, pass / passes, (pass + 1) / passes);
   };
   Trainer trainer(given, predicted, pairs, threads);
-  for (size_t pass = 0; pass + 1 < kPasses; ++pass) trainer.train(pass_progress(pass));
-  return trainer.best_links(pass_progress(kPasses - 1));
+  for (size_t pass = 0; pass + 1 < passes; ++pass) trainer.train(pass_progress(pass));
+  return trainer.best_links(pass_progress(passes - 1));
 }
 
 }  // namespace hybrid_mt

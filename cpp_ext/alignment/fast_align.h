@@ -15,8 +15,9 @@ inline constexpr Position kUnaligned = UINT16_MAX;
 
 // Trains on the listed pairs, whose sentences are not empty and have fewer than kUnaligned words.
 // Returns, for every token of `predicted`, the position in `given` that explains it best.
+// The last pass only picks those links.
 std::vector<Position> fast_align(const IndexedText& given, const IndexedText& predicted,
                                  std::span<const uint32_t> pairs, size_t threads,
-                                 const Progress& progress = {});
+                                 const Progress& progress = {}, size_t passes = 5);
 
 }  // namespace hybrid_mt

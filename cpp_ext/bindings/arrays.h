@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bindings/bindings.h"
+#include "common/lines.h"
 
 namespace hybrid_mt {
 
@@ -40,6 +41,16 @@ auto computed_array(Compute compute) {
     const nb::gil_scoped_release released;
     return compute();
   }());
+}
+
+// An array of measure(line) for each line.
+template <class T, class Measure>
+ArrayOut<T> per_line(const Lines& lines, Measure measure) {
+  return computed_array([&] {
+    std::vector<T> values(lines.size());
+    for (size_t row = 0; row < lines.size(); ++row) values[row] = measure(lines[row]);
+    return values;
+  });
 }
 
 }  // namespace hybrid_mt

@@ -35,5 +35,6 @@ void bind_constraints(nb::module_& module);
 void bind_search(nb::module_& module);
 void bind_moses(nb::module_& module);
 void bind_selection(nb::module_& module);
+void bind_cleaning(nb::module_& module);
 
 }  // namespace hybrid_mt

@@ -54,6 +54,14 @@ void bind_common(nb::module_& module) {
       .def_prop_ro("byte_count", [](const Lines& lines) { return lines.text().size(); })
       .def("may_be_east_asian",
            [](const Lines& lines) { return text::may_be_east_asian(lines.text()); })
+      .def("east_asian_rows",
+           [](const Lines& lines) {
+             std::vector<int64_t> rows;
+             for (size_t row = 0; row < lines.size(); ++row) {
+               if (text::may_be_east_asian(lines[row])) rows.push_back(row);
+             }
+             return to_numpy(std::move(rows));
+           })
       .def("strings",
            [](const Lines& lines) {
              std::vector<std::string_view> strings(lines.size());

@@ -42,4 +42,5 @@ NB_MODULE(_native, module) {
   bind_search(module);
   bind_moses(module);
   bind_selection(module);
+  bind_cleaning(module);
 }

@@ -25,16 +25,6 @@ Sides checked(const SideList& sides) {
   return sides;
 }
 
-// An array of measure(line) for each line.
-template <class T, class Measure>
-ArrayOut<T> per_line(const Lines& lines, Measure measure) {
-  return computed_array([&] {
-    std::vector<T> values(lines.size());
-    for (size_t row = 0; row < lines.size(); ++row) values[row] = measure(lines[row]);
-    return values;
-  });
-}
-
 // A fingerprint of each pair, made of bytes_of(line) for each of its sides.
 template <class BytesOf>
 ArrayOut<uint64_t> fingerprints(const SideList& sides, uint64_t seed, BytesOf bytes_of) {

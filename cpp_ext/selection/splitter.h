@@ -33,6 +33,7 @@ class Splitter {
   static std::span<const uint64_t> hash_words(text::TextView split, SplitBuffer& buffer);
 
   bool has_words(std::string_view line) const;
+  bool is_solo(char32_t folded) const { return kind(folded) == kSolo; }
 
  private:
   enum Kind : uint8_t { kLetter, kSolo, kSpace };

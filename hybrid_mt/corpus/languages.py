@@ -25,6 +25,15 @@ def base_language(code: str) -> str:
     return _subtags(code)[0]
 
 
+def language_name(code: str) -> str:
+    """In English, such as `Portuguese (BR)`."""
+    from babel import Locale  # It is slow to load.
+
+    name = Locale("en").languages.get(base_language(code), code)
+    variety = code[len(base_language(code)) + 1 :]
+    return f"{name} ({variety})" if variety and name != code else str(name)
+
+
 def is_right_to_left(code: str) -> bool:
     return _Variety.of(code).script in RIGHT_TO_LEFT_SCRIPTS
 

@@ -46,8 +46,14 @@ def in_words(batch: Batch) -> Batch:
 def _segmented(lines: _native.Lines) -> _native.Lines:
     if not lines.may_be_east_asian():
         return lines
+    # Nearly every batch of a crawl has a few such lines, so only those pass through Python.
+    rows, order = lines.east_asian_rows(), np.arange(len(lines))
+    texts = (segmented(in_usual_width(own)) for own in lines.take(rows).strings())
+    both = lines.slice(0, len(lines))
     # A line may end in a CR of its own, and Lines drops one.
-    return _native.Lines("".join(f"{segmented(in_usual_width(own))} \n" for own in lines.strings()))
+    both.extend(_native.Lines("".join(f"{text} \n" for text in texts)))
+    order[rows] = np.arange(len(lines), len(both))
+    return both.take(order)
 
 
 def word_counts(batch: Batch) -> NDArray[np.int64]:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from hybrid_mt.corpus.languages import language_name
 from hybrid_mt.server.engine import Engine
-from hybrid_mt.server.engines import Engines, language_name
+from hybrid_mt.server.engines import Engines
 from hybrid_mt.server.refusal import Refusal
 from hybrid_mt.text.identifying import Identified, usual_code
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from babel import Locale
-
 from hybrid_mt.corpus.languages import base_language, closeness, suitability
 from hybrid_mt.server.engine import Engine
 from hybrid_mt.server.refusal import Refusal
@@ -63,13 +61,6 @@ class Engines:
     def _lacking(self, wanted: str) -> Refusal:
         pairs = ", ".join(" into ".join(engine.languages) for engine in self._engines)
         return Refusal(400, f"this server does not translate {wanted}; it translates {pairs}")
-
-
-def language_name(code: str) -> str:
-    """In English, such as `Portuguese (BR)`."""
-    name = Locale("en").languages.get(base_language(code), code)
-    variety = code[len(base_language(code)) + 1 :]
-    return f"{name} ({variety})" if variety and name != code else str(name)
 
 
 def _fit(asked: str, own: str) -> int:

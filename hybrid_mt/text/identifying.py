@@ -1,6 +1,7 @@
 """Which language a text is in, by CLD2. It errs on short lines, so it may decline to say."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 import pycld2
@@ -16,6 +17,25 @@ _REFUSED = re.compile(
 _UNKNOWN = ("un", "xx")
 # Codes that name one language for CLD2, or that it spells in an older way.
 _USUAL_CODES = {"iw": "he", "jw": "jv", "in": "id", "nb": "no", "nn": "no", "fil": "tl"}
+_NEIGHBOURS = [
+    set(group.split())
+    for group in (
+        "bs hr sr",
+        "id ms",
+        "da no",
+        "es gl",
+        "gl pt",
+        "cs sk",
+        "en sco",
+        "af nl",
+        "rn rw",
+        "bh hi",
+        "nr ss xh zu",
+        "nso st tn",
+        "bo dz",
+        "ja zh",
+    )
+]
 
 
 class Identified(NamedTuple):
@@ -26,6 +46,18 @@ class Identified(NamedTuple):
 def usual_code(code: str) -> str:
     language = base_language(code)
     return _USUAL_CODES.get(language, language)
+
+
+@cache
+def is_known(code: str) -> bool:
+    names = dict(pycld2.LANGUAGES)
+    return usual_code(code) in {usual_code(names[own]) for own in pycld2.DETECTED_LANGUAGES}
+
+
+def taken_for(code: str) -> set[str]:
+    """What CLD2 may well call text in this language."""
+    language = usual_code(code)
+    return {language}.union(*(own for own in _NEIGHBOURS if language in own))
 
 
 def identified(text: str, *, guess: bool = False) -> Identified | None:

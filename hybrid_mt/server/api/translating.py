@@ -6,11 +6,10 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
-from hybrid_mt.corpus.languages import is_right_to_left
+from hybrid_mt.corpus.languages import is_right_to_left, language_name
 from hybrid_mt.server import limits
 from hybrid_mt.server.api.details import Details, details_of
 from hybrid_mt.server.api.pair import OfPair
-from hybrid_mt.server.engines import language_name
 from hybrid_mt.server.service import ServiceArgument
 from hybrid_mt.server.texts import as_line, require_few
 

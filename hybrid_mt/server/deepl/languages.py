@@ -3,8 +3,7 @@
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from hybrid_mt.corpus.languages import base_language
-from hybrid_mt.server.engines import language_name
+from hybrid_mt.corpus.languages import base_language, language_name
 from hybrid_mt.server.fields import fields_of
 from hybrid_mt.server.service import service_of
 

@@ -3,9 +3,9 @@
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from hybrid_mt.corpus.languages import language_name
 from hybrid_mt.documents.kinds import KINDS
 from hybrid_mt.server import limits
-from hybrid_mt.server.engines import language_name
 from hybrid_mt.server.service import service_of
 
 # The kinds list no suffixes for these.

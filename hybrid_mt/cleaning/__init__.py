@@ -1,0 +1,1 @@
+"""Telling good pairs from the noise of a crawl."""
