@@ -1,6 +1,5 @@
 """The content of an Android string, read as Android's tools read it, and written for them."""
 
-import html
 import re
 from collections.abc import Iterator
 from xml.sax.saxutils import escape
@@ -8,6 +7,7 @@ from xml.sax.saxutils import escape
 from hybrid_mt.documents.catalogues.guarding import is_format, with_percents_doubled
 from hybrid_mt.documents.catalogues.messages import with_arguments
 from hybrid_mt.documents.own_codes import with_own_codes
+from hybrid_mt.formats.references import unescape_html
 from hybrid_mt.text.codes.finder import Found, Languages, copied, holds_argument
 from hybrid_mt.text.codes.finding import with_codes
 from hybrid_mt.text.segment import Code, Part, Role, Segment
@@ -78,7 +78,7 @@ class AndroidText:
         core = re.sub(r"\A(<!\[CDATA\[)\s+|(?<![\s\\])\s++(\]\]>)\Z", r"\1\2", self._core)
         for piece in _PIECE.finditer(core):
             if piece["text"] or piece["literal"] is not None:
-                text = html.unescape(piece["text"]) if piece["text"] else piece["literal"]
+                text = unescape_html(piece["text"]) if piece["text"] else piece["literal"]
                 # Two escapes may be the halves of one character.
                 read = _SPELLING.sub(self._read, text).encode("utf-16", "surrogatepass")
                 yield read.decode("utf-16", "replace")

@@ -1,6 +1,5 @@
 """Finding the passages of HTML: the text between block tags, and attributes that people read."""
 
-import html
 import re
 from functools import partial
 from html.entities import html5
@@ -22,6 +21,7 @@ from hybrid_mt.documents.html.pieces import Kind, Piece, Writer, pieces_of
 from hybrid_mt.documents.html.tags import Tag, tags_of
 from hybrid_mt.documents.html.writing import as_html, as_value
 from hybrid_mt.documents.text_files import TextFile
+from hybrid_mt.formats.references import unescape_html
 
 # A reference that is shown as it is spelt, a tag that browsers drop, a _name, and formulas.
 _KEPT_PATTERN = (
@@ -150,6 +150,6 @@ def _pieces(source: str, offset: int, kept: re.Pattern[str]) -> list[Piece]:
     end = 0
     for found in _ENTITY.finditer(templates.hidden(source, kept)) if "&" in source else ():
         if found[1] not in html5:
-            pieces += pieces_of(source[end : found.start()], offset + end, kept, html.unescape)
+            pieces += pieces_of(source[end : found.start()], offset + end, kept, unescape_html)
             pieces.append(Piece(Kind.WORD, offset + found.start(), offset + (end := found.end())))
-    return [*pieces, *pieces_of(source[end:], offset + end, kept, html.unescape)]
+    return [*pieces, *pieces_of(source[end:], offset + end, kept, unescape_html)]

@@ -9,12 +9,13 @@ from hybrid_mt.documents.filler import Filler
 from hybrid_mt.documents.subtitles.cues import TIMING, Cue, Syntax, lines_of
 from hybrid_mt.documents.subtitles.sentences import translated
 from hybrid_mt.documents.text_files import TextFile, decoded
+from hybrid_mt.formats.references import unescape_html
 
 # A ruby's reading belongs to the source's characters, and is kept whole.
 _TAG = re.compile(
     r"<rt\b[^<>]*>[^<>]*(?:</rt>)?|<(?P<closes>/?)(?P<name>[A-Za-z]+)(?:[.\s][^<>]*)?>|<\d[\d:.]*>"
 )
-_SYNTAX = Syntax(_TAG, html.unescape, partial(html.escape, quote=False))
+_SYNTAX = Syntax(_TAG, unescape_html, partial(html.escape, quote=False))
 _FOR_PROGRAMS = re.compile(r'\s*(?:\{\s*(?:"|$)|\S*#xywh=)')  # Metadata, and thumbnails.
 
 
