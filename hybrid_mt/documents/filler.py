@@ -28,6 +28,7 @@ class Filler:
     has_memory: bool = False  # One that gives exact matches.
     encoding: str = "utf-8"  # The user's, for a text file that declares none.
     is_running_text: bool = False
+    reopens: bool = False  # It also gets the entries whose translation awaits review.
     done: Done = field(default_factory=Done)
 
     def translated(self, segments: Sequence[Segment]) -> list[Draft]:

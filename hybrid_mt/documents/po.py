@@ -9,7 +9,7 @@ from hybrid_mt.corpus.languages import fit, other_direction
 from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.locales import OtherLanguage
 from hybrid_mt.documents.po_plurals import PluralForm, PluralForms
-from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, EXACT_MATCHES, Origin, weakest
+from hybrid_mt.documents.review import AUTHOR, BY_MACHINE, EXACT_MATCHES, Origin, Review, weakest
 from hybrid_mt.documents.text_files import decoded
 from hybrid_mt.formats.po import Entry, parse_entries
 from hybrid_mt.formats.po_editing import Filled, filled_text, in_utf8
@@ -21,6 +21,7 @@ from hybrid_mt.formats.po_header import (
     usual_plural_forms,
 )
 from hybrid_mt.text.russian_counts import has_one_plural
+from hybrid_mt.text.segment import Segment
 
 log = logging.getLogger(__name__)
 
@@ -34,15 +35,16 @@ def fill_po(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
     header = Header.among(entries)
     if not fit(header.languages, *filler.languages):
         raise OtherLanguage.at(path, None, other_direction(header.languages, filler.languages))
-    gaps = list(filter(_is_untranslated, entries))
+    gaps = [own for own in entries if _is_untranslated(own) or (filler.reopens and _is_open(own))]
     if rule := _missing_rule(header, entries, filler.languages[1]):
         header = Header(header.fields | {"Plural-Forms": rule})
     plurals = PluralForms(header, filler.languages[1])
-    sources = [plurals.for_filling(gap, filler.has_memory) for gap in gaps]
+    sources = [_forms(plurals, gap, filler) for gap in gaps]
     drafts = iter(filler.translated([form.segment for forms in sources for form in forms]))
     filled = [
-        _filled(gap, [(form, next(drafts)) for form in forms], header.form_count)
+        own
         for gap, forms in zip(gaps, sources, strict=True)
+        if (own := _filled(gap, [(form, next(drafts)) for form in forms], header.form_count))
     ]
     if doubtful := sum(_SAME_FORMS in note for own in filled for note in own.comments[:1]):
         log.info("%s: %s entries have the warning %s", path, f"{doubtful:,}", _SAME_FORMS)
@@ -53,7 +55,7 @@ def fill_po(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
         return declaring_plural_forms(text, rule) if rule else text
 
     text = edited(original)
-    if gaps and not declared and charset == "utf-8":
+    if filled and not declared and charset == "utf-8":
         text = declaring_utf8(text)  # A template says CHARSET.
     try:
         return file.mark + text.encode(charset), len(gaps)
@@ -66,11 +68,41 @@ def _is_untranslated(entry: Entry) -> bool:
     return bool(entry.source) and not entry.obsolete and not any(entry.translations.values())
 
 
-def _filled(entry: Entry, drafts: list[tuple[PluralForm, Draft]], size: int | None) -> Filled:
-    """Forms beyond the header's number stay only if the memory has them."""
-    if size and any(draft.review.origin not in EXACT_MATCHES for _, draft in drafts[size:]):
+def _is_open(entry: Entry) -> bool:
+    """Whether it awaits review. One whose forms skip a number could not be written again."""
+    is_whole = max(entry.translations) < len(entry.translations)
+    return bool(entry.source) and not entry.obsolete and entry.is_fuzzy and is_whole
+
+
+def _forms(plurals: PluralForms, entry: Entry, filler: Filler) -> list[PluralForm]:
+    forms = plurals.for_filling(entry, filler.has_memory or not _is_untranslated(entry))
+    for at, form in enumerate(forms):
+        if text := entry.translations.get(at):
+            forms[at] = form._replace(segment=replace(form.segment, earlier=Segment((text,))))
+    return forms
+
+
+def _restored(form: PluralForm, draft: Draft, entry: Entry) -> tuple[str, Review]:
+    """The file's own text stays if nobody has changed it, or if the new one is no valid format."""
+    earlier = form.segment.earlier
+    if earlier is None or draft.review.origin is not Origin.IN_FILE:
+        text, review = form.string.restored(draft, entry)
+        if earlier is None or review.origin is not Origin.COPY:
+            return text, review
+    return earlier.text, Review(Origin.IN_FILE, 0.0)
+
+
+def _filled(
+    entry: Entry, drafts: list[tuple[PluralForm, Draft]], size: int | None
+) -> Filled | None:
+    """Forms beyond the header's number stay only if the memory or the file has them."""
+    spares = drafts[size:] if size else []
+    is_guessed = any(draft.review.origin not in EXACT_MATCHES for _, draft in spares)
+    if is_guessed and not any(form.segment.earlier for form, _ in spares):
         drafts = drafts[:size]
-    texts, reviews = zip(*(form.string.restored(own, entry) for form, own in drafts), strict=True)
+    texts, reviews = zip(*(_restored(form, own, entry) for form, own in drafts), strict=True)
+    if all(own.origin is Origin.IN_FILE for own in reviews):
+        return None
     review = weakest(reviews)
     if review.origin is Origin.CONFIRMED:
         return Filled(entry, texts, [], is_fuzzy=False)

@@ -25,6 +25,7 @@ class Origin(Enum):
     MACHINE = OriginNames("machine translation", "mt-suggestion", "mt")
     ADAPTED = OriginNames("machine translation with the memory", "mt-suggestion", "mt")
     REPLACED = OriginNames("match with numbers or codes replaced", "fuzzy-match", "tm")
+    IN_FILE = OriginNames("as the file had it", "x-unchanged", "interactive")
     EDITED = OriginNames("edited but not confirmed", "x-edited", "interactive")
     EXACT = OriginNames("exact match", "exact-match", "tm")
     IN_CONTEXT = OriginNames("exact match in context", "exact-match", "tm")

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.inline import as_xml, segment_of, without_codes_outside
 from hybrid_mt.documents.locales import OtherLanguage
 from hybrid_mt.documents.review import AUTHOR, EXACT_MATCHES, Origin, weakest
-from hybrid_mt.documents.xliff_gaps import gaps_in, needs_match, source_marks
+from hybrid_mt.documents.xliff_gaps import gaps_in, needs_match, source_marks, unreviewed_in
 from hybrid_mt.documents.xliff_notes import annotate_version_1, annotate_version_2
 from hybrid_mt.formats.xliff import (
     NEEDS_REVIEW,
@@ -46,15 +47,21 @@ def fill_xliff(path: Path, content: bytes, filler: Filler) -> tuple[bytes, int]:
     gaps = list(_gaps(path, document, filler))
     drafts = filler.translated([gap.segment for gap in gaps])
     by_unit: dict[Element, list[tuple[_Gap, Draft]]] = {}
+    unreviewed: set[Element] = set()
     for gap, draft in zip(gaps, drafts, strict=True):
-        if needs_match(gap.unit, gap.original) and draft.review.origin not in EXACT_MATCHES:
+        if draft.review.origin is Origin.IN_FILE:
+            unreviewed.add(gap.unit)
+            continue
+        takes_only_match = needs_match(gap.unit, gap.original) and not gap.segment.earlier
+        if takes_only_match and draft.review.origin not in EXACT_MATCHES:
             continue
         unit = gap.unit.getparent() if name_of(gap.unit) == "segment" else gap.unit
         by_unit.setdefault(gap.unit if unit is None else unit, []).append((gap, draft))
     for unit, filled in by_unit.items():
-        (_fill_version_1 if name_of(unit) == "trans-unit" else _fill_version_2)(
-            document, unit, filled
-        )
+        if name_of(unit) == "trans-unit":
+            _fill_version_1(document, unit, filled, unit in unreviewed)
+        else:
+            _fill_version_2(document, unit, filled)
     if by_unit and document.root.get("srcLang") and not document.root.get("trgLang"):
         # Version 2 requires it of a file with targets.
         language = re.sub(r"\W|_", "-", filler.languages[1])
@@ -75,28 +82,43 @@ def _gaps(path: Path, document: XmlSource, filler: Filler) -> Iterator[_Gap]:
         if (original := unit.find("{*}source")) is None:
             sourceless += 1
             continue
-        for source, target in gaps_in(unit, original) if unit in ours else ():
-            may_match = filler.has_memory and (len(source) or words_of(source))
-            if may_match or not needs_match(unit, source):
-                kept = spans.get(source, ())
-                segment = segment_of(document, source, with_source(named, source, kept), kept)
-                yield _Gap(unit, source, target, segment)
+        if unit not in ours:
+            continue
+        places = {
+            source: (target, False)
+            for source, target in gaps_in(unit, original)
+            if not needs_match(unit, source)
+            or (filler.has_memory and (len(source) or words_of(source)))
+        }
+        if filler.reopens:
+            places |= {source: (own, True) for source, own in unreviewed_in(unit, original)}
+        for source in filter(places.__contains__, (original, *source_marks(unit))):
+            target, is_reopened = places[source]
+            entry = with_source(named, source, kept := spans.get(source, ()))
+            segment = segment_of(document, source, entry, kept)
+            if is_reopened and target is not None:
+                segment = replace(segment, earlier=segment_of(document, target, entry, kept))
+            yield _Gap(unit, source, target, segment)
     if sourceless:
         log.warning("%s: skipped units without a source: %s", path, f"{sourceless:,}")
 
 
-def _fill_version_1(document: XmlSource, unit: Element, filled: list[tuple[_Gap, Draft]]) -> None:
+def _fill_version_1(
+    document: XmlSource, unit: Element, filled: list[tuple[_Gap, Draft]], has_unreviewed: bool
+) -> None:
     reviews = {gap.original.get("mid"): draft.review for gap, draft in filled}
     origin = weakest(list(reviews.values())).origin
     state = {"state": NEEDS_REVIEW, "state-qualifier": origin.value.state_qualifier}
-    if origin is Origin.CONFIRMED:
-        state = {"state": "translated"}
     marks, target = source_marks(unit), unit.find("{*}target")
+    if origin is Origin.CONFIRMED:
+        if target is None or not target.get("state-qualifier"):
+            del state["state-qualifier"]
+        state = {} if has_unreviewed else state | {"state": "translated"}
     if any(status_of(unit, own.get("mid")) for own in marks if own.get("mid") not in reviews):
         state = {}  # It would speak for the unit's other segments too.
     first, draft = filled[0]
     if not marks:
-        _write(document, first.original, target, _as_xml(first, draft), state)
+        _write(document, first.original, target, _as_xml(document, first, draft), state)
     elif target is None or first.translation is None:
         segmented = next(marks[0].iterancestors("{*}seg-source"))
         _write(document, segmented, target, _marked(document, segmented, marks, filled), state)
@@ -104,7 +126,7 @@ def _fill_version_1(document: XmlSource, unit: Element, filled: list[tuple[_Gap,
         document.set_attributes(target, state)
         for gap, draft in filled:
             moved = without_codes_outside(draft.segment, gap.segment, unit)
-            text = as_xml(moved, gap.segment, gap.original)
+            text = _as_xml(document, gap, draft._replace(segment=moved))
             _write(document, gap.original, gap.translation, text, {})
     annotate_version_1(document, unit, reviews)
 
@@ -114,7 +136,7 @@ def _marked(
 ) -> str:
     """A new target, cut into sentences as its source is. Those with no words are copied."""
     texts = {mark: "" for mark in marks if words_of(mark)}
-    texts |= {gap.original: _as_xml(gap, draft) for gap, draft in filled}
+    texts |= {gap.original: _as_xml(document, gap, draft) for gap, draft in filled}
     return document.inside(segmented, texts)
 
 
@@ -127,10 +149,14 @@ def _fill_version_2(document: XmlSource, unit: Element, filled: list[tuple[_Gap,
             state = {"state": "translated"}
             state |= {"subState": f"{AUTHOR}:confirmed"} if gap.unit.get("subState") else {}
         document.set_attributes(gap.unit, name | state)
-        _write(document, gap.original, gap.translation, _as_xml(gap, draft), {})
+        _write(document, gap.original, gap.translation, _as_xml(document, gap, draft), {})
 
 
-def _as_xml(gap: _Gap, draft: Draft) -> str:
+def _as_xml(document: XmlSource, gap: _Gap, draft: Draft) -> str:
+    """An unchanged translation keeps its spelling, its comments and its tracked changes."""
+    earlier = gap.segment.earlier
+    if earlier and gap.translation is not None and earlier.text == draft.segment.text:
+        return document.inside(gap.translation, {})
     return as_xml(draft.segment, gap.segment, gap.original)
 
 

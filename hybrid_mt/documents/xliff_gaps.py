@@ -1,4 +1,4 @@
-"""The segments of an XLIFF unit that are still to be translated."""
+"""The segments of an XLIFF unit that are still to be translated, or to be reviewed."""
 
 from collections.abc import Iterator
 
@@ -6,8 +6,10 @@ from hybrid_mt.formats.xliff import (
     DONE_STATES,
     SEGMENT_MARK,
     SUB_STATE,
+    WAITING_STATES,
     is_copy,
     is_translatable,
+    needs_review,
     words_of,
 )
 from hybrid_mt.formats.xliff_tools import is_locked, status_of
@@ -16,13 +18,18 @@ from hybrid_mt.formats.xml import Element
 
 def gaps_in(unit: Element, original: Element) -> Iterator[tuple[Element, Element | None]]:
     """Each source, with what stands in the place of its translation."""
-    is_done = _state(unit) in DONE_STATES and _state(unit) != "translated"
-    if is_done or unit.get("approved") == "yes" or not is_translatable(unit):
-        return
-    for source, target in _places(unit, original):
-        status = status_of(unit, mid := source.get("mid"))
-        is_settled = is_locked(unit, mid) or (status and status.is_confirmed)
-        if _is_waiting(unit, source, target) and not is_settled:
+    return (own for own in _unsettled(unit, original) if _is_waiting(unit, *own))
+
+
+def unreviewed_in(unit: Element, original: Element) -> Iterator[tuple[Element, Element]]:
+    """Each source whose translation awaits review, with that translation."""
+    for source, target in _unsettled(unit, original):
+        if target is None or not words_of(source) or _is_waiting(unit, source, target):
+            continue
+        is_marked = _state(unit) in (*WAITING_STATES, "initial") or any(
+            needs_review(unit, own) for own in unit.iterfind("{*}target")
+        )
+        if is_marked or status_of(unit, source.get("mid")):
             yield source, target
 
 
@@ -34,6 +41,16 @@ def needs_match(unit: Element, source: Element) -> bool:
 def source_marks(unit: Element) -> list[Element]:
     """The sentences that a tool has cut a unit of version 1 into."""
     return unit.findall(f"{{*}}seg-source//{SEGMENT_MARK}")
+
+
+def _unsettled(unit: Element, original: Element) -> Iterator[tuple[Element, Element | None]]:
+    is_done = _state(unit) in DONE_STATES and _state(unit) != "translated"
+    if is_done or unit.get("approved") == "yes" or not is_translatable(unit):
+        return
+    for source, target in _places(unit, original):
+        status = status_of(unit, mid := source.get("mid"))
+        if not is_locked(unit, mid) and not (status and status.is_confirmed):
+            yield source, target
 
 
 def _places(unit: Element, original: Element) -> list[tuple[Element, Element | None]]:

@@ -62,6 +62,7 @@ class Segment:
     entry: "Unit | None" = None  # The entry of a file that it is, for asking a memory.
     draft: str = ""  # Another engine's translation of it.
     is_running_text: bool = False  # It is no menu item, so _ and & mark no accelerator.
+    earlier: "Segment | None" = None  # Its translation in the file, where that awaits review.
 
     @classmethod
     def of(cls, parts: Iterable[Part]) -> Self:
