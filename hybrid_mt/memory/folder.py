@@ -38,12 +38,12 @@ class MemoryFolder:
             raise InputError.at(path, None, f"{cause}; `hybrid-mt memory add` makes one")
         self.path = path.absolute()
         parts = (self.path / name for name in ("", _PAIRS, _INDEX, _LOCK))
-        self._is_read_only = any(
+        self.is_read_only = any(
             own.exists() and not os.access(own, os.W_OK, effective_ids=True) for own in parts
         )
         with read_manifest(path / MANIFEST, _FORMAT, VERSION) as manifest:
             self.source, self.target = str(manifest["source"]), str(manifest["target"])
-        if manifest["version"] < VERSION and not self._is_read_only:
+        if manifest["version"] < VERSION and not self.is_read_only:
             self._upgrade()
 
     @staticmethod
@@ -63,15 +63,15 @@ class MemoryFolder:
         return processor
 
     def store(self) -> Store:
-        return Store(self.path / _PAIRS, "ro" if self._is_read_only else "rw")
+        return Store(self.path / _PAIRS, "ro" if self.is_read_only else "rw")
 
     def require_writable(self) -> None:
-        if self._is_read_only:
+        if self.is_read_only:
             raise InputError.at(self.path, None, "this memory is read-only; change a copy of it")
 
     def index(self, store: Store) -> Index:
         """The index of the store's present state."""
-        if self._is_read_only:
+        if self.is_read_only:
             return self._private_index(store)
         if index := Index.at(self.path / _INDEX, store.mark()):
             return index
@@ -86,8 +86,8 @@ class MemoryFolder:
 
     @contextmanager
     def _lock(self) -> Iterator[None]:
-        with (self.path / _LOCK).open("r" if self._is_read_only else "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_SH if self._is_read_only else fcntl.LOCK_EX)
+        with (self.path / _LOCK).open("r" if self.is_read_only else "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH if self.is_read_only else fcntl.LOCK_EX)
             yield
 
     def _mended(self, folder: Path, store: Store) -> Index:

@@ -105,6 +105,10 @@ class Memory:
         return self._folder.path
 
     @property
+    def is_read_only(self) -> bool:
+        return self._folder.is_read_only
+
+    @property
     def state(self) -> str:
         """It changes with every write, by any process."""
         with no_fork, self._reading:

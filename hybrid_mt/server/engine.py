@@ -13,7 +13,7 @@ from hybrid_mt.memory.memory import Memory
 from hybrid_mt.server import limits
 from hybrid_mt.server.refusal import Refusal
 from hybrid_mt.server.terms import Languages, Terms
-from hybrid_mt.server.texts import TextLines, require_few
+from hybrid_mt.server.texts import TextLines, require_few, require_short
 from hybrid_mt.server.workers import Workers
 from hybrid_mt.text.segment import Segment
 from hybrid_mt.translation.answer import Answer
@@ -82,6 +82,8 @@ class Engine:
         """For one document, or one request's markup. It waits, so it is not for the event loop."""
 
         def drafts(segments: Sequence[Segment]) -> Iterator[Draft]:
+            for segment in segments:
+                require_short(segment)
             for at in range(0, len(segments), _SEGMENTS_PER_ORDER):
                 future = self.submit(
                     segments[at : at + _SEGMENTS_PER_ORDER],
@@ -99,6 +101,10 @@ class Engine:
         if max(len(source), len(target), len(context or "")) > most:
             raise Refusal(400, f"a correction may have at most {most:,} characters on each side")
         self.writable_memory().add(source, target, context=context)
+
+    @property
+    def learns(self) -> bool:
+        return self.memory is None or not self.memory.is_read_only
 
     def writable_memory(self) -> Memory:
         with self._creating:

@@ -1,20 +1,15 @@
 """What every request passes first: who asks, how much, and the answer if anything goes wrong."""
 
 import asyncio
-import logging
-import traceback
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hybrid_mt.errors import InputError
 from hybrid_mt.server import limits
 from hybrid_mt.server.access import needs_key, require_key, require_own_site
 from hybrid_mt.server.fields import Fields
-from hybrid_mt.server.refusal import Refusal, overload, refusal_response
-
-log = logging.getLogger(__name__)
+from hybrid_mt.server.refusal import Refusal, as_refusal, overload, refusal_response
 
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -54,7 +49,7 @@ class Gate:
         except ClientDisconnect:
             pass
         except Exception as error:
-            refusal = error if isinstance(error, Refusal | InputError) else own_fault(error)
+            refusal = as_refusal(error)
             if not has_started:
                 await refusal_response(scope["path"], refusal)(scope, receive, send_safely)
         finally:
@@ -88,13 +83,6 @@ class Gate:
         scope["fields"] = await Fields.read(headers, scope["query_string"], bytes(body))
         if self._key is not None and needs_key(scope["method"], scope["path"]):
             require_key(self._key, headers, scope["fields"])
-
-
-def own_fault(error: BaseException) -> Refusal:
-    """Logs where it happened, but not its message, which may quote a user's text."""
-    place = "".join(traceback.format_tb(error.__traceback__))
-    log.error("a request failed with %s, which is a fault in hybrid-mt:\n%s", type(error), place)
-    return Refusal(500, "the server failed on this request; its log says where")
 
 
 def _most_bytes(headers: Headers) -> int:

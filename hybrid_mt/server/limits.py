@@ -2,7 +2,7 @@
 
 MOST_BODY_BYTES = 1_000_000
 MOST_UPLOAD_BYTES = 50_000_000
-MOST_CHARACTERS = 100_000  # In all the texts of one request.
+MOST_CHARACTERS = 100_000  # In all the texts of one request, or in a file's paragraph.
 MOST_TEXTS = 1000
 MOST_ALTERNATIVES = 20
 MOST_CORRECTION_CHARACTERS = 10_000  # On each side.

@@ -48,16 +48,16 @@ class Server:
     ) -> None:
         if not all(map(find_spec, _PACKAGES)):
             raise InputError("serving needs more packages: pip install 'hybrid-mt[server]'")
-        import uvicorn
-
-        from hybrid_mt.server.app import make_app
-        from hybrid_mt.server.service import Service
-
         if not (paths := _paths(systems)):
             raise InputError("there is no system to serve")
         key = _key(key_file)
         with ExitStack() as opened:
             listener = opened.enter_context(_listener(host, port, key is not None))
+            import uvicorn
+
+            from hybrid_mt.server.app import make_app
+            from hybrid_mt.server.service import Service
+
             folder, cores = Path(data) if data else None, thread_count(threads)
             service = Service(paths, _paths(memories), _paths(glossaries), folder, cores, bool(key))
             opened.callback(service.close)

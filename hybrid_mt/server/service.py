@@ -53,7 +53,10 @@ class Service:
                 opened.callback(engine.close)
                 # Much is loaded on first use, which no client should have to wait for.
                 engine.submit([Segment(("Ready in 1 minute.",))], confidence=True).result()
-                log.info("%s into %s: corrections go to %s", *pair, path)
+                if engine.learns:
+                    log.info("%s into %s: corrections go to %s", *pair, path)
+                else:
+                    log.warning("%s into %s: %s is read-only, so nothing is learnt", *pair, path)
             self.engines = Engines(engines)
             # A callback that a route adds runs after the workers stop, and before the files close.
             self.on_close = opened.pop_all()

@@ -74,6 +74,7 @@ class StateFolder:
             path.mkdir(0o700, parents=True, exist_ok=True)
             if any(path.iterdir()):
                 raise InputError.at(path, None, f"this folder holds other files; {advice}")
+            path.chmod(0o700)  # The user may have made it already.
             with new_file(path / _MANIFEST, overwrite=True) as staged:
                 staged.write_text(json.dumps({"format": _FORMAT, "version": _VERSION}) + "\n")
         except OSError as error:

@@ -1,5 +1,6 @@
 """A language pair's terms: those of the glossary files, with the changes that users have made."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -20,6 +21,7 @@ CREATE TABLE IF NOT EXISTS changes (
     PRIMARY KEY (languages, source, target)
 );
 """
+CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
 _FIRST_CHOICES = ("preferred", "keep")
 
 Languages = tuple[str, str]
@@ -40,11 +42,9 @@ class Terms:
 
     def add(self, term: Term) -> None:
         """A first choice takes the place of its source's earlier one."""
-        if max(map(len, (term.source, term.target, term.note))) > limits.MOST_TERM_CHARACTERS:
-            raise Refusal(
-                400, f"a term may have {limits.MOST_TERM_CHARACTERS:,} characters at most"
-            )
         term = term._replace(source=term.source.strip(), target=term.target.strip())
+        if cause := term_fault(term.source, term.target, term.note):
+            raise Refusal(400, cause)
         (term,) = Glossary([term], *self._languages).terms
         with self._changes.transaction() as db:
             if term.status in _FIRST_CHOICES:
@@ -85,6 +85,14 @@ class Terms:
         added = [Term(row[0], row[1], row[2], note=row[3]) for row in rows if row[2]]
         terms = _overruled((own for own in self._from_files if own[:2] not in hidden), added)
         return Glossary(terms, *self._languages) if terms else None
+
+
+def term_fault(source: str, target: str, note: str = "") -> str | None:
+    if max(map(len, (source, target, note))) > limits.MOST_TERM_CHARACTERS:
+        return f"a term may have at most {limits.MOST_TERM_CHARACTERS:,} characters"
+    if CONTROL.search(source + target):
+        return "a term may hold no control character or line break"
+    return None
 
 
 def terms_by_pair(files: Iterable[Path], pairs: Sequence[Languages]) -> dict[Languages, list[Term]]:

@@ -40,6 +40,13 @@ def as_line(text: str) -> Segment:
     return Segment.of([one_line(text.replace("\r\n", "\n"))])
 
 
+def require_short(segment: Segment) -> None:
+    """Nothing can interrupt a segment, so an endless one would hold a thread and delay a stop."""
+    if (count := len(segment.prose)) > (most := limits.MOST_CHARACTERS):
+        cause = f"a paragraph may have at most {most:,} characters, and one has {count:,}"
+        raise Refusal(400, f"{cause}; break it into lines")
+
+
 def require_few(texts: Sequence[str]) -> None:
     if len(texts) > limits.MOST_TEXTS:
         raise Refusal(400, f"a request may have at most {limits.MOST_TEXTS:,} texts")

@@ -14,8 +14,8 @@ KEY = "open-sesame"
 
 
 @pytest.fixture(scope="module")
-def server(serve_module, french_system):
-    return serve_module(french_system)
+def server(plain_server):
+    return plain_server
 
 
 @pytest.fixture(scope="module")

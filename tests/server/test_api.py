@@ -62,6 +62,8 @@ def test_changes_to_terms_outlast_a_restart_and_leave_the_file(serve, french_sys
     gone = PAIR | {"source": "tool", "target": "engin"}
     assert server.request("DELETE", "/api/terms", json=gone).ok
     assert server.post("/api/terms", json=PAIR | {"source": "?", "target": ""}).status_code == 400
+    broken = server.post("/api/terms", json=PAIR | {"source": "tool", "target": "un\noutil"})
+    assert "line break" in broken.json()["error"]
     server.restart()
     found = details(server, "Open the folder. Open the tool.")
     assert found["translation"] == "Ouvrir le casier. Ouvrir l'outil."

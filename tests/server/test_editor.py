@@ -23,45 +23,9 @@ from hybrid_mt.server.state import Database
 from hybrid_mt.server.uploads import Document
 from hybrid_mt.text.segment import Segment
 from tests.fixtures.office import saved
+from tests.fixtures.post_editing import PAIR, PO_HEADER, Opened, added, xliff
 
-PAIR = {"source_language": "en", "target_language": "fr"}
 TYPED = 'L\'outil "x" <b> & co: 1,5!'  # Typography or a parser would change most of this.
-PO_HEADER = (
-    'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n'
-    '"Plural-Forms: nplurals=2; plural=n > 1;\\n"\n\n'
-)
-
-
-def added(server, name, content, **fields):
-    return server.post("/api/documents", data=PAIR | fields, files={"file": (name, content)})
-
-
-class Opened:
-    def __init__(self, server, name, content):
-        response = added(server, name, content)
-        assert response.status_code == 201, response.text
-        self.server, self.path = server, f"/api/documents/{response.json()['id']}"
-        self.sources = [own["source"] for own in server.get(self.path).json()["sources"]]
-
-    def put(self, place, text, confirm=True):
-        edit = {"text": text, "confirm": confirm}
-        return self.server.request("PUT", f"{self.path}/segments/{place}", json=edit)
-
-    def confirm(self, place, *text):
-        response = self.put(place, text)
-        assert response.ok, response.text
-
-    def draft(self, place):
-        response = self.server.post(f"{self.path}/drafts", json={"places": [place]})
-        return response.json()[0]["draft"]
-
-    def work(self):
-        return [(own["state"], own["text"]) for own in self.server.get(self.path).json()["work"]]
-
-    def file(self):
-        response = self.server.get(f"{self.path}/file")
-        assert response.ok, response.text
-        return response.content
 
 
 @pytest.fixture(scope="module")
@@ -77,17 +41,6 @@ def stored(server, source):
 def forget(server, source, target):
     entry = PAIR | {"source": source, "target": target}
     return server.request("DELETE", "/api/memory", json=entry).ok
-
-
-def xliff(*sources):
-    units = "".join(
-        f'<trans-unit id="u{at}"><source>{own}</source></trans-unit>'
-        for at, own in enumerate(sources)
-    )
-    return (
-        '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2"><file original="a" '
-        f'datatype="plaintext" source-language="en"><body>{units}</body></file></xliff>'
-    )
 
 
 def office_file(kind, *texts):
@@ -295,7 +248,8 @@ def test_work_outlasts_a_kill_and_another_way_of_cutting(server):
         ("a.txt", b" \n", "no text to translate"),
         ("a.txt", b"<!DOCTYPE html>\n<html><body><p>Hi</p></body></html>", "HTML"),
         ("a.json", b'{"a": ', "a.json"),
-        ("a.po", b'msgid "a"\nmsgstr "b"\n', "no untranslated entries"),
+        pytest.param("a.txt", b"a" * 100_001, "at most 100,000 characters", id="endless"),
+        ("a.po", b'msgid "a"\nmsgstr "b"\n', "no entries to translate or review"),
     ],
 )
 def test_a_bad_file_gets_its_cause_in_plain_words(server, name, content, cause):

@@ -142,7 +142,6 @@ def test_settings_and_health_need_no_key(server):
         ({"q": "a", "alternatives": -1}, "from 0 to 20"),
         ({"q": "a" * 100_001, "format": "html"}, "100,000 characters"),
         ({"q": "<b>" * 600, "format": "html"}, "nested at most"),
-        ({"q": f"a &#{'1' * 5000};", "format": "html"}, "character reference"),
     ],
 )
 def test_a_bad_request_gets_its_cause(server, fields, cause):

@@ -147,6 +147,31 @@ def test_tags_and_placeholders_are_protected(browser, server):
         assert (entry.msgstr, entry.flags) == ("Voir %s\nici", ["c-format"])
 
 
+def test_an_entry_that_awaits_review_shows_the_files_text(browser, server):
+    with visit(browser, server) as page:
+        upload(page, "a.po", '#, fuzzy\nmsgid "Wibble"\nmsgstr "Ancien"\n')
+        expect(page.locator(".field")).to_have_text("Ancien")
+        expect(row(page, 0).locator(".status")).to_have_text("To review")
+        press(page, "Enter")
+        assert downloaded(page)[1] == 'msgid "Wibble"\nmsgstr "Ancien"\n'
+
+
+def test_a_second_tab_catches_up(browser, server):
+    with visit(browser, server) as first, visit(browser, server) as second:
+        paste(first, "Wobble one.", "Wobble two.")
+        second.goto(first.url)
+        expect(row(second, 1)).to_contain_text("MT")
+        for place, text in enumerate(["Premier.", "Second."]):
+            write(first, text)
+            press(first, "Enter")
+            expect(first.locator("#activity")).to_have_text("Saved")
+            if place == 0:
+                second.evaluate("dispatchEvent(new Event('focus'))")
+                expect(second.locator(".field")).to_have_text(text)
+        assert downloaded(second)[1] == "Premier.\nSecond."
+        expect(row(second, 1)).to_contain_text("Second.Confirmed")
+
+
 def test_terms_entries_and_documents_are_added_and_removed(browser, server):
     with visit(browser, server) as page:
         paste(page, "Delete the screen.", "Add the screen.")
@@ -162,8 +187,10 @@ def test_terms_entries_and_documents_are_added_and_removed(browser, server):
         expect(row(page, 1)).to_contain_text("Voilà.Exact")
         for query, name in ("Add the screen", "the entry Voilà."), ("scr", "the term moniteur"):
             page.locator("#query").fill(query)
-            with page.expect_response("**/api/memory?*"):
-                page.get_by_role("button", name=name).dblclick(delay=20)
+            page.get_by_role("button", name=name).click()
+            with page.expect_response("**/api/memory?*"):  # The same list must not undo the press.
+                page.locator("#query").dispatch_event("input")
+            page.get_by_role("button", name=f"Really remove {name}").click()
             expect(page.get_by_role("button", name=name)).to_have_count(0)
         expect(row(page, 1)).to_contain_text("écran")
         press(page, "Escape")

@@ -92,3 +92,10 @@ def test_a_list_of_markup_is_one_order(service, monkeypatch, markup):
     texts = markup(["<p>Open a file.</p>", "<p>Copy a file.</p>"], engine.filler())
     assert texts == ["<p>Ouvrir un fichier.</p>", "<p>Copier un fichier.</p>"]
     assert len(orders) == 1
+
+
+def test_an_endless_paragraph_is_refused(service):
+    job, ended = jobs.Jobs(service).add(Upload("a.txt", b"a" * 100_001), WISHES)
+    ended.result()
+    with pytest.raises(Refusal, match="at most 100,000 characters"):
+        job.require_success()

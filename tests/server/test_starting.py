@@ -1,9 +1,11 @@
 """Starting a server, and what it keeps over a restart."""
 
+import os
 import shutil
 import socket
 import threading
 from itertools import count
+from pathlib import Path
 
 import pytest
 import requests
@@ -81,6 +83,48 @@ def test_a_newer_folder_is_refused(french_system, tmp_path):
     (tmp_path / "server.json").write_text('{"format": "hybrid-mt server folder", "version": 99}')
     with pytest.raises(InputError, match="upgrade hybrid-mt"):
         Server(french_system, port=0, data=tmp_path)
+
+
+def test_a_folder_that_the_user_made_becomes_private(french_system, tmp_path):
+    tmp_path.chmod(0o755)
+    Server(french_system, port=0, data=tmp_path).close()
+    assert tmp_path.stat().st_mode & 0o077 == 0
+
+
+def test_a_read_only_memory_is_followed_and_never_named(french_system, tmp_path, monkeypatch):
+    with Memory.create(tmp_path / "memory", "en", "fr") as memory:
+        memory.add("Hello.", "Salut.")
+    access = os.access  # Nothing is read-only to root.
+    monkeypatch.setattr(
+        os, "access", lambda path, *a, **k: path != memory.path and access(path, *a, **k)
+    )
+    with Server(french_system, memories=memory.path, port=0) as server:
+        assert translated(server.url, "Hello.") == "Salut."
+        fields = {"source": "en", "target": "fr", "q": "Hello.", "s": "Bonjour."}
+        error = requests.post(f"{server.url}/suggest", data=fields).json()["error"]
+        assert "read-only" in error and "/" not in error
+        url = f"{server.url}/api/documents"
+        id = requests.post(url, PAIR, files={"file": ("a.txt", "Hello.")}).json()["id"]
+        edit = {"text": ["Bonjour."], "confirm": True}
+        assert requests.put(f"{url}/{id}/segments/0", json=edit).json()[0]["state"] == "confirmed"
+
+
+def test_a_folder_of_version_1_still_opens(french_system, tmp_path):
+    data = shutil.copytree(Path(__file__).parents[1] / "stored/server-version-1", tmp_path / "data")
+    with Server(french_system, port=0, data=data) as server:
+        assert translated(server.url, "Open the folder.") == "Ouvrir le classeur."
+        assert translated(server.url, "Wug two.") == "Deux."
+        (glossary,) = requests.get(f"{server.url}/v2/glossaries").json()["glossaries"]
+        fields = {"text": "Open the tool.", "source_lang": "en", "target_lang": "fr"}
+        answer = requests.post(f"{server.url}/v2/translate", json=glossary | fields).json()
+        assert answer["translations"][0]["text"] == "Ouvrir l'engin."
+        url = f"{server.url}/api/documents"
+        ids = {own["name"]: own["id"] for own in requests.get(url).json()}
+        work = requests.get(f"{url}/{ids['a.html']}").json()["work"]
+        assert [own["state"] for own in work] == ["confirmed", "confirmed", "edited", "draft"]
+        page, catalogue = (requests.get(f"{url}/{ids[own]}/file").text for own in sorted(ids))
+        assert page == "<p><b>Un</b> truc. Deux.</p><p>Troi</p><p>Ouvrir le fichier.</p>"
+        assert catalogue == 'msgctxt "verb"\nmsgid "Quux"\nmsgstr "Nouveau"\n'
 
 
 def test_every_acknowledged_correction_outlasts_a_kill(serve, french_system):

@@ -4,8 +4,8 @@ import pytest
 
 
 @pytest.fixture(scope="module")
-def server(serve_module, french_system):
-    return serve_module(french_system)
+def server(plain_server):
+    return plain_server
 
 
 def by_libretranslate(server, texts, source="en", target="fr"):

@@ -2,18 +2,14 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 from hybrid_mt.corpus.languages import base_language
-from hybrid_mt.server import limits
 from hybrid_mt.server.engines import Engines
 from hybrid_mt.server.fields import Fields
 from hybrid_mt.server.refusal import Refusal
-from hybrid_mt.server.terms import Languages
-
-CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
+from hybrid_mt.server.terms import Languages, term_fault
 
 
 class Dictionary(NamedTuple):
@@ -70,8 +66,6 @@ def _csv_rows(text: str, languages: Languages) -> Iterator[tuple[int, list[str]]
 def _fault(terms: list[str], earlier: dict[str, str]) -> str | None:
     if len(terms) != 2 or not all(terms):
         return "an entry needs one term and one translation"
-    if max(map(len, terms)) > limits.MOST_TERM_CHARACTERS:
-        return f"a term may have at most {limits.MOST_TERM_CHARACTERS:,} characters"
-    if any(map(CONTROL.search, terms)):
-        return "a term may hold no control character or line break"
+    if cause := term_fault(*terms):
+        return cause
     return "an earlier line has this term too" if terms[0] in earlier else None

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from hybrid_mt.server.deepl.dictionaries import CONTROL, Dictionary, languages_of
+from hybrid_mt.server.deepl.dictionaries import Dictionary, languages_of
 from hybrid_mt.server.deepl.glossary_store import GlossaryStore, StoredGlossary
 from hybrid_mt.server.fields import Fields, fields_of
 from hybrid_mt.server.refusal import Refusal
 from hybrid_mt.server.service import service_of
-from hybrid_mt.server.terms import Languages
+from hybrid_mt.server.terms import CONTROL, Languages
 
 _LONGEST_NAME = 1024
 

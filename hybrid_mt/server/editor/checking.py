@@ -17,7 +17,7 @@ def require_writable(layout: Layout, source: Source, parts: Parts) -> None:
     """Even unfinished text must pass this."""
     if any(isinstance(own, int) and not 0 <= own < len(source.tags.codes) for own in parts):
         raise Refusal(400, "the text has a tag that its source lacks")
-    allowed = source.segment.text + "\n" * layout.has_entries
+    allowed = source.segment.text + prose_of(source.earlier or []) + "\n" * layout.has_entries
     for character in _UNWRITABLE.findall(prose_of(parts)):
         if character not in allowed:
             name = "a line break" if character == "\n" else f"the character U+{ord(character):04X}"

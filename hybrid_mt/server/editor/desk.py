@@ -33,7 +33,8 @@ class Desk:
 
         layout = Layout(document, engine.languages, is_stored)
         if not layout.sources:
-            lacking = "untranslated entries" if document.kind.is_bilingual else "text to translate"
+            is_bilingual = document.kind.is_bilingual
+            lacking = "entries to translate or review" if is_bilingual else "text to translate"
             raise Refusal(400, f"{document.name} has no {lacking}")
         id = self.store.add(document, engine.languages, [own.key for own in layout.sources])
         self._just_added[id] = layout

@@ -1,6 +1,6 @@
 """A segment's draft, as it is stored, and whether the engine has learnt anything since."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
@@ -15,6 +15,8 @@ from hybrid_mt.server.engine import Engine
 from hybrid_mt.translation.answer import Answer
 from hybrid_mt.translation.reviewing import review_of
 
+_OTHER_MARKUP = "tags: the file has some that the source lacks, which go if you edit this"
+
 
 def knowledge_of(engine: Engine) -> str:
     """It changes with the memory and with the terms, and outlasts a restart."""
@@ -24,6 +26,8 @@ def knowledge_of(engine: Engine) -> str:
 
 def draft_of(source: Source, answer: Answer, knowledge: str) -> dict[str, Any]:
     review, parts = review_of(answer), source.parts_of(answer.best.segment)
+    if (earlier := source.earlier) is not None:
+        review, parts = _review_of_earlier(source, review if parts == earlier else None), earlier
     fault = source.tags.fault(parts)
     return {
         "text": parts,
@@ -56,6 +60,15 @@ def translation_of(source: Source, work: Work) -> Translated:
         draft["percent"],
         bool(source.tags.codes),
     )
+
+
+def _review_of_earlier(source: Source, same: Review | None) -> Review:
+    """The engine can vouch for the file's translation only where its own is the same."""
+    review = Review(Origin.IN_FILE, same.confidence if same else 0.0, same.warnings if same else ())
+    assert source.segment.earlier and source.earlier is not None
+    if len(source.segment.earlier.codes) > sum(isinstance(own, int) for own in source.earlier):
+        return replace(review, warnings=(*review.warnings, _OTHER_MARKUP))
+    return review
 
 
 @lru_cache(maxsize=8)

@@ -11,15 +11,15 @@ from typing import NamedTuple
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.documents.filler import Draft, Filler
 from hybrid_mt.documents.review import Origin, Review, weakest
-from hybrid_mt.errors import InputError
 from hybrid_mt.server.editor import limits
 from hybrid_mt.server.editor.cutting import Cut, in_sentences, whole
 from hybrid_mt.server.editor.tags import Parts, Tags
 from hybrid_mt.server.refusal import Refusal
 from hybrid_mt.server.terms import Languages
+from hybrid_mt.server.texts import require_short
 from hybrid_mt.server.uploads import Document
 from hybrid_mt.text.codes.finding import FOR_RUNNING_TEXT, with_codes
-from hybrid_mt.text.segment import Role, Segment
+from hybrid_mt.text.segment import Part, Role, Segment
 
 _SIGN = re.compile("[%${<@~]")
 _COPIED = (Role.MOVABLE, Role.IN_TURN)
@@ -33,11 +33,24 @@ class Source(NamedTuple):
     key: str  # Repeats share it, and stored work is found by it. So it must stay the same.
     edges: tuple[str, str]  # The white space around it, if it is a whole entry.
 
+    @property
+    def earlier(self) -> Parts | None:
+        """The file's own translation, if it has one that awaits review."""
+        if (earlier := self.segment.earlier) is None:
+            return None
+        return self.tags.parts_of((whole(earlier).sentences or [earlier])[0])
+
     def parts_of(self, translation: Segment) -> Parts:
         """A stored entry comes back with its edges, which the file must not get twice."""
         if any(self.edges) and (inner := whole(translation).sentences):
             translation = inner[0]
         return self.tags.parts_of(translation)
+
+    def for_file(self, parts: Parts) -> Sequence[Part]:
+        """Until it is edited, the file's translation keeps tags that the source lacks."""
+        if (earlier := self.segment.earlier) and earlier.codes and parts == self.earlier:
+            return whole(earlier).sentences[0].parts
+        return self.tags.for_file(parts)
 
     def placeholders(self, languages: Languages) -> list[str]:
         if not _SIGN.search(self.segment.text):  # Most have none, and a document has thousands.
@@ -55,6 +68,8 @@ def source_of(cut: Cut, at: int) -> Source:
         key["pairs"] = sorted(tags.closings.items())
     if entry and entry.format == "po":  # An XLIFF unit's id says nothing about its sense.
         key |= {"context": entry.context, "plural": entry.plural and entry.plural[:3]}
+    if segment.earlier:  # A confirmed repeat must not replace another translation in the file.
+        key["earlier"] = segment.earlier.text
     edges = (cut.gaps[0].text, cut.gaps[1].text) if entry else ("", "")
     return Source(segment, tags, json.dumps(key, ensure_ascii=False), edges)
 
@@ -91,6 +106,7 @@ class Layout:
                 raise Refusal(400, f"a document may have at most {limits.MOST_SEGMENTS:,} segments")
         self.repeats = defaultdict[str, list[int]](list)
         for place, source in enumerate(self.sources):
+            require_short(source.segment)
             self.repeats[source.key].append(place)
 
     def written(self, translations: Sequence[Translated]) -> bytes:
@@ -98,7 +114,7 @@ class Layout:
         drafts = []
         for cut in self._cuts:
             own = [next(waiting) for _ in cut.sentences]
-            segment = cut.joined([source.tags.for_file(parts) for source, (parts, _) in own])
+            segment = cut.joined([source.for_file(parts) for source, (parts, _) in own])
             reviews = [review for _, (_, review) in own] or [Review(Origin.COPY, 1.0)]
             drafts.append(Draft(segment, weakest(reviews)))
         return self._filled(lambda _: drafts)
@@ -115,14 +131,4 @@ class Layout:
         return passages
 
     def _filled(self, translate: Callable[[Sequence[Segment]], list[Draft]]) -> bytes:
-        try:
-            return self.document.filled(_EveryPlace(self.languages, translate))
-        except InputError as error:
-            raise in_plain_words(error) from None
-
-
-def in_plain_words(error: InputError) -> Refusal:
-    """The page has none of the library's arguments, so advice that names one is left out."""
-    clauses = error.spelled(lambda _: "\0").replace(" or pass \0", "").split("; ")
-    kept = [own for own in clauses if "\0" not in own] or [clauses[0].replace("\0", "the setting")]
-    return Refusal(400, "; ".join(kept))
+        return self.document.filled(_EveryPlace(self.languages, translate, reopens=True))

@@ -69,7 +69,7 @@ class Tag(BaseModel):
 
 class SegmentDraft(BaseModel):
     text: Text
-    origin: str = Field(description="As /api/translate gives it.")
+    origin: str = Field(description="As /api/translate gives it, or `in_file`.")
     confidence: float
     warnings: list[str]
     percent: int = Field(description="How close the memory's best match is.")

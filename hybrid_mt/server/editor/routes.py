@@ -5,11 +5,9 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from hybrid_mt.documents.kinds import KINDS
-from hybrid_mt.errors import InputError
 from hybrid_mt.server.editor.desk import Desk
 from hybrid_mt.server.editor.drafts import knowledge_of
 from hybrid_mt.server.editor.lanes import Lane
-from hybrid_mt.server.editor.layout import in_plain_words
 from hybrid_mt.server.editor.models import (
     DocumentSummary,
     Edit,
@@ -69,10 +67,7 @@ def document_routes(service: Service) -> APIRouter:
         format = fields.choice("format", list(KINDS), "") or None
 
         def add() -> DocumentSummary:
-            try:
-                document = Document.of(upload, format)
-            except InputError as error:
-                raise in_plain_words(error) from None
+            document = Document.of(upload, format)
             return DocumentSummary.of(desk.store.summary(desk.add(document, engine)))
 
         return await files.run(add)
@@ -94,6 +89,10 @@ def document_routes(service: Service) -> APIRouter:
     @router.delete("/{id}", status_code=204, summary="Delete a document, but not what it taught")
     async def delete_document(id: str) -> None:
         await edits.run(lambda: desk.delete(id))
+
+    @router.get("/{id}/edits", summary="Give the segments that anybody has edited or confirmed")
+    async def list_edits(id: str) -> list[SegmentWork]:
+        return await files.run(lambda: shown(id, desk.store.edits(id)))
 
     @router.post("/{id}/drafts", summary="Draft segments, with all that has been learnt by now")
     async def draft_segments(id: str, wanted: Places) -> list[SegmentWork]:

@@ -133,6 +133,10 @@ class Store:
             self.summary(id)  # It may have been deleted meanwhile.
         return [Work(*row[:2], *(own and json.loads(own) for own in row[2:])) for row in rows]
 
+    def edits(self, id: str) -> list[Work]:
+        query = "SELECT place FROM segments WHERE document = ? AND state != 'draft'"
+        return self.work(id, [place for (place,) in self._database.rows(query, id)])
+
     def save(self, id: str, works: Iterable[Work]) -> None:
         """All but their drafts, which another thread may be renewing."""
         rows = ((own.state, _json(own.text), _json(own.taught), id, own.place) for own in works)

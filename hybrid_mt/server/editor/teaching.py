@@ -11,6 +11,8 @@ _MOST_WORDS_IN_LABEL = 3
 
 def teach(engine: Engine, source: Source, parts: Parts, earlier: Parts | None) -> bool:
     """Returns whether the pair is new. One that the memory had before is not ours to replace."""
+    if not engine.learns:
+        return False
     sides = prose_of(source.tags.source), prose_of(parts)
     if not all(map(str.strip, sides)) or max(map(len, sides)) > limits.MOST_CORRECTION_CHARACTERS:
         return False

@@ -9,9 +9,8 @@ from tempfile import TemporaryFile
 from typing import IO, Literal
 
 from hybrid_mt.server.fields import Upload
-from hybrid_mt.server.files.filling import Filled, filled, without_arguments
-from hybrid_mt.server.gate import own_fault
-from hybrid_mt.server.refusal import Refusal, overload
+from hybrid_mt.server.files.filling import Filled, filled
+from hybrid_mt.server.refusal import Refusal, as_refusal, overload
 from hybrid_mt.server.service import Service
 from hybrid_mt.server.translating import Wishes
 from hybrid_mt.server.uploads import Document
@@ -60,8 +59,7 @@ class Jobs:
             self._engines.require(wishes.source, wishes.target)
         else:
             self._engines.detect("", wishes.target)  # It refuses a target that is not served.
-        with without_arguments():
-            document = Document.of(upload)
+        document = Document.of(upload)
         with self._lock:
             self._make_room(len(document.content))
             file = TemporaryFile(dir=self._folder)  # noqa: SIM115 (`remove` closes it.)
@@ -94,11 +92,10 @@ class Jobs:
         job.status = "translating"
         try:
             job.file.seek(0)
-            with without_arguments():
-                result = filled(self._engines, document._replace(content=job.file.read()), wishes)
+            result = filled(self._engines, document._replace(content=job.file.read()), wishes)
             self._keep(job, result)
         except BaseException as error:  # A panic in a Rust library is no Exception.
-            refusal = error if isinstance(error, Refusal) else own_fault(error)
+            refusal = as_refusal(error)
             with self._lock:
                 job.failure, job.size = (refusal.status, str(refusal)), 0
                 job.status, job.ended_at = "error", time.monotonic()

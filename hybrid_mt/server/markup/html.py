@@ -1,6 +1,5 @@
 """HTML, read and written as a page is."""
 
-import html
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,10 +9,9 @@ from hybrid_mt.documents.filler import Filler
 from hybrid_mt.documents.html.editing import Editor
 from hybrid_mt.documents.html.reading import Reader
 from hybrid_mt.documents.text_files import TextFile
-from hybrid_mt.server.refusal import Refusal
+from hybrid_mt.formats.references import unescape_html
 
 _NO_PROSE = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)|<(?!!\[CDATA\[)[^<>]*+>", re.I | re.S)
-_HUGE_REFERENCE = re.compile(rb"&#[0-9]{100}")
 
 
 def translated_html(texts: Sequence[str], filler: Filler) -> list[str]:
@@ -30,18 +28,10 @@ def translated_html(texts: Sequence[str], filler: Filler) -> list[str]:
 
 def rough_prose(markup: str) -> str:
     """Good enough to tell the language of HTML or XML."""
-    require_short_references(markup.encode())
-    return html.unescape(_NO_PROSE.sub(" ", markup))
-
-
-def require_short_references(markup: bytes) -> None:
-    """Python's `html.unescape` fails on a number with thousands of digits."""
-    if _HUGE_REFERENCE.search(markup):
-        raise Refusal(400, "a character reference has 100 digits or more")
+    return unescape_html(_NO_PROSE.sub(" ", markup))
 
 
 def _read(file: TextFile, languages: tuple[str, str]) -> Reader:
-    require_short_references(file.text.encode())
     reader = Reader(file, languages, file.encoding)
     if cause := reader.read(0, file.text):
         raise file.fault(*cause)

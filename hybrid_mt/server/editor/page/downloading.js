@@ -8,12 +8,12 @@ import { isConfirmed, textOf } from "./segment.js";
 
 const KEPT_MS = 60_000; // The browser reads the blob some time after the click.
 
-export async function download({ id, name, segments, saving, drafting }) {
+export async function download({ id, name, segments, saving, drafting, catchUp }) {
   const button = byId("download");
   if (button.ariaBusy) return;
   [button.ariaBusy, button.textContent] = ["true", "Preparing…"];
   try {
-    await saving.flush();
+    await catchUp();
     const file = await drafting.whileSettled(() =>
       saving.flush().then(() => fetchFile(`documents/${id}/file`)),
     );

@@ -1,6 +1,7 @@
 // An open document: moving through its segments, and what each command does.
 
 import { Active } from "./active.js";
+import { ask } from "./api.js";
 import { obey } from "./commands.js";
 import { notify } from "./dialogs.js";
 import { byId, sentence } from "./dom.js";
@@ -8,7 +9,7 @@ import { download } from "./downloading.js";
 import { Drafting } from "./drafting.js";
 import { Grid } from "./grid.js";
 import { lookUp } from "./lookup.js";
-import { proseOf, tagFault } from "./parts.js";
+import { areSame, proseOf, tagFault } from "./parts.js";
 import { showProgress, showTitle } from "./progress.js";
 import { Saving } from "./saving.js";
 import { byDoubt, isBlank, isConfirmed } from "./segment.js";
@@ -23,6 +24,7 @@ export class Editor {
   #drafting;
   #active;
   #listening = new AbortController();
+  #edits = 0;
   #isByDoubt = false;
   #isOrderProvisional = false; // It was made before every segment had a draft.
 
@@ -58,6 +60,7 @@ export class Editor {
   resume() {
     this.#drafting.wake();
     this.#active.findEvidence();
+    this.#catchUp();
   }
 
   close() {
@@ -88,8 +91,10 @@ export class Editor {
       lineBreak: () => this.#active.field.breakLine(),
       doubtful: () => this.#arrange(!this.#isByDoubt),
       lookUp: () => lookUp(this.#pair, getSelection().toString().trim(), () => this.#learnt()),
-      download: () =>
-        download({ id, name: this.#opened.download_name, segments, saving, drafting }),
+      download: () => {
+        const [name, catchUp] = [this.#opened.download_name, () => this.#catchUp()];
+        download({ id, name, segments, saving, drafting, catchUp });
+      },
       help: () => byId("help").showModal(),
     });
     const on = (target, name, act) =>
@@ -100,6 +105,7 @@ export class Editor {
       if (segment && getSelection().isCollapsed) this.#activate(segment);
     });
     on(document, "visibilitychange", () => (document.hidden ? saving.flush() : drafting.wake()));
+    on(window, "focus", () => this.#catchUp());
     on(
       window,
       "beforeunload",
@@ -171,6 +177,7 @@ export class Editor {
   #edit(segment, text, confirm = false) {
     const edit = { place: segment.place, text, confirm };
     const state = segment.state;
+    this.#edits += 1;
     this.#apply(edit);
     this.#saving.add(edit);
     if (state === segment.state) this.#grid.refresh([segment]);
@@ -185,6 +192,25 @@ export class Editor {
   /** The server's word on a segment counts only if nothing newer is on its way there. */
   #take({ place, state, text }) {
     if (!this.#saving.has(place)) Object.assign(this.#segments[place], { state, text });
+  }
+
+  /** Takes what was done in other tabs, so that Enter here does not put an old text back. */
+  async #catchUp() {
+    await this.#saving.flush();
+    const edits = this.#edits;
+    const works = await ask("GET", `documents/${this.#id}/edits`).catch(() => null);
+    if (!works || this.#listening.signal.aborted) return;
+    if (edits !== this.#edits) return this.#catchUp();
+    const byPlace = new Map(works.map((own) => [own.place, own]));
+    const changed = this.#segments.filter((segment) => {
+      if (segment.fault) return false; // The server may have refused to save its text.
+      const { state, text } = byPlace.get(segment.place) ?? { state: "draft", text: null };
+      if (state === segment.state && areSame(text, segment.text)) return false;
+      return Object.assign(segment, { state, text });
+    });
+    if (!changed.length) return;
+    this.#refresh(changed);
+    this.#learnt();
   }
 
   #saved(edit, works) {

@@ -4,7 +4,7 @@ import { keyCap } from "./commands.js";
 import { byId, element, percent, sentence, written } from "./dom.js";
 import { provenance, termLine, withDifferences } from "./entries.js";
 import { areSame, nodesOf, partsOfMatch } from "./parts.js";
-import { isConfirmed, levelOf, originOf, statusOf } from "./segment.js";
+import { isConfirmed, isRated, levelOf, originOf, statusOf } from "./segment.js";
 
 const [MOST_MATCHES, MOST_KEYS] = [3, 9];
 const LEAST_SIMILARITY = 0.2; // A weaker match would only distract.
@@ -69,7 +69,8 @@ function aboutDraft(segment) {
       {},
       segment.state === "draft" ? origin : `Edited. The draft: ${origin.toLowerCase()}`,
     ),
-    element("p", { class: "progress quiet" }, meter, `${percent(draft.confidence)} confidence`),
+    isRated(draft) &&
+      element("p", { class: "progress quiet" }, meter, `${percent(draft.confidence)} confidence`),
     ...draft.warnings.map((warning) => element("p", { class: "warning" }, sentence(warning))),
   ]);
 }

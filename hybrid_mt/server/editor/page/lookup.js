@@ -45,11 +45,11 @@ async function search() {
   }
 }
 
+/** A list that has not changed is left alone, or a late answer would undo a first press. */
 function fill(list, items, remark) {
-  byId(list).replaceChildren(
-    ...items,
-    ...(remark ? [element("li", { class: "quiet" }, remark)] : []),
-  );
+  const all = [...items, ...(remark ? [element("li", { class: "quiet" }, remark)] : [])];
+  const said = (nodes) => JSON.stringify([...nodes].map((own) => own.firstChild.textContent));
+  if (said(all) !== said(byId(list).children)) byId(list).replaceChildren(...all);
 }
 
 function termItem(term) {

@@ -2,7 +2,7 @@
 
 import { element, percent, sentence, written } from "./dom.js";
 import { nodesOf, tagFault } from "./parts.js";
-import { isConfirmed, levelOf, statusOf, textOf } from "./segment.js";
+import { isConfirmed, isRated, levelOf, statusOf, textOf } from "./segment.js";
 
 export function rowOf(segment, pair) {
   const about = [
@@ -73,7 +73,7 @@ function badges(segment) {
   const { draft, state } = segment;
   const kind = state === "draft" ? draft.origin : state;
   const found = [element("span", { class: `badge ${kind}`, title: meaning }, name)];
-  if (state === "draft" && ["machine", "adapted"].includes(kind)) {
+  if (state === "draft" && ["machine", "adapted", "in_file"].includes(kind) && isRated(draft)) {
     found.push(
       element(
         "span",

@@ -8,6 +8,7 @@ const ORIGINS = {
   replaced: ["Near exact", "From the memory, with other numbers or codes"],
   exact: ["Exact", "Exact match from the memory"],
   in_context: ["In context", "Exact match from the memory, in the same context"],
+  in_file: ["To review", "From the file, where it awaits review"],
 };
 const STATES = {
   edited: ["Edited", "Edited, and not yet confirmed"],
@@ -22,6 +23,9 @@ export const needsDraft = (segment) => segment.state === "draft" && !segment.is_
 
 /** Null until it has a draft. */
 export const textOf = (segment) => segment.text ?? segment.draft?.text ?? null;
+
+/** The file's own translation has a confidence only where the engine gives the same. */
+export const isRated = (draft) => draft.origin !== "in_file" || draft.confidence > 0;
 
 /** A short name and a long one. */
 export const originOf = (draft) => ORIGINS[draft.origin] ?? ORIGINS.machine;
