@@ -1,16 +1,21 @@
-"""The search for the share of the pool with the lowest perplexity, after XenC (Rousseau 2013)."""
+"""How much of the pool to keep, by the perplexity of its best shares (after Rousseau 2013)."""
 
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from hybrid_mt.pools.pool import Pool
 from hybrid_mt.runtime.progress import progress
 from hybrid_mt.selection.perplexity import Curve, Judge
+from hybrid_mt.selection.plateau import Plateau
 from hybrid_mt.selection.ranking import Ranking
 from hybrid_mt.selection.settings import Keep
 
-_FIRST_PERCENTAGES = (2, 4, 6, 8, 10, 20, 30, 40, 50, 100)
+_FIRST_HALVINGS = 6
+_NARROWEST_GAP = 1.25  # The ratio of its ends.
+_HEAVY_GAP = 0.15  # Its share of the weight.
+_LIGHT_GAP = 0.005
 _USUAL_TRIALS = 18
 
 
@@ -34,33 +39,34 @@ def choose_cut(
     perplexities = Curve(judge, pool, ranking)
     curve = search(perplexities, len(ranking))
     if keep.is_auto:
-        count = min(curve, key=curve.__getitem__)
+        count = Plateau(curve).middle()
     (curve[count],) = perplexities([count])
     return Cut(count, curve, perplexities.exact_up_to)
 
 
 def search(perplexities: Callable[[list[int]], Iterable[float]], size: int) -> dict[int, float]:
-    """The perplexity of each number of lines that was tried.
-
-    The gaps beside the best share are halved down to 1%, and so is the smallest share if it wins.
-    """
-    tried: dict[float, float] = {}
-
-    def count(percentage: float) -> int:
-        return math.ceil(size * percentage / 100)
-
-    waiting: list[float] = list(_FIRST_PERCENTAGES)
+    """The perplexity of each number of lines that was tried."""
+    curve: dict[int, float] = {}
+    waiting = sorted({math.ceil(size / 2**halvings) for halvings in range(_FIRST_HALVINGS + 1)})
     with progress("Finding the cut-off") as report:
         while waiting:
-            found = perplexities(list(map(count, waiting)))
-            for percentage, perplexity in zip(waiting, found, strict=True):
-                tried[percentage] = perplexity
-                report(min(1, len(tried) / _USUAL_TRIALS))
-            shares = sorted(tried)
-            best = min(shares, key=tried.__getitem__)
-            place = shares.index(best)
-            neighbours = shares[max(0, place - 1) : place + 2]
-            waiting = [(best + other) // 2 for other in neighbours if abs(best - other) >= 2]
-            if place == 0 and count(best / 2) < count(best):
-                waiting.append(best / 2)
-    return {count(percentage): tried[percentage] for percentage in sorted(tried)}
+            for count, perplexity in zip(waiting, perplexities(waiting), strict=True):
+                curve[count] = perplexity
+                report(min(1, len(curve) / _USUAL_TRIALS))
+            waiting = sorted(_worth_trying(curve) - curve.keys())
+    return dict(sorted(curve.items()))
+
+
+def _worth_trying(curve: dict[int, float]) -> set[int]:
+    """The middle of each gap that matters, and half the smallest count if that may matter."""
+    counts, plateau = sorted(curve), Plateau(curve)
+    best, smallest = min(counts, key=curve.__getitem__), counts[0]
+    wanted = {
+        round(math.sqrt(low * high))
+        for low, high in pairwise(counts)
+        if high > _NARROWEST_GAP * low
+        and (best in (low, high) or plateau.share_between(low, high) > _HEAVY_GAP)
+    }
+    if plateau.share_between(smallest, 2 * smallest) > _LIGHT_GAP:
+        wanted.add(math.ceil(smallest / 2))
+    return wanted

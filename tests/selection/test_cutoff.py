@@ -1,4 +1,5 @@
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,19 +12,47 @@ from hybrid_mt.lm import train_lm
 from hybrid_mt.pools.reservoir import Reservoir
 from hybrid_mt.selection import perplexity
 from hybrid_mt.selection.cutoff import search
+from hybrid_mt.selection.plateau import Plateau
 from hybrid_mt.selection.ranking import Ranking
 
 
-@given(st.integers(1, 100))
-def test_the_search_finds_any_whole_percentage(best):
-    curve = search(lambda counts: [abs(n - 1000 * best) for n in counts], 100_000)
-    assert min(curve, key=curve.get) == 1000 * best
-    assert 100_000 in curve and len(curve) < 24
+def kept(perplexity_of, size):
+    return Plateau(search(lambda counts: map(perplexity_of, counts), size)).middle()
 
 
-def test_the_search_goes_below_one_percent_in_a_large_pool():
-    curve = search(lambda counts: [abs(math.log(n / 12_000)) for n in counts], 10_000_000)
-    assert min(curve, key=curve.get) == 12_500
+@given(st.integers(100, 5_000_000))
+def test_a_sharp_minimum_is_found_at_any_share_of_a_large_pool(best):
+    found = kept(lambda count: max(count / best, best / count), 10_000_000)
+    assert found == pytest.approx(best, rel=0.1)
+
+
+def test_noise_on_a_flat_curve_hardly_moves_the_cut_off():
+    def noisy(seed):
+        def perplexity_of(count):
+            noise = np.random.default_rng([seed, count]).normal(0, 0.01)
+            return max(1, 1000 / count, count / 16_000) ** 0.25 * math.exp(noise)
+
+        return perplexity_of
+
+    curves = [search(partial(map, noisy(seed)), 100_000) for seed in range(10)]
+    lowest = [min(curve, key=curve.get) for curve in curves]
+    middles = [Plateau(curve).middle() for curve in curves]
+    assert max(lowest) > 4 * min(lowest)
+    assert 3000 < min(middles) <= max(middles) < 1.3 * min(middles)
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 1000, 10_000_000])
+def test_a_curve_that_only_falls_keeps_the_whole_pool(size):
+    assert kept(lambda count: count**-0.1, size) == size
+
+
+def test_a_curve_that_only_rises_keeps_one_line():
+    assert kept(float, 1000) == 1
+
+
+def test_the_search_trains_on_little_more_than_twice_the_pool():
+    curve = search(partial(map, lambda n: max(n / 50_000, 50_000 / n) ** 0.2), 1_000_000)
+    assert 1_000_000 in curve and sum(curve) < 2_500_000
 
 
 def test_auto_keeps_about_the_domain(task, select):
@@ -34,7 +63,8 @@ def test_auto_keeps_about_the_domain(task, select):
 
 def test_a_sample_that_was_cut_from_the_pool_does_not_inflate_it(task, select):
     run = select(pool=[task.pool, task.sample])
-    assert 450 <= run.result.kept <= 700  # The domain has 600 of the 1,400.
+    # The domain has 600 of the 1,400. Models that saw the held-out lines would keep them all.
+    assert 450 <= run.result.kept <= 900
 
 
 def test_dev_lines_in_the_pool_teach_the_models_nothing(task, select, corpora, tmp_path):
