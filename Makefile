@@ -50,7 +50,7 @@ clean:
 	touch $@
 
 .venv/installed: .venv/prepared setup.py $(CPP_FILES)
-	HYBRID_MT_BUILD_DIR=build/cmake $(BIN)/pip install --quiet --no-build-isolation --editable ".[pretrained,server,studies]"
+	HYBRID_MT_BUILD_DIR=build/cmake $(BIN)/pip install --quiet --no-build-isolation --editable ".[pretrained,records,server,studies]"
 	touch $@
 
 # kenlm, an oracle in the tests, compiles itself and looks for cmake on the PATH.

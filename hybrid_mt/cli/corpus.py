@@ -17,15 +17,19 @@ def convert(
     target: options.TargetLanguage,
     out: Annotated[Path, Option(metavar="CORPUS", help="Its name gives the format.")],
     xliff_version: Annotated[Literal["1.2", "2.0"], Option(help="Of XLIFF output.")] = "1.2",
+    source_column: options.SourceColumn = None,
+    target_column: options.TargetColumn = None,
+    input_format: options.InputFormat = None,
+    out_format: options.OutFormat = None,
     encoding: options.Encoding = "utf-8",
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write the corpora's pairs as one corpus, and say what was skipped and why.
 
-    A CORPUS is a prefix (train, for train.de and train.en) or a TSV, CSV, XLSX, TMX, XLIFF, PO or
-    MO file, a .txt with tabs, or a zip from OPUS. TSV output is for programs, and XLSX and CSV are
-    safe in a spreadsheet. Files may be compressed: --out train.gz writes train.de.gz and
-    train.en.gz.
+    A CORPUS is a prefix (train, for train.de and train.en) or a JSONL, Parquet, TSV, CSV, XLSX,
+    TMX, XLIFF, PO or MO file, a Hugging Face folder, a .txt with tabs, a zip from OPUS, or - for a
+    pipe. TSV output is for programs, and XLSX and CSV are safe in a spreadsheet. Files may be
+    compressed: --out train.gz writes train.de.gz and train.en.gz.
     """
     from hybrid_mt.corpus.converting import convert_corpus
 
@@ -35,6 +39,10 @@ def convert(
         target,
         out=out,
         xliff_version=xliff_version,
+        source_column=source_column,
+        target_column=target_column,
+        input_format=input_format,
+        out_format=out_format,
         encoding=encoding,
         overwrite=overwrite,
     )

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from hybrid_mt.corpus.records import settings as records
 from hybrid_mt.decoding.config import EngineName
 from hybrid_mt.errors import InputError
 
@@ -15,6 +16,26 @@ Threads = Annotated[int | None, Option(min=1, max=1024, show_default="all cores"
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
 Encoding = Annotated[
     str, Option(help="Encoding of the input. Output is UTF-8, but a document keeps its own.")
+]
+SourceColumn = Annotated[
+    str | None,
+    Option(
+        metavar="NAME|N",
+        show_default="found by its name",
+        help="The column of the source text: a name, dotted if nested, or a number from 1.",
+    ),
+]
+TargetColumn = Annotated[
+    str | None,
+    Option(metavar="NAME|N", show_default="found by its name", help="That of the target text."),
+]
+InputFormat = Annotated[
+    records.InputFormat | None,
+    Option(show_default="by name or content", help="For a pipe, or a name that gives none."),
+]
+OutFormat = Annotated[
+    records.OutFormat | None,
+    Option(help="For an output whose name gives none. A dataset is a Hugging Face folder."),
 ]
 DevEncoding = Annotated[str, Option(help="Encoding of the dev set. Models are always UTF-8.")]
 MemoryBudget = Annotated[

@@ -30,7 +30,7 @@ def select_data(
         Path | None,
         Option(
             metavar="CORPUS",
-            help="The selection: a prefix, or a file such as best.tmx; .gz compresses.",
+            help="The selection: a prefix, or a file such as best.jsonl; .gz compresses.",
         ),
     ] = None,
     method: Annotated[
@@ -77,6 +77,10 @@ def select_data(
     lowercase: Annotated[
         bool, Option("--lowercase", help="Give your own models lower-case text.")
     ] = False,
+    source_column: options.SourceColumn = None,
+    target_column: options.TargetColumn = None,
+    input_format: options.InputFormat = None,
+    out_format: options.OutFormat = None,
     encoding: options.Encoding = "utf-8",
     seed: options.Seed = 1,
     threads: options.Threads = None,
@@ -85,8 +89,8 @@ def select_data(
 ) -> None:
     """Select the part of a pool that is worth training on for your field.
 
-    A CORPUS is a prefix (train, for train.de and train.en, compressed or not) or a TSV,
-    CSV, XLSX, TMX, XLIFF, PO, MO or zip file.
+    A CORPUS is a prefix (train, for train.de and train.en, compressed or not), a JSONL,
+    Parquet, TSV, CSV, XLSX, TMX, XLIFF, PO, MO or zip file, a Hugging Face folder, or - for a pipe.
     --pool, --in-domain and --dev can be repeated.
     """
     if not (out or rest or scores or report):
@@ -115,6 +119,10 @@ def select_data(
         target_models=target_models,
         tokenised=tokenised or (),
         lowercase=lowercase,
+        source_column=source_column,
+        target_column=target_column,
+        input_format=input_format,
+        out_format=out_format,
         encoding=encoding,
         seed=seed,
         threads=threads,

@@ -6,14 +6,14 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from hybrid_mt.corpus.formats import corpus_files, read_corpus
+from hybrid_mt.corpus.formats import corpus_files, read_corpus, record_paths
 from hybrid_mt.errors import InputError
 
 
 def plain_sides(corpus: str, source: str, target: str, encoding: str) -> tuple[Path, Path]:
     """A file that holds both is copied into two, which last as long as the command."""
     files = corpus_files(corpus, source, target)
-    if len(files) == 2:
+    if record_paths(corpus, (source, target)) is None and len(files) == 2:
         return files[0], files[1]
     folder = Path(tempfile.mkdtemp(prefix="hybrid-mt-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)

@@ -2,10 +2,10 @@
 
 import re
 from itertools import islice
-from pathlib import Path
 
 from hybrid_mt.corpus.columns import NUMBER
 from hybrid_mt.corpus.lines import read_blocks, read_chunks, read_lines
+from hybrid_mt.errors import StrPath
 
 # A spreadsheet would take such a cell for a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -14,9 +14,11 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _QUOTED_SIGN = r"[=+\-@]+[\w-]*'(?!\w)"
 _QUOTATION = re.compile(f"'{_QUOTED_SIGN}")
 _LIKE_QUOTATION = re.compile(f"(?:' )*{_QUOTED_SIGN}")
-_OUR_HEADER = re.compile(rb'\xef\xbb\xbf"[\w@.-]+","[\w@.-]+"\r\n')
-_OUR_CELL = r'"(?![=+\-@])(?:[^"\n]++|"")*+"'
-_OUR_ROWS = re.compile(rf"(?:{_OUR_CELL},{_OUR_CELL}\r\n)*+")
+_OUR_HEADER = re.compile(rb'\xef\xbb\xbf"[\w@.-]+"(?:,"[\w@.-]+")*\r\n')
+_NEGATIVE = re.compile(r"-[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?")
+_OUR_CELL = rf'(?:"(?![=+\-@])(?:[^"]++|"")*+"|{_NEGATIVE.pattern})'
+_LONGEST_ROW = 1 << 22
+_OUR_ROWS = re.compile(rf"(?:{_OUR_CELL}(?:,{_OUR_CELL})*+\r\n)*+")
 
 _OUR_TSV_HEADER = re.compile(rb"[\w@.-]+\t[\w@.-]+\n")
 _CELL = re.compile(r'"((?:[^"]|"")*+)"(?=\t|\Z)|[^\t"]*+(?=\t|\Z)')
@@ -30,20 +32,35 @@ def guarded(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
+def csv_cell(cell: str) -> str:
+    """Of a table with scores in it. A negative number is no formula, and stays a number."""
+    return cell if _NEGATIVE.fullmatch(cell) else in_quotes(guarded(cell))
+
+
+def in_quotes(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
 def unguarded(cell: str) -> str:
     if cell.startswith("'") and not _QUOTATION.match(cell):
         return cell[2 if _LIKE_QUOTATION.match(cell) else 1 if _FORMULA.match(cell) else 0 :]
     return cell
 
 
-def is_our_csv(path: Path, encoding: str) -> bool:
+def is_our_csv(path: StrPath, encoding: str) -> bool:
     """Whether all of it is spelt as we write one. Only then is an apostrophe known for a guard."""
     if not _OUR_HEADER.match(next(read_chunks(path), b"")):
         return False
-    return all(map(_OUR_ROWS.fullmatch, read_blocks(path, encoding)))
+    rest = ""  # A row with a line break may go on in the next block.
+    for block in read_blocks(path, encoding):
+        rest += block
+        rest = rest[rows.end() :] if (rows := _OUR_ROWS.match(rest)) else rest
+        if len(rest) > _LONGEST_ROW:
+            return False
+    return not rest
 
 
-def is_quoted_tsv(path: Path, encoding: str) -> bool:
+def is_quoted_tsv(path: StrPath, encoding: str) -> bool:
     """Whether a spreadsheet quoted its cells. In what programs write, quotes are text."""
     # Most files have no quotes, or quotes round every cell, and that is quick to see.
     if all('"' not in block for block in read_blocks(path, encoding)):
@@ -79,11 +96,11 @@ def is_quoted_tsv(path: Path, encoding: str) -> bool:
     return not needless and "\r\n" in next(read_blocks(path, encoding))
 
 
-def _is_like_our_tsv(path: Path, encoding: str) -> bool:
+def _is_like_our_tsv(path: StrPath, encoding: str) -> bool:
     has_header = _OUR_TSV_HEADER.match(next(read_chunks(path), b""))
     return bool(has_header) and not _is_ragged(path, encoding)
 
 
-def _is_ragged(path: Path, encoding: str) -> bool:
+def _is_ragged(path: StrPath, encoding: str) -> bool:
     """Whether its lines differ in their number of tabs, as they do if cells hold tabs or breaks."""
     return len({line.count("\t") for line in read_lines(path, encoding) if line}) > 1

@@ -26,7 +26,7 @@ def named_columns(rows: Sequence[Row], source: str, target: str) -> Columns | No
     """By a header that names both languages, or a source and a target, below any titles."""
     for number, row in enumerate(rows[:HEADER_ROWS]):
         below = rows[number + 1] if number + 1 < len(rows) else ()
-        if not _is_label(row) and (places := _named(row, below, source, target)):
+        if not _is_label(row) and (places := columns_titled(row, below, source, target)):
             above = rows[number - 1] if number else ()
             if not _is_label(above) and all(n < len(above) and above[n].strip() for n in places):
                 return None  # It may be one of the pairs.
@@ -37,7 +37,7 @@ def named_columns(rows: Sequence[Row], source: str, target: str) -> Columns | No
 def unnamed_columns(rows: Sequence[Row], source: str, target: str) -> Columns | None:
     """The only two that hold text. Numbers, such as ids and scores, may stand beside them."""
     full = [row for row in rows if sum(bool(cell.strip()) for cell in row) > 1]
-    if not full or any(_named(row, (), source, target) for row in full[1:HEADER_ROWS]):
+    if not full or any(columns_titled(row, (), source, target) for row in full[1:HEADER_ROWS]):
         return None
     if is_header(full[0], source, target):
         return None  # A header that does not fit.
@@ -62,7 +62,8 @@ def _is_label(row: Row) -> bool:
     return bool(row) and row[0].rstrip().endswith(":")
 
 
-def _named(row: Row, below: Row, source: str, target: str) -> tuple[int, int] | None:
+def columns_titled(row: Row, below: Row, source: str, target: str) -> tuple[int, int] | None:
+    """The two titles that fit best. `below` is the first row of values."""
     titles = [read_title(cell, source, target) for cell in row]
     fits = {
         (first, second): to_source + to_target

@@ -9,16 +9,16 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from hybrid_mt.corpus.cells import guarded, is_our_csv, is_quoted_tsv, unguarded
+from hybrid_mt.corpus.cells import guarded, in_quotes, is_our_csv, is_quoted_tsv, unguarded
 from hybrid_mt.corpus.columns import Columns, Row, named_columns, unnamed_columns
 from hybrid_mt.corpus.frame import Frame
 from hybrid_mt.corpus.lines import one_line, read_blocks, read_lines
 from hybrid_mt.errors import InputError, StrPath
 
 SAMPLE_ROWS = 200
+CSV_DELIMITERS = ",;\t"
 
 _SHOWN_CELLS = 20
-_DELIMITERS = ",;\t"
 _LONE_RETURN = "a carriage return outside quotes; save the file with LF or CRLF"
 
 
@@ -50,7 +50,7 @@ def open_csv(path: Path, encoding: str, named: Finder, unnamed: Finder) -> Table
     """The delimiter is the one with which the columns are found."""
     _require_file(path)
     samples, first_error = {}, None
-    for delimiter in _DELIMITERS:
+    for delimiter in CSV_DELIMITERS:
         try:
             samples[delimiter] = _sample(_quoted_rows(path, encoding, delimiter))
         except _QuotingError as error:
@@ -97,14 +97,25 @@ def require_empty(path: StrPath, table: Table, source: str, target: str) -> None
 
 
 def require_width(path: StrPath, line: int, row: Row, width: int) -> None:
-    if any(cell.strip() for cell in row[width:]):
-        cause = f"this row has {len(row)} cells, not {width}"
-        raise InputError.at(path, line, f"{cause}; quote a cell that holds the delimiter")
+    if cause := too_wide(row, width):
+        raise InputError.at(path, line, cause)
+
+
+def too_wide(row: Row, width: int) -> str | None:
+    if not any(cell.strip() for cell in row[width:]):
+        return None
+    return f"this row has {len(row)} cells, not {width}; quote a cell that holds the delimiter"
+
+
+def quoting_fault(error: csv.Error) -> str:
+    if "new-line character" in str(error):
+        return _LONE_RETURN
+    return f"a quoted cell is not closed, or is too long ({error})"
 
 
 def csv_frame(source: str, target: str) -> Frame:
     def row(*cells: str) -> str:
-        return ",".join(_in_quotes(guarded(cell)) for cell in cells) + "\r\n"
+        return ",".join(in_quotes(guarded(cell)) for cell in cells) + "\r\n"
 
     # Excel needs the byte-order mark to know UTF-8.
     return Frame("\ufeff" + row(source, target), lambda _, *pair: row(*pair), "", re.compile("\0"))
@@ -133,11 +144,7 @@ def _quoted_rows(path: Path, encoding: str, delimiter: str) -> Iterator[tuple[in
             yield start, row
             start = reader.line_num + 1
     except csv.Error as error:
-        if "new-line character" in str(error):
-            cause = _LONE_RETURN
-        else:
-            cause = f"a quoted cell is not closed, or is too long ({error})"
-        raise _QuotingError.at(path, start, cause) from None
+        raise _QuotingError.at(path, start, quoting_fault(error)) from None
 
 
 def finders_for(source: str, target: str) -> tuple[Finder, Finder]:
@@ -172,10 +179,6 @@ def _full_rows(rows: Sequence[Row], columns: Columns) -> int:
 def _text(row: Row, column: int) -> str:
     cell = row[column] if column < len(row) else ""
     return "\n".join(map(one_line, cell.split("\n"))) if "\n" in cell else one_line(cell)
-
-
-def _in_quotes(cell: str) -> str:
-    return '"' + cell.replace('"', '""') + '"'
 
 
 def _require_file(path: Path) -> None:

@@ -2,7 +2,7 @@
 
 import codecs
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,8 @@ from hybrid_mt.corpus.plain import (
     side_candidates,
     side_file,
 )
+from hybrid_mt.corpus.records.folder import dataset_files, is_dataset
+from hybrid_mt.corpus.records.settings import RECORD_SUFFIXES, ColumnChoice, record_format
 from hybrid_mt.errors import InputError, StrPath, argument
 
 if TYPE_CHECKING:
@@ -50,11 +52,13 @@ _SAMPLE_LINES = 100
 
 
 def corpus_files(corpus: StrPath, source: str, target: str) -> list[Path]:
-    """The files behind a corpus: one file that holds both sides, or the source and the target."""
+    """The files behind a corpus: those that hold both sides, or the source and the target."""
     path = Path(corpus)
     if source == target:
         raise InputError.at(path, None, f"the source and target languages are both '{source}'")
-    known = format_name(path)
+    if (records := record_paths(corpus, (source, target))) is not None:
+        return records
+    known = format_name(path) or record_format(path)
     if known and path.exists() and not path.is_dir():
         return [path]
     try:
@@ -68,6 +72,29 @@ def corpus_files(corpus: StrPath, source: str, target: str) -> list[Path]:
             cause = "is a folder" if path.is_dir() else "no such file"
             raise InputError.at(path, None, cause) from None
         raise
+
+
+def record_paths(
+    corpus: StrPath,
+    languages: Sequence[str],
+    *,
+    with_tables: bool = False,
+    has_columns: bool = False,
+) -> list[Path] | None:
+    """The files of JSONL, Parquet, Arrow or a folder of those. None for any other corpus."""
+    path = Path(corpus)
+    is_table = with_tables and format_name(path) in ("tsv", "csv")
+    if path.exists() and not path.is_dir() and (record_format(path) or is_table):
+        if path.is_fifo():
+            raise InputError.at(path, None, "is a pipe; it is read twice, so give a real file")
+        return [path]
+    if any(side_candidates(corpus, language) for language in languages):
+        return None
+    if with_tables and (has_columns or len(languages) == 2) and _is_text_table(path):
+        return [path]
+    if not path.exists() and record_format(path):
+        raise InputError.at(path, None, "no such file")
+    return dataset_files(path, languages) if is_dataset(path) else None
 
 
 def single_side_file(corpus: StrPath, language: str) -> Path:
@@ -97,7 +124,7 @@ def skipped_summary(skipped: Counter[str]) -> str:
 
 def holds_both_sides(corpus: StrPath) -> bool:
     """For a corpus that is given with two languages."""
-    return bool(format_name(corpus)) or _is_text_table(Path(corpus))
+    return bool(format_name(corpus) or record_format(corpus)) or _is_text_table(Path(corpus))
 
 
 def require_one_language(path: StrPath) -> None:
@@ -122,7 +149,9 @@ def read_corpus(
     """
     skipped = Counter() if skipped is None else skipped
     files = corpus_files(corpus, source, target)
-    if len(files) == 2:
+    if (whole := _read_records(corpus, source, target, encoding)) is not None:
+        pairs: Pairs = ((one.replace("\n", " "), other.replace("\n", " ")) for one, other in whole)
+    elif len(files) == 2:
         pairs = read_plain(files[0], files[1], encoding)
     elif format_name(files[0]) in _WITH_UNITS:
         from hybrid_mt.corpus.inline import as_pairs
@@ -145,11 +174,22 @@ def read_whole_units(
     if len(files) == 1 and format_name(files[0]) in _WITH_UNITS:
         yield from _part(files[0], "{}_units")(files[0], source, target, encoding, skipped)
         return
-    if len(files) == 1:
+    if (records := _read_records(corpus, source, target, encoding)) is not None:
+        pairs = records
+    elif len(files) == 1:
         pairs = _read_table(files[0], source, target, encoding, skipped)
     else:
         pairs = read_plain(files[0], files[1], encoding)
     yield from (Unit(first.strip(), second.strip()) for first, second in pairs)
+
+
+def _read_records(corpus: StrPath, source: str, target: str, encoding: str) -> Pairs | None:
+    if record_paths(corpus, (source, target)) is None:
+        return None
+    from hybrid_mt.corpus.records.opening import record_files, record_pairs
+
+    files = record_files(corpus, (source, target), encoding, ColumnChoice(has_options=False))
+    return record_pairs(files or [])
 
 
 def _read_table(
@@ -198,7 +238,8 @@ def _advice(path: Path, source: str, target: str) -> str:
             f"its lines have no tab between {source} and {target}; for two plain text files,"
             f" give their prefix (train for train.{source}.txt and train.{target}.txt)"
         )
+    suffixes = ", ".join([*_FORMATS, *RECORD_SUFFIXES])
     return (
-        f"this kind of file cannot be read; give a {', '.join(_FORMATS)} file, or the prefix"
+        f"this kind of file cannot be read; give a {suffixes} file, or the prefix"
         f" of two plain text files (train for train.{source} and train.{target})"
     )

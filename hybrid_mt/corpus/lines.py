@@ -27,7 +27,7 @@ _BLOCK_BYTES = 1 << 16
 ENCODING_ADVICE = f"save the file as UTF-8 or pass {argument('encoding')}"
 _LINE_BREAK = re.compile("\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]")
 # Without a byte-order mark, UTF-16 text in a Latin script is also valid UTF-8.
-_UTF16_START = re.compile("(?:[^\0]\0){3}|(?:\0[^\0]){3}")
+_UTF16_START = re.compile("[\udcfe\udcff]{0,2}(?:(?:[^\0]\0){3}|(?:\0[^\0]){3})")
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,31 @@ class Packed:
         return self.name
 
 
+@dataclass(frozen=True)
+class StandIn:
+    """A file that is read in place of something else, such as a pipe, and goes by its name."""
+
+    path: Path
+    name: str
+    is_utf8: bool = False  # We wrote it, so the caller's encoding is not its own.
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Tolerated:
+    """A file whose reader finds invalid UTF-8 itself. In text, such bytes come as surrogates."""
+
+    path: StrPath
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
+
 def uncompressed_name(path: Path) -> Path:
     return path.with_suffix("") if path.suffix in COMPRESSION_SUFFIXES else path
 
@@ -50,6 +75,8 @@ def one_line(text: str) -> str:
 
 
 def display_name(path: StrPath) -> str:
+    if isinstance(path, StandIn):
+        return path.name
     return "standard input" if os.fspath(path) == "-" else os.fspath(path)
 
 
@@ -77,7 +104,14 @@ def read_blocks(
     path: StrPath, encoding: str = "utf-8", *, advice: str = ENCODING_ADVICE
 ) -> Iterator[str]:
     """The text in non-empty blocks of whole lines."""
-    return map(bytes.decode, _utf8_blocks(path, encoding, advice))
+    blocks = _utf8_blocks(path, encoding, advice)
+    return (block.decode(errors="surrogateescape") for block in blocks)
+
+
+def read_byte_lines(path: StrPath, encoding: str) -> Iterator[list[bytes]]:
+    """The lines in UTF-8, some at a time. Each keeps its CR, and loses its LF."""
+    for block in _utf8_blocks(path, encoding, ENCODING_ADVICE):
+        yield block.removesuffix(b"\n").split(b"\n")
 
 
 def _utf8_blocks(path: StrPath, encoding: str, advice: str) -> Iterator[bytes]:
@@ -122,8 +156,9 @@ def _decoded(path: StrPath, encoding: str, advice: str) -> Iterator[tuple[str, b
         "".encode(encoding)
     except LookupError:
         raise InputError(f"unknown encoding '{encoding}'") from None
-    decoder = codecs.getincrementaldecoder(encoding)()
     is_utf8 = codecs.lookup(encoding).name == "utf-8"
+    errors = "surrogateescape" if is_utf8 and isinstance(path, Tolerated) else "strict"
+    decoder = codecs.getincrementaldecoder(encoding)(errors)
 
     def decode(chunk: bytes, final: bool = False) -> tuple[str, bytes]:
         text = decoder.decode(chunk, final)

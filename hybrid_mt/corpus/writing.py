@@ -13,12 +13,13 @@ from hybrid_mt.corpus.formats import Framer, format_name, framer_for
 from hybrid_mt.corpus.frame import Frame
 from hybrid_mt.corpus.lines import uncompressed_name
 from hybrid_mt.corpus.plain import side_candidates
+from hybrid_mt.corpus.records.settings import RECORD_SUFFIXES
 from hybrid_mt.errors import InputError, StrPath, argument
 from hybrid_mt.runtime.output import new_file, open_staged
 
 log = logging.getLogger(__name__)
 
-_OTHER_FORMATS = (".xls", ".ods", ".json", ".jsonl", ".parquet", ".docx", ".mo", ".zip")
+_OTHER_FORMATS = (".xls", ".ods", ".docx", ".mo", ".zip", *RECORD_SUFFIXES)
 
 
 class CorpusWriter:
@@ -102,6 +103,12 @@ class CorpusOutput:
     def opened(self, naming: ExitStack, overwrite: bool) -> Iterator[CorpusWriter]:
         """The files are closed, which may fail, before `naming` closes and names them."""
         staged = [naming.enter_context(new_file(path, overwrite)) for path in self.files]
+        with self.writing(staged) as writer:
+            yield writer
+
+    @contextmanager
+    def writing(self, staged: Sequence[Path]) -> Iterator[CorpusWriter]:
+        """To a stand-in for each of the files."""
         with ExitStack() as writing:
             streams = [writing.enter_context(open_staged(path)) for path in staged]
             writer = self._writer(streams, staged[0].parent, writing)

@@ -2,20 +2,20 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from hybrid_mt import _native
-from hybrid_mt.corpus.batches import Batch, files_of, read_batches
-from hybrid_mt.corpus.formats import holds_both_sides
+from hybrid_mt.corpus.batches import Batch, files_of, open_corpus, read_batches
 from hybrid_mt.corpus.plain import side_candidates
+from hybrid_mt.corpus.records.settings import FOUND_COLUMNS, ColumnChoice, ColumnsError
 from hybrid_mt.errors import InputError, StrPath, argument
 from hybrid_mt.pools.usable import TooFewLinesError, names, reasons, usable
 from hybrid_mt.pools.words import in_words, splitter
-from hybrid_mt.selection.plan import sides_present
+from hybrid_mt.selection.plan import has_all_sides, sides_present
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +42,7 @@ class DomainReader:
     sides: Sequence[int]  # Of the sample.
     judged: int  # One of those, for the dev text.
     encoding: str
+    columns: ColumnChoice = FOUND_COLUMNS  # The pool's.
 
     def files(self, samples: Sequence[StrPath], devs: Sequence[StrPath]) -> list[Path]:
         """Checks that those sides exist, and lists the files of every side."""
@@ -90,11 +91,7 @@ class DomainReader:
 
     def _usable_lines(self, corpora: Sequence[StrPath], sides: Sequence[int]) -> Batch:
         skipped: Counter[str] = Counter()
-        batches = (
-            batch.only(sides) if len(batch.sides) > len(sides) else batch
-            for corpus in corpora
-            for batch in read_batches(corpus, self._languages(corpus, sides), self.encoding)
-        )
+        batches = (batch for corpus in corpora for batch in self._batches(corpus, sides))
         lines = Batch.join((batch.where(usable(batch, skipped)) for batch in batches), len(sides))
         if skipped:
             log.info(
@@ -102,5 +99,23 @@ class DomainReader:
             )
         return in_words(lines)
 
+    def _batches(self, corpus: StrPath, sides: Sequence[int]) -> Iterator[Batch]:
+        languages, columns = self._languages(corpus, sides), self.columns.where_they_fit()
+        if len(sides) < len(languages):
+            try:
+                open_corpus(corpus, languages, self.encoding, columns)
+            except ColumnsError as error:  # The records may have just the side that is needed.
+                languages = [self.languages[side] for side in sides]
+                columns = replace(columns, names=(), needs_language=len(self.sides) > 1)
+                try:
+                    open_corpus(corpus, languages, self.encoding, columns)
+                except ColumnsError:
+                    raise error from None
+        if len(columns.names) > len(languages):
+            columns = replace(columns, names=())
+        for batch in read_batches(corpus, languages, self.encoding, columns):
+            yield batch.only(sides) if len(batch.sides) > len(sides) else batch
+
     def _languages(self, corpus: StrPath, sides: Sequence[int]) -> Sequence[str]:
-        return self.languages if holds_both_sides(corpus) else [self.languages[i] for i in sides]
+        is_whole = has_all_sides(corpus, self.languages)
+        return self.languages if is_whole else [self.languages[side] for side in sides]

@@ -6,36 +6,37 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from hybrid_mt.corpus.writing import CorpusOutput, CorpusWriter
+from hybrid_mt.corpus.pipes import Staging
+from hybrid_mt.corpus.records.output import RecordOutput
 from hybrid_mt.errors import InputError, StrPath, argument
-from hybrid_mt.runtime.output import open_output, require_new
+from hybrid_mt.pools.writing import RecordWriter, check_outputs, record_writer, require_distinct
+from hybrid_mt.runtime.output import open_staged, require_new
+from hybrid_mt.selection.pool_stamp import stamp_path
 
 
 class Streams(NamedTuple):
-    kept: CorpusWriter | None
-    rest: CorpusWriter | None
+    kept: RecordWriter | None
+    rest: RecordWriter | None
     scores: BinaryIO | None
+    stamp: BinaryIO | None  # It says which pool the scores are of.
     report: BinaryIO | None
 
 
 @dataclass(frozen=True)
 class Outputs:
-    kept: CorpusOutput | None
-    rest: CorpusOutput | None
+    kept: RecordOutput | None
+    rest: RecordOutput | None
     scores: StrPath | None
     report: StrPath | None
     overwrite: bool
 
     def check(self, inputs: Sequence[StrPath]) -> None:
-        places: set[Path] = set()
-        corpora = [file for own in (self.kept, self.rest) if own for file in own.files]
-        for path in (*corpora, self.scores, self.report):
-            if path is None:
-                continue
+        corpora = [self.kept, self.rest]
+        singles = [own for own in (self.scores, self._stamp, self.report) if own is not None]
+        require_distinct([*(file for own in corpora if own for file in own.files), *singles])
+        check_outputs(corpora, self.overwrite, inputs)
+        for path in singles:
             require_new(path, True, inputs)
-            if Path(path).resolve() in places:
-                raise InputError.at(path, None, "is named for two of the outputs")
-            places.add(Path(path).resolve())
         if self.scores is not None and Path(self.scores).is_file() and not self.overwrite:
             advice = (
                 f"pass {argument('overwrite')} to replace it, "
@@ -45,17 +46,21 @@ class Outputs:
 
     @contextmanager
     def opened(self) -> Iterator[Streams]:
-        with ExitStack() as naming, ExitStack() as writing:
+        with Staging(self.overwrite) as staging, ExitStack() as writing:
 
-            def corpus(output: CorpusOutput | None) -> CorpusWriter | None:
-                if output is None:
-                    return None
-                return writing.enter_context(output.opened(naming, self.overwrite))
-
-            def single(path: StrPath | None) -> BinaryIO | None:
+            def single(path: StrPath | None, overwrite: bool = False) -> BinaryIO | None:
                 if path is None:
                     return None
-                return naming.enter_context(open_output(path, self.overwrite))
+                return writing.enter_context(open_staged(staging.file(path, overwrite)))
 
-            kept, rest = corpus(self.kept), corpus(self.rest)
-            yield Streams(kept, rest, single(self.scores), single(self.report))
+            yield Streams(
+                writing.enter_context(record_writer(self.kept, staging)),
+                writing.enter_context(record_writer(self.rest, staging)),
+                single(self.scores),
+                single(self._stamp, overwrite=True),  # One without its scores is of no use.
+                single(self.report),
+            )
+
+    @property
+    def _stamp(self) -> Path | None:
+        return None if self.scores is None else stamp_path(self.scores)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, get_args
 
-from hybrid_mt.corpus.formats import holds_both_sides
+from hybrid_mt.corpus.formats import holds_both_sides, record_paths
 from hybrid_mt.corpus.lines import uncompressed_name
 from hybrid_mt.corpus.plain import side_candidates
 from hybrid_mt.errors import InputError, StrPath, argument, require_choice
@@ -79,9 +79,14 @@ class Plan:
         return self.sides if self.method and not self.models else (self.judged,)
 
 
+def has_all_sides(corpus: StrPath, languages: Sequence[str]) -> bool:
+    """Whether the corpus is of a kind that keeps its sides together."""
+    return holds_both_sides(corpus) or record_paths(corpus, languages) is not None
+
+
 def sides_present(corpus: StrPath, languages: Sequence[str]) -> tuple[int, ...]:
     """As far as file names tell: both sample.de.gz and its prefix may have just one."""
-    if holds_both_sides(corpus):
+    if has_all_sides(corpus, languages):
         return tuple(range(len(languages)))
     path = Path(corpus)
     suffix = uncompressed_name(path).suffix if path.is_file() else None

@@ -36,6 +36,9 @@ class Ranking:
     def row_at(self, rank: int) -> int:
         return int(self._sorted[rank]) & 0xFFFFFFFF
 
+    def best_rows(self, count: int) -> NDArray[np.int64]:
+        return (self._sorted[:count] & np.uint64(0xFFFFFFFF)).view(np.int64)
+
     def score_at(self, rank: int) -> float:
         return float(self.scores[self.row_at(rank)])
 

@@ -1,7 +1,10 @@
 """What a run found, and the words that the terminal and the report both use for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from hybrid_mt.pools.usable import reasons
 from hybrid_mt.selection.settings import Keep
@@ -15,7 +18,7 @@ class Selection:
 
     read: int
     skipped: dict[str, int]
-    """Those that could not be selected, by reason: empty, too_long, duplicate, infinite_score."""
+    """Those that could not be selected, by reason, such as empty, unreadable or duplicate."""
     kept: int
     cut_off: float
     """The worst score that was kept."""
@@ -27,6 +30,10 @@ class Selection:
     """
     signature: str
     """The settings and the release."""
+    scores: NDArray[np.float32] = field(compare=False, repr=False)
+    """One for each row of the pool. Lower is more in-domain, and a skipped row has infinity."""
+    indices: NDArray[np.int64] = field(compare=False, repr=False)
+    """The rows that were kept, from 0, in the order in which they are written."""
 
 
 class Fact(NamedTuple):
@@ -43,9 +50,9 @@ def summary(result: Selection, keep: Keep, unit: str, dev: str, repeats: float) 
         if keep.count and keep.count > ranked:
             why = f"since the pool has fewer usable {unit} than --keep {keep.text}"
     elif result.kept == ranked:
-        why = "since no smaller share gave a lower dev perplexity"
+        why = "since the dev perplexity favours the whole pool"
     else:
-        why = "where the dev perplexity is lowest"
+        why = "amid the shares with the lowest dev perplexity"
     facts = [
         Fact("Read", f"{result.read:,} {unit}"),
         Fact("Skipped", f"{skipped:,} ({reasons(result.skipped)})" if skipped else "0"),

@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt import __version__
-from hybrid_mt.corpus.writing import CorpusOutput
+from hybrid_mt.corpus.records.settings import Column, ColumnChoice, Corpora, InputFormat, OutFormat
+from hybrid_mt.corpus.spools import Spools
 from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, require_within
 from hybrid_mt.pools.pool import Pool
 from hybrid_mt.pools.usable import TooFewLinesError
+from hybrid_mt.pools.writing import pool_output
 from hybrid_mt.runtime.cluster import connect
 from hybrid_mt.runtime.resources import thread_count
 from hybrid_mt.selection.cutoff import choose_cut
@@ -21,6 +23,7 @@ from hybrid_mt.selection.domain import DomainReader
 from hybrid_mt.selection.outputs import Outputs
 from hybrid_mt.selection.perplexity import EqualSamples, Judge
 from hybrid_mt.selection.plan import ModelPair, Plan
+from hybrid_mt.selection.pool_stamp import stamp_path, write_stamp
 from hybrid_mt.selection.ranking import Ranking
 from hybrid_mt.selection.repeats import Repeats
 from hybrid_mt.selection.report import Report
@@ -39,10 +42,10 @@ def select_data(
     source: str,
     target: str | None = None,
     *,
-    pool: Paths,
-    in_domain: Paths = (),
+    pool: Corpora,
+    in_domain: Corpora = (),
     out: StrPath | None = None,
-    dev: Paths = (),
+    dev: Corpora = (),
     method: MethodName | None = None,
     side: Side | None = None,
     keep: str | int = "auto",
@@ -56,6 +59,10 @@ def select_data(
     target_models: ModelPair | None = None,
     tokenised: Paths = (),
     lowercase: bool = False,
+    source_column: Column = None,
+    target_column: Column = None,
+    input_format: InputFormat | None = None,
+    out_format: OutFormat | None = None,
     encoding: str = "utf-8",
     seed: int = 1,
     threads: int | None = None,
@@ -66,78 +73,90 @@ def select_data(
 
     The arguments are the options of `hybrid-mt select-data`. With no `target`, the pool has one
     language. `keep` is "auto", a number of pairs, or a share such as "10%". With the
-    address of a Dask `scheduler`, its workers score the pool.
+    address of a Dask `scheduler`, its workers score the pool. `pool`, `in_domain` and `dev` may
+    each be an iterable of pairs, or of dicts.
     """
     languages = [source] if target is None else [source, target]
-    corpora, samples, devs = as_paths(pool), as_paths(in_domain), as_paths(dev)
+    columns = ColumnChoice.of(languages, source_column, target_column)
     amount, threads = Keep.parse(keep), thread_count(threads)
     require_within("the seed", seed, 0, 2**32 - 1)
     reusing = reuse_scores is not None
-    plan = Plan.of(languages, samples, devs, method, side, [source_models, target_models], reusing)
     if reusing and scheduler is not None:
         raise InputError(
             f"{argument('reuse_scores')} scores nothing, so it takes no {argument('scheduler')}"
         )
-    if not corpora:
-        raise InputError("selection needs at least one pool corpus")
-    if not samples and (devs or amount.is_auto or not (reusing or plan.models)):
-        raise InputError(
-            f"give a sample of the domain with {argument('in_domain')}; only a fixed "
-            f"{argument('keep')} with your own models or {argument('reuse_scores')} "
-            "works without one"
+    with Spools(languages) as spools:
+        corpora = spools.corpora(pool, "pool", input_format)
+        samples = spools.corpora(in_domain, "in_domain", may_be_one_side=True)
+        devs = spools.corpora(dev, "dev", may_be_one_side=True)
+        models = [source_models, target_models]
+        plan = Plan.of(languages, samples, devs, method, side, models, reusing)
+        if not corpora:
+            raise InputError("selection needs at least one pool corpus")
+        if not samples and (devs or amount.is_auto or not (reusing or plan.models)):
+            raise InputError(
+                f"give a sample of the domain with {argument('in_domain')}; only a fixed "
+                f"{argument('keep')} with your own models or {argument('reuse_scores')} "
+                "works without one"
+            )
+        marked = _marked(corpora, [*map(spools.stand_in_for, as_paths(tokenised))], samples + devs)
+
+        text = Pool(corpora, languages, encoding, columns)
+        reader = DomainReader(languages, plan.sample_sides, plan.judged, encoding, columns)
+        inputs: list[StrPath] = [*text.inputs, *reader.files(samples, devs)]
+        inputs += [path for pair in plan.models for path in pair]
+        inputs += [] if reuse_scores is None else [reuse_scores]
+        kept_files, rest_files = (
+            None if name is None else pool_output(text, name, out_format) for name in (out, rest)
         )
-    marked = _marked(corpora, as_paths(tokenised), samples + devs)
+        outputs = Outputs(kept_files, rest_files, scores, report, overwrite)
+        outputs.check(inputs)
 
-    text = Pool(corpora, languages, encoding)
-    reader = DomainReader(languages, plan.sample_sides, plan.judged, encoding)
-    inputs: list[StrPath] = [*text.files, *reader.files(samples, devs)]
-    inputs += [path for pair in plan.models for path in pair]
-    inputs += [] if reuse_scores is None else [reuse_scores]
-    kept_files, rest_files = (
-        None if name is None else CorpusOutput.named(name, languages) for name in (out, rest)
-    )
-    outputs = Outputs(kept_files, rest_files, scores, report, overwrite)
-    outputs.check(inputs)
+        cluster = nullcontext() if scheduler is None else connect(scheduler)
+        with outputs.opened() as streams, cluster as workers:
+            domain = reader.read(samples, devs) if samples else None
+            if reuse_scores is not None:
+                score = saved_scores(text, reuse_scores)
+            elif plan.models:
+                score = own_scores(text, plan, marked, lowercase, threads, workers)
+            else:
+                assert domain
+                score = learned_scores(text, plan, domain.sample, seed, threads, workers)
+            dropped = text.duplicates() if drop_duplicates else None
+            numbers = score()
+            del score  # It holds the models.
+            if streams.scores:
+                write_scores(numbers, streams.scores)
+            if streams.stamp:
+                write_stamp(text, numbers, streams.stamp)
+            ranking = _ranking(text, numbers, dropped)
 
-    cluster = nullcontext() if scheduler is None else connect(scheduler)
-    with outputs.opened() as streams, cluster as workers:
-        domain = reader.read(samples, devs) if samples else None
-        if reuse_scores is not None:
-            score = saved_scores(text, reuse_scores)
-        elif plan.models:
-            score = own_scores(text, plan, marked, lowercase, threads, workers)
-        else:
-            assert domain
-            score = learned_scores(text, plan, domain.sample, seed, threads, workers)
-        dropped = text.duplicates() if drop_duplicates else None
-        numbers = score()
-        del score  # It holds the models.
-        if streams.scores:
-            write_scores(numbers, streams.scores)
-        ranking = _ranking(text, numbers, dropped)
+            judge = Judge(domain, plan.judged, seed, threads) if domain else None
+            cut = choose_cut(text, ranking, amount, judge, with_curve=report is not None)
+            compared = EqualSamples(judge, ranking) if judge and not amount.is_auto else None
+            page = Report(text, ranking, cut) if report is not None else None
+            repeats = Repeats()
+            watchers = [watcher.see for watcher in (compared, page, repeats) if watcher]
+            deal(text, ranking, cut.count, dropped, streams, sort, watchers)
 
-        judge = Judge(domain, plan.judged, seed, threads) if domain else None
-        cut = choose_cut(text, ranking, amount, judge, with_curve=report is not None)
-        compared = EqualSamples(judge, ranking) if judge and not amount.is_auto else None
-        page = Report(text, ranking, cut) if report is not None else None
-        repeats = Repeats()
-        watchers = [watcher.see for watcher in (compared, page, repeats) if watcher]
-        deal(text, ranking, cut.count, dropped, streams, sort, watchers)
-
-        before, after = compared.perplexities() if compared else cut.perplexities()
-        result = Selection(
-            read=len(text),
-            skipped=dict(text.skipped),
-            kept=cut.count,
-            cut_off=ranking.score_at(cut.count - 1),
-            perplexity_before=before,
-            perplexity_after=after,
-            signature=_signature(plan, languages, amount, drop_duplicates, seed),
-        )
-        described = domain.dev_description if domain else ""
-        facts = summary(result, amount, text.unit, described, repeats.share())
-        if page and streams.report:
-            page.write(facts, streams.report)
+            before, after = compared.perplexities() if compared else cut.perplexities()
+            result = Selection(
+                read=len(text),
+                skipped=dict(text.skipped),
+                kept=cut.count,
+                cut_off=ranking.score_at(cut.count - 1),
+                perplexity_before=before,
+                perplexity_after=after,
+                signature=_signature(plan, languages, amount, drop_duplicates, seed),
+                scores=numbers,
+                indices=ranking.best_rows(cut.count),
+            )
+            if not sort:
+                result.indices.sort()
+            described = domain.dev_description if domain else ""
+            facts = summary(result, amount, text.unit, described, repeats.share())
+            if page and streams.report:
+                page.write(facts, streams.report)
     for fact in facts:
         log.info("%-12s%s", f"{fact.name}:", fact.text)
     if before and after and after > _CLEARLY_WORSE * before:
@@ -161,8 +180,12 @@ def score_pool(
     domain = DomainReader(languages, plan.sample_sides, plan.judged, "utf-8").read([sample], devs)
     text = Pool([pool], languages, "utf-8")
     score = learned_scores(text, plan, domain.sample, seed, threads, None)
+    numbers = score()
     with out.open("wb") as stream:
-        write_scores(score(), stream)
+        write_scores(numbers, stream)
+    if stamp := stamp_path(out):
+        with stamp.open("wb") as stream:
+            write_stamp(text, numbers, stream)
 
 
 def _marked(

@@ -8,7 +8,10 @@ from numpy.typing import NDArray
 
 from hybrid_mt.corpus.lines import display_name, read_lines
 from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.pools.pool import Pool
+from hybrid_mt.selection.pool_stamp import require_same_pool
 
+_TABLES = ("tsv", "csv")
 _CHUNK = 1 << 16
 _LARGEST = float(np.finfo(np.float32).max)
 
@@ -20,14 +23,32 @@ def write_scores(scores: NDArray[np.float32], stream: BinaryIO) -> None:
     stream.flush()
 
 
-def read_scores(path: StrPath, pool_size: int) -> NDArray[np.float32]:
+def read_scores(path: StrPath, pool: Pool) -> NDArray[np.float32]:
     name = display_name(path)
     lines = enumerate(read_lines(path, advice="save the file as UTF-8"), 1)
     scores = np.fromiter((_score(text, name, line) for line, text in lines), np.float32)
-    if len(scores) != pool_size:
-        cause = f"has {len(scores):,} scores for a pool of {pool_size:,} lines"
-        raise InputError.at(name, None, f"{cause}; give the same pool corpora, in the same order")
+    if len(scores) != len(pool):
+        scored = _scored_by_first_release(pool) if len(scores) < len(pool) else None
+        if scored is None or np.count_nonzero(scored) != len(scores):
+            cause = f"has {len(scores):,} scores for a pool of {len(pool):,} lines"
+            advice = "give the same pool corpora, in the same order"
+            raise InputError.at(name, None, f"{cause}; {advice}")
+        require_same_pool(path, scores, pool)
+        spread = np.full(len(pool), np.inf, np.float32)
+        spread[scored] = scores
+        return spread
+    require_same_pool(path, scores, pool)
     return scores
+
+
+def _scored_by_first_release(pool: Pool) -> NDArray[np.bool_]:
+    """Its files have no line for a table's row with an empty side."""
+    scored = np.ones(len(pool), np.bool_)
+    if any(source.format in _TABLES for source in pool.sources):
+        for rows, batch, _ in pool.parts("Matching the scores"):
+            if batch.whole().file.format in _TABLES:
+                scored[rows] = [all(map(str.strip, texts)) for texts in batch.rows()]
+    return scored
 
 
 def _score(text: str, name: str, line: int) -> float:

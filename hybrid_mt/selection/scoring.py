@@ -63,7 +63,7 @@ def own_scores(
 
 def saved_scores(pool: Pool, path: StrPath) -> Scoring:
     def read() -> NDArray[np.float32]:
-        scores = read_scores(path, len(pool))
+        scores = read_scores(path, pool)
         scores[~pool.usable] = np.inf
         return scores
 

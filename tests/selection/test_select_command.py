@@ -1,6 +1,5 @@
 import gzip
 import json
-import os
 import shutil
 from html.parser import HTMLParser
 from pathlib import Path
@@ -152,7 +151,8 @@ def test_a_dev_text_of_one_side_judges_that_side(cli, task, corpora, tmp_path):
 
 @pytest.mark.parametrize("name", ["memory.tmx", "table.TSV.gz"])
 def test_a_file_of_two_languages_is_not_read_as_one(task, tmp_path, name):
-    path, text = shutil.copy(f"{task.pool}.en", tmp_path / name), f"{task.sample}.en"
+    path, text = tmp_path / name, f"{task.sample}.en"
+    path.write_bytes(gzip.compress(b"Guten Tag\tGood day\n"))
     for sample, pool in ((path, text), (text, path)):
         with pytest.raises(InputError, match=f"{name}: holds two languages"):
             hybrid_mt.select_data("en", in_domain=sample, pool=pool)
@@ -287,13 +287,6 @@ def test_tiny_pools(task, select, corpora, tmp_path, method, size):
     run = select(pool=pool, method=method, report=tmp_path / "report.html")
     assert np.isfinite(run.scores).all() and len(run.scores) == 2 * size
     assert len(run.pairs) == run.result.kept >= 1
-
-
-def test_a_pipe_is_refused_by_name(select, tmp_path):
-    for language in ("de", "en"):
-        os.mkfifo(tmp_path / f"pipe.{language}")
-    with pytest.raises(InputError, match=r"pipe\.de: .* real file"):
-        select(pool=tmp_path / "pipe")
 
 
 def test_train_uses_only_the_selection(cli, cli_error, task, corpora, tmp_path):
