@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hybrid_mt.corpus.cleaning import MAX_LENGTH_RATIO
 from hybrid_mt.corpus.formats import corpus_files, read_corpus, skipped_summary
+from hybrid_mt.corpus.token_limits import MAX_LENGTH_RATIO
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.nmt.batches import Numbers
 from hybrid_mt.nmt.folder import SUBWORDS

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from hybrid_mt.corpus.cleaning import rejection
 from hybrid_mt.corpus.formats import corpus_files, format_name, read_corpus, skipped_summary
+from hybrid_mt.corpus.token_limits import rejection
 from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
 from hybrid_mt.documents.po_plurals import plural_examples
 from hybrid_mt.errors import InputError, Message, StrPath, argument

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from hybrid_mt.corpus.cleaning import rejection
 from hybrid_mt.corpus.formats import corpus_files, read_corpus
+from hybrid_mt.corpus.token_limits import rejection
 from hybrid_mt.errors import InputError
 
 
