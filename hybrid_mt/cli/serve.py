@@ -1,6 +1,9 @@
 import gc
+import os
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +14,7 @@ from hybrid_mt.server.running import DEFAULT_HOST, DEFAULT_PORT, KEY_VARIABLE, S
 
 # A request needs Python's lock many times. Beside a document, it would wait 5 ms each time.
 _SWITCH_SECONDS = 0.001
+_STOP_SECONDS = 8.0
 
 
 def serve(
@@ -61,7 +65,20 @@ def serve(
             threads=threads,
         ) as server,
         suppress(KeyboardInterrupt),
+        _ending_soon(),
     ):
         gc.freeze()  # What has been loaded stays, so the collector need not walk it again.
         print(f"Serving at {server.url} (Ctrl-C stops it)", flush=True)
         server.wait()
+
+
+@contextmanager
+def _ending_soon() -> Iterator[None]:
+    """A network's batch cannot be interrupted, and all that was acknowledged is on the disk."""
+    try:
+        yield
+    except (KeyboardInterrupt, SystemExit) as stop:
+        deadline = threading.Timer(_STOP_SECONDS, os._exit, [getattr(stop, "code", 0)])
+        deadline.daemon = True
+        deadline.start()
+        raise

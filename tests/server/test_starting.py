@@ -3,6 +3,8 @@
 import os
 import shutil
 import socket
+import subprocess
+import sys
 import threading
 from itertools import count
 from pathlib import Path
@@ -125,6 +127,37 @@ def test_a_folder_of_version_1_still_opens(french_system, tmp_path):
         page, catalogue = (requests.get(f"{url}/{ids[own]}/file").text for own in sorted(ids))
         assert page == "<p><b>Un</b> truc. Deux.</p><p>Troi</p><p>Ouvrir le fichier.</p>"
         assert catalogue == 'msgctxt "verb"\nmsgid "Quux"\nmsgstr "Nouveau"\n'
+
+
+_NEVER_DONE = """
+import time
+from hybrid_mt.cli import main, serve
+from hybrid_mt.translation.pipeline import Pipeline
+
+def together(self, call, segments, usual=Pipeline.together):
+    if segments[0].text == "Wait":
+        print("busy", flush=True)
+        time.sleep(600)
+    return usual(self, call, segments)
+
+Pipeline.together, serve._STOP_SECONDS = together, 0.5
+main()
+"""
+
+
+def test_it_stops_without_waiting_for_a_slow_batch(french_system, tmp_path):
+    arguments = "serve", french_system, "--port", "0", "--data", tmp_path
+    command = sys.executable, "-c", _NEVER_DONE, *arguments
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = process.stdout.readline().split()[2]
+            fields = {"source_lang": "en", "target_lang": "fr"}
+            requests.post(f"{url}/v2/document", fields, files={"file": ("a.txt", "Wait")})
+            assert process.stdout.readline() == "busy\n"
+            process.terminate()
+            assert process.wait(30) == 143
+        finally:
+            process.kill()
 
 
 def test_every_acknowledged_correction_outlasts_a_kill(serve, french_system):
