@@ -19,7 +19,7 @@ SAMPLE_ROWS = 200
 CSV_DELIMITERS = ",;\t"
 
 _SHOWN_CELLS = 20
-_LONE_RETURN = "a carriage return outside quotes; save the file with LF or CRLF"
+LONE_RETURN = "a carriage return outside quotes; save the file with LF or CRLF"
 
 
 Finder = Callable[[Sequence[Row]], Columns | None]  # Takes the first rows.
@@ -89,7 +89,7 @@ def require_empty(path: StrPath, table: Table, source: str, target: str) -> None
     if not filled:
         return
     if len(filled) == 1 and "\r" in "".join(filled[0][1]):
-        raise InputError.at(path, 1, _LONE_RETURN)
+        raise InputError.at(path, 1, LONE_RETURN)
     line, row = next((own for own in filled if sum(map(bool, own[1])) > 1), filled[0])
     shown = ", ".join(f"{cell[:30]!r}" for cell in row[:_SHOWN_CELLS])
     cause = f"cannot tell which columns hold {source} and {target}: they start with {shown}"
@@ -109,7 +109,7 @@ def too_wide(row: Row, width: int) -> str | None:
 
 def quoting_fault(error: csv.Error) -> str:
     if "new-line character" in str(error):
-        return _LONE_RETURN
+        return LONE_RETURN
     return f"a quoted cell is not closed, or is too long ({error})"
 
 

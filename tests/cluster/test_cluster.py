@@ -240,6 +240,13 @@ def test_selection_is_as_local(cluster, selection, tmp_path, method):
     assert remote == selected(tmp_path / "local", **options)
 
 
+def test_records_select_as_locally(cluster, selection, tmp_path):
+    hybrid_mt.convert_corpus(selection["pool"][1], "de", "en", out=tmp_path / "pool.parquet")
+    options = selection | {"pool": tmp_path / "pool.parquet", "out_format": "jsonl"}
+    remote = selected(tmp_path / "remote", **options, scheduler=cluster.address)
+    assert remote == selected(tmp_path / "local", **options, threads=1)
+
+
 def test_own_models_select_as_locally(cli, cluster, selection, tmp_path, pytestconfig):
     corpora, models = (selection["in_domain"], selection["pool"][1]), []
     for corpus in corpora:

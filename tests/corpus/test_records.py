@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from hybrid_mt import InputError, convert_corpus
+from hybrid_mt import InputError, Memory, convert_corpus
 from hybrid_mt.cli.sides import plain_sides
 from hybrid_mt.corpus.formats import read_corpus, read_whole_units
 from hybrid_mt.corpus.records import opening
@@ -195,3 +195,22 @@ def test_numbered_columns_lose_no_row_to_a_header(tmp_path, header):
         convert_corpus(path, "de", "en", out=tmp_path / "x", source_column=6, target_column=3)
     with pytest.raises(InputError, match="cannot tell which columns"):
         convert_corpus(path, "de", "en", out=tmp_path / "x")
+
+
+def test_a_table_with_returns_for_line_ends_is_not_one_row(tmp_path):
+    (path := tmp_path / "wide.tsv").write_bytes(b"u\ta\tb\ru\tc\td\r")
+    with pytest.raises(InputError, match="line 1: a carriage return"):
+        convert_corpus(path, "de", "en", out=tmp_path / "out", source_column=2, target_column=3)
+
+
+def test_train_and_memory_add_take_records(cli, tmp_path):
+    pairs = [(f"das haus {n}", f"the house {n}") for n in range(40)]
+    for shard in range(2):
+        write(tmp_path / f"hub/train-{shard}.parquet", flat(pairs[shard::2]))
+    options = "-s", "de", "-t", "en", "--in-domain", tmp_path / "hub", "--out", tmp_path / "system"
+    assert (
+        "hub: 40 pairs" in cli("train", *options, "--nnjm", "none", "--tuning-iterations", 0).stderr
+    )
+    with Memory.create(tmp_path / "memory", "de", "en") as memory:
+        memory.add_corpora(write(tmp_path / "c.jsonl", flat(PAIRS)))
+        assert list(memory) == PAIRS

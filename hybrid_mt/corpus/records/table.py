@@ -7,7 +7,7 @@ from itertools import islice
 
 from hybrid_mt.corpus.cells import is_our_csv, is_quoted_tsv, unguarded
 from hybrid_mt.corpus.columns import Row
-from hybrid_mt.corpus.delimited import CSV_DELIMITERS, SAMPLE_ROWS, too_wide
+from hybrid_mt.corpus.delimited import CSV_DELIMITERS, LONE_RETURN, SAMPLE_ROWS, too_wide
 from hybrid_mt.corpus.lines import Tolerated, read_chunks
 from hybrid_mt.corpus.records.fields import Record
 from hybrid_mt.corpus.records.file import CHUNK_BYTES, CHUNK_ROWS, RecordFile, Records, unparsed
@@ -117,6 +117,9 @@ class TableFile(RecordFile):
         if not any(row[1].strip() for row in samples[dialects[0]]):
             self.is_empty = True
             return dialects[0], Layout(tuple(range(len(languages))), len(languages), None)
+        first, *others = samples[dialects[0]]
+        if not others and b"\r" in first[1].strip() and not dialects[0].is_quoted:
+            raise InputError.at(self.name, 1, LONE_RETURN)
         finders: list[Callable[[Sequence[Row]], Layout | None]]
         finders = [partial(chosen_layout, languages=languages, choice=choice)]
         if not (choice.names and choice.is_binding):
