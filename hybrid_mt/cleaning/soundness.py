@@ -1,10 +1,10 @@
 """Faults of a corpus as a whole, which the user must mend and no cleaning could."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,8 @@ _MOST_MISFIT, _SHIFT_MARGIN = 0.7, 0.05
 _SHIFT_CERTAINTY = 4  # In standard errors.
 _FEWEST_FOR_CORRELATION, _LEAST_SPREAD, _LEAST_CORRELATION = 200, 0.3, 0.2
 
+_Entry = TypeVar("_Entry")
+
 
 class Breakage(NamedTuple):
     start: int  # The row where it starts, roughly.
@@ -51,12 +53,25 @@ class _Stretch(NamedTuple):
 
 def require_sound(corpus: StrPath, source: str, target: str, encoding: str) -> None:
     """Reads the corpus once, and refuses it if much of it is broken in one way."""
-    survey, is_filled = Survey(1, _CHECKED_WORDS), bytearray()
     pairs = read_corpus(corpus, source, target, encoding=encoding, with_empty=True)
-    while some := list(islice(pairs, _BATCH)):
-        marks = [bool(first.strip() and second.strip()) for first, second in some]
+    deque(watched(pairs, lambda pair: pair, corpus, source, target), maxlen=0)
+
+
+def watched(
+    entries: Iterator[_Entry],
+    lines_of: Callable[[_Entry], tuple[str, str]],
+    corpus: StrPath,
+    source: str,
+    target: str,
+) -> Iterator[_Entry]:
+    """Passes on a corpus that is read only once, and refuses it at its end if it is broken."""
+    survey, is_filled = Survey(1, _CHECKED_WORDS), bytearray()
+    while some := list(islice(entries, _BATCH)):
+        pairs = list(map(lines_of, some))
+        marks = [bool(first.strip() and second.strip()) for first, second in pairs]
         is_filled += bytes(marks)
-        survey.add(Pairs.of(*zip(*some, strict=True)).text.where(np.array(marks)))
+        survey.add(Pairs.of(*zip(*pairs, strict=True)).text.where(np.array(marks)))
+        yield from some
     if len(survey) and (found := breakage(survey.lengths, survey.sample, (source, target))):
         unit = "line" if len(corpus_files(corpus, source, target)) == 2 else "pair"
         row = np.flatnonzero(np.frombuffer(is_filled, np.bool_))[found.start]
@@ -90,10 +105,10 @@ def _suspicions(
     """For each fault: the pairs that could show it, those that do, its share, and its cause."""
     titles = list(map(language_name, languages))
     foreign = [is_foreign(own, code) for own, code in zip(names, languages, strict=True)]
+    is_copy = np.equal(*Pairs(batch).side_keys)
     if base_language(languages[0]) != base_language(languages[1]):
-        source_keys, target_keys = Pairs(batch).side_keys
         is_long = word_counts(batch) >= _FEWEST_IN_COPY
-        yield is_long, source_keys == target_keys, _COPIED, "both sides have the same text"
+        yield is_long, is_copy, _COPIED, "both sides have the same text"
         crossed = [np.isin(names[at], [*taken_for(languages[1 - at])]) for at in (0, 1)]
         is_swapped = crossed[0] & crossed[1] & (foreign[0] | foreign[1])
         cause = f"the sides are swapped: the {languages[0]} side is {titles[1]}"
@@ -101,7 +116,8 @@ def _suspicions(
     for own, is_other, code, title in zip(names, foreign, languages, titles, strict=True):
         for name, _ in Counter(own[is_other].tolist()).most_common(1):
             cause = f"the {code} side is {language_name(name)}, not {title}"
-            yield own != "", own == name, _FOREIGN, cause
+            # An untranslated entry is in the other side's language, and is no sign of this fault.
+            yield own != "", (own == name) & ~is_copy, _FOREIGN, cause
 
 
 def _shift(lengths: NDArray[np.uint16], share: float) -> Breakage | None:

@@ -55,6 +55,7 @@ def add(
     renew: Annotated[
         bool, Option("--renew", help="These pairs become the newest, whatever their dates.")
     ] = False,
+    clean: Annotated[bool, Option(help="Refuse a corpus that is broken as a whole.")] = True,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Add all the pairs of the corpora, or none if one fails. Makes the memory if there is none."""
@@ -68,7 +69,7 @@ def add(
         memory = Memory(folder)
     elif source and target:
         memory = Memory.create(
-            folder, source, target, corpora or (), encoding=encoding, exist_ok=True
+            folder, source, target, corpora or (), clean=clean, encoding=encoding, exist_ok=True
         )
     else:
         raise InputError.at(folder, None, "no such memory; to make one, pass -s and -t")
@@ -77,7 +78,7 @@ def add(
         if pair:
             memory.add(*pair, context=context)
         elif corpora and not is_new:
-            memory.add_corpora(corpora, renew=renew, encoding=encoding)
+            memory.add_corpora(corpora, renew=renew, clean=clean, encoding=encoding)
         log.info("%s holds %s pairs", folder, f"{len(memory):,}")
 
 

@@ -23,6 +23,7 @@ Epochs = Annotated[int | None, Option(help="The most passes over the text.")]
 Rate = Annotated[float | None, Option(help="The highest learning rate.")]
 Dropout = Annotated[float | None, Option(help="Of the embeddings and the readout.")]
 ValidateEvery = Annotated[int | None, Option(metavar="UPDATES", help="Also saves a checkpoint.")]
+Clean = Annotated[bool, Option(help="Refuse a corpus that is broken as a whole.")]
 Where = Annotated[Device, Option(help="Where it trains.")]
 
 
@@ -42,6 +43,7 @@ def train(
     learning_rate: Rate = None,
     dropout: Dropout = None,
     validate_every: ValidateEvery = None,
+    clean: Clean = True,
     device: Where = "auto",
     encoding: options.Encoding = "utf-8",
     seed: options.Seed = 1,
@@ -70,6 +72,7 @@ def train(
         dev=dev,
         out=out,
         settings=settings,
+        clean=clean,
         encoding=encoding,
         seed=seed,
         threads=threads,
@@ -89,6 +92,7 @@ def fine_tune(
     learning_rate: Rate = None,
     dropout: Dropout = None,
     validate_every: ValidateEvery = None,
+    clean: Clean = True,
     device: Where = "auto",
     encoding: options.Encoding = "utf-8",
     seed: options.Seed = 1,
@@ -110,6 +114,7 @@ def fine_tune(
         dev=dev,
         out=out,
         settings=settings,
+        clean=clean,
         encoding=encoding,
         seed=seed,
         threads=threads,

@@ -49,6 +49,9 @@ def train(
     keep: Annotated[
         str, Option(metavar="auto|N|P%", help="How much of --out-domain --select keeps.")
     ] = "auto",
+    clean: Annotated[
+        bool, Option(help="Refuse a broken corpus, and drop stray bad pairs from the others.")
+    ] = True,
     ndam_lambda: options.NdamLambda = None,
     tokenizer: Annotated[
         TokenizerName, Option(help="mosestokenizer runs Moses's own Perl scripts.")
@@ -100,6 +103,7 @@ def train(
         lm=lm,
         select=select,
         keep=keep,
+        clean=clean,
         tokenizer=tokenizer,
         tokenised=tokenised or (),
         lowercase=lowercase,

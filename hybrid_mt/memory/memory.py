@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
@@ -13,7 +12,7 @@ from typing import Literal, Self
 from rapidfuzz.distance import Levenshtein
 
 from hybrid_mt import _native
-from hybrid_mt.corpus.formats import corpus_files, format_name, read_whole_units, skipped_summary
+from hybrid_mt.corpus.formats import format_name, skipped_summary
 from hybrid_mt.corpus.inline import PLACEHOLDER
 from hybrid_mt.corpus.languages import closeness
 from hybrid_mt.corpus.tmx import write_tmx
@@ -25,6 +24,7 @@ from hybrid_mt.memory.folder import MANIFEST, MemoryFolder, sole_creator
 from hybrid_mt.memory.index import Index
 from hybrid_mt.memory.match import MAX_MATCHES, Correction, Match, spelling
 from hybrid_mt.memory.ranking import Stored, ranked
+from hybrid_mt.memory.reading import unit_readers
 from hybrid_mt.memory.row import Row, plain, shape_of
 from hybrid_mt.runtime.forking import before_fork, no_fork
 from hybrid_mt.runtime.output import new_folder, open_output, require_new
@@ -69,6 +69,7 @@ class Memory:
         target: str,
         corpora: Paths = (),
         *,
+        clean: bool = True,
         encoding: str = "utf-8",
         exist_ok: bool = False,
     ) -> Self:
@@ -85,11 +86,11 @@ class Memory:
                 with new_folder(path) as staged:
                     MemoryFolder.fill(staged, source, target)
                     with cls(staged) as memory:
-                        memory.add_corpora(corpora, encoding=encoding)
+                        memory.add_corpora(corpora, clean=clean, encoding=encoding)
                 return cls(path)
         with cls(path) as memory:
             memory.require_languages(source, target)
-            memory.add_corpora(corpora, encoding=encoding)
+            memory.add_corpora(corpora, clean=clean, encoding=encoding)
         return cls(path)
 
     @property
@@ -150,13 +151,16 @@ class Memory:
                 editor.retract(in_place_of)
             return editor.correct(unit)
 
-    def add_corpora(self, corpora: Paths, *, renew: bool = False, encoding: str = "utf-8") -> int:
+    def add_corpora(
+        self, corpora: Paths, *, renew: bool = False, clean: bool = True, encoding: str = "utf-8"
+    ) -> int:
         """Adds all their pairs or none, and returns how many were new.
 
         Dates decide which translation is the newest, so that importing an old file again does not
         undo a later correction. With `renew`, these pairs become the newest all the same.
+        With `clean`, a corpus that is broken as a whole is refused. No single pair is ever dropped.
         """
-        return self._edit(corpora, encoding, "added", partial(Editor.add, renew=renew))
+        return self._edit(corpora, encoding, "added", partial(Editor.add, renew=renew), clean)
 
     @no_fork
     def remove(self, source: str, target: str | None = None, *, context: str | None = None) -> int:
@@ -169,7 +173,7 @@ class Memory:
             return editor.remove(source, target, context)
 
     def remove_corpora(self, corpora: Paths, *, encoding: str = "utf-8") -> int:
-        return self._edit(corpora, encoding, "removed", Editor.remove_unit)
+        return self._edit(corpora, encoding, "removed", Editor.remove_unit, clean=False)
 
     @no_fork
     def search(
@@ -312,15 +316,17 @@ class Memory:
 
     @no_fork
     def _edit(
-        self, corpora: Paths, encoding: str, verb: str, change: Callable[[Editor, Unit, Row], int]
+        self,
+        corpora: Paths,
+        encoding: str,
+        verb: str,
+        change: Callable[[Editor, Unit, Row], int],
+        clean: bool,
     ) -> int:
-        for corpus in as_paths(corpora):
-            corpus_files(corpus, self.source, self.target)  # A missing one fails before the work.
+        readers = unit_readers(as_paths(corpora), self.source, self.target, encoding, clean)
         summaries, total = [], 0
         with Editor.of(self._folder, self._words) as editor:
-            for corpus in as_paths(corpora):
-                skipped: Counter[str] = Counter()
-                units = read_whole_units(corpus, self.source, self.target, encoding, skipped)
+            for corpus, units, skipped in readers:
                 read = changed = 0
                 with progress(str(corpus), known_length=False) as report:
                     for read, (unit, row) in enumerate(usable(units, corpus, skipped), 1):

@@ -33,6 +33,7 @@ def train(
     dev: Paths,
     out: StrPath,
     settings: NmtSettings | None = None,
+    clean: bool = True,
     encoding: str = "utf-8",
     seed: int = 1,
     threads: int | None = None,
@@ -43,7 +44,7 @@ def train(
     if source == target:
         raise InputError(f"the source and target languages are both '{source}'")
     description = Description(source, target, settings or NmtSettings(), {})
-    _make(description, None, corpus, dev, out, encoding, seed, threads, device, overwrite)
+    _make(description, None, corpus, dev, out, clean, encoding, seed, threads, device, overwrite)
 
 
 def fine_tune(
@@ -53,6 +54,7 @@ def fine_tune(
     dev: Paths,
     out: StrPath,
     settings: NmtSettings | None = None,
+    clean: bool = True,
     encoding: str = "utf-8",
     seed: int = 1,
     threads: int | None = None,
@@ -64,7 +66,7 @@ def fine_tune(
     shape = {name: getattr(stored.settings, name) for name in _SHAPE}
     settings = replace(settings or stored.settings.for_fine_tuning(), **shape)
     description = replace(stored, settings=settings, made={"from": stored.made})
-    _make(description, system, corpus, dev, out, encoding, seed, threads, device, overwrite)
+    _make(description, system, corpus, dev, out, clean, encoding, seed, threads, device, overwrite)
 
 
 def _make(
@@ -73,6 +75,7 @@ def _make(
     corpus: Paths,
     dev: Paths,
     out: StrPath,
+    clean: bool,
     encoding: str,
     seed: int,
     threads: int | None,
@@ -85,6 +88,7 @@ def _make(
     with running_torch(device, threads) as where:
         import torch
 
+        from hybrid_mt.cleaning.soundness import require_sound
         from hybrid_mt.nmt.loop import fit
         from hybrid_mt.nmt.model import Model
         from hybrid_mt.nmt.text import Corpora, encoded_text
@@ -105,6 +109,9 @@ def _make(
             number_of_corpora=len(training.paths),
             **asdict(settings),
         )
+        if clean and all(map(Path.is_file, texts)):  # The check would use up a pipe.
+            for path in (*training.paths, *validation.paths):
+                require_sound(path, *languages, encoding)
         dev_pairs = validation.sample(_DEV_PAIRS)
         earlier = Model.load(start) if start else None
         with _work_folder(out) as work:

@@ -34,11 +34,14 @@ def written_pairs(corpora: Iterable[StrPath], reading: Reading, how: Tokenising)
             with_placeholders=True,
             with_empty=True,
         )
-        if not reading.is_tokenised(corpus):
-            yield from pairs
-            continue
-        for source, target in pairs:
-            yield _detokenised(source, how.source), _detokenised(target, how.target)
+        yield from _as_written(pairs, how) if reading.is_tokenised(corpus) else pairs
+
+
+def training_pairs(corpora: Iterable[StrPath], reading: Reading, how: Tokenising) -> Iterator[Pair]:
+    """Without those that cleaning dropped."""
+    for corpus in corpora:
+        pairs = reading.pairs(corpus, for_tuning=False)
+        yield from _as_written(pairs, how) if reading.is_tokenised(corpus) else pairs
 
 
 def parted(
@@ -72,6 +75,11 @@ def dev_drafts(drafts: StrPath, pairs: int, encoding: str) -> list[str]:
     if not any(map(str.strip, lines)):
         raise InputError.at(drafts, None, "all its lines are blank")
     return lines
+
+
+def _as_written(pairs: Iterable[Pair], how: Tokenising) -> Iterator[Pair]:
+    for source, target in pairs:
+        yield _detokenised(source, how.source), _detokenised(target, how.target)
 
 
 def _detokenised(line: str, processor: TextProcessor) -> str:

@@ -23,6 +23,7 @@ from hybrid_mt.training.recipe import UNADAPTED, Methods
 class TrainingPlan:
     corpora: dict[str, list[StrPath]]  # By part: in-domain, out-domain and dev.
     reading: Reading
+    clean: bool
     text_settings: TextSettings
     number_classes: bool
     split_clitics: bool
@@ -53,12 +54,12 @@ class TrainingPlan:
             self._refuse_uses_of_out_domain()
         if self.reading.source == self.reading.target:
             raise InputError(f"the source and target languages are both '{self.reading.source}'")
-        self.reading.check_marks(self._all_corpora())
+        self.reading.check_marks(self.all_corpora())
 
     def input_files(self) -> list[Path]:
-        return [file for corpus in self._all_corpora() for file in self.reading.files(corpus)]
+        return [file for corpus in self.all_corpora() for file in self.reading.files(corpus)]
 
-    def _all_corpora(self) -> list[StrPath]:
+    def all_corpora(self) -> list[StrPath]:
         return [corpus for part in self.corpora.values() for corpus in part]
 
     def _refuse_uses_of_out_domain(self) -> None:

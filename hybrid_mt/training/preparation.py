@@ -15,7 +15,6 @@ from pathlib import Path
 from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.decoding.source_tokens import as_searched
 from hybrid_mt.errors import StrPath
-from hybrid_mt.runtime.work import file_digest
 from hybrid_mt.text import TextProcessor, TextSettings
 from hybrid_mt.text.number_classes import NumberClasses
 from hybrid_mt.text.scripts import has_wide
@@ -71,9 +70,9 @@ def prepare(
             tokens = reading.tokens(corpus, processors, for_tuning=for_tuning)
             _write_pairs(tokens, folder / "tokens")
 
-        digests = [file_digest(path) for path in reading.files(corpus)]
+        verdicts = None if for_tuning else reading.verdicts_digest(corpus)
         how = [reading.source, reading.target, reading.encoding, reading.is_tokenised(corpus)]
-        key = [digests, how, asdict(text), for_tuning]
+        key = [reading.digests(corpus), verdicts, how, asdict(text), for_tuning]
         title = f"Tokenising {os.fspath(corpus)}"
         return context.work.stage("tokens", title, key, make) / "tokens"
 

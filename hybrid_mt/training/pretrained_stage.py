@@ -11,7 +11,13 @@ from hybrid_mt.pretrained.converting import convert
 from hybrid_mt.pretrained.fetching import fetch
 from hybrid_mt.pretrained.fine_tuning import fine_tune
 from hybrid_mt.training.context import RunContext
-from hybrid_mt.training.dev_text import examples_of, parted, tokenising_of, written_pairs
+from hybrid_mt.training.dev_text import (
+    examples_of,
+    parted,
+    tokenising_of,
+    training_pairs,
+    written_pairs,
+)
 from hybrid_mt.training.draft_tuning import tuned_for_drafts
 from hybrid_mt.training.plan import TrainingPlan
 from hybrid_mt.training.reading import Pair
@@ -28,11 +34,12 @@ def with_pretrained(
     """`dev` holds the tokens that the system was tuned on."""
     minutes, iterations = plan.pretrained_minutes, plan.tuning_iterations
     with tokenising_of(system) as how:
-        written = partial(written_pairs, reading=plan.reading, how=how)
         is_held_out = not plan.corpora["dev"]
-        own = written(plan.corpora["in-domain"] if minutes or is_held_out else ())
-        pairs, held_out = parted(own, dev, how)
-        dev = held_out if is_held_out else list(written(plan.corpora["dev"]))
+        own = plan.corpora["in-domain"] if minutes or is_held_out else ()
+        pairs, held_out = parted(training_pairs(own, plan.reading, how), dev, how)
+        dev = (
+            held_out if is_held_out else list(written_pairs(plan.corpora["dev"], plan.reading, how))
+        )
         system = replace(system, pretrained=_converted(context, checkpoint, minutes, pairs, dev))
         record = {"name": checkpoint.name, "minutes": minutes}
         system = replace(system, made=system.made | {"pretrained": record})

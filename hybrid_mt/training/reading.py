@@ -2,16 +2,19 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice, repeat
 from pathlib import Path
 
+from hybrid_mt.cleaning.reasons import Reason
+from hybrid_mt.cleaning.soundness import require_sound
 from hybrid_mt.corpus.formats import corpus_files, format_name, read_corpus, skipped_summary
 from hybrid_mt.corpus.token_limits import rejection
 from hybrid_mt.decoding.translation import MAX_SENTENCE_WORDS
 from hybrid_mt.documents.po_plurals import plural_examples
 from hybrid_mt.errors import InputError, Message, StrPath, argument
+from hybrid_mt.runtime.work import file_digest
 from hybrid_mt.text import TextProcessor
 from hybrid_mt.text.codes.accelerators import without_accelerators
 from hybrid_mt.text.sniffing import looks_tokenised
@@ -32,9 +35,25 @@ class Reading:
     target: str
     encoding: str
     tokenised: Sequence[StrPath]
+    # By corpus, a file with a byte for each pair: the `Reason` not to train on it, if any.
+    verdicts: Mapping[Path, Path] = field(default_factory=dict)
 
     def files(self, corpus: StrPath) -> list[Path]:
         return corpus_files(corpus, self.source, self.target)
+
+    def digests(self, corpus: StrPath) -> list[str]:
+        return list(map(file_digest, self.files(corpus)))
+
+    def verdicts_digest(self, corpus: StrPath) -> str | None:
+        """Unlike the file's name, it outlasts a change to another corpus."""
+        path = self.verdicts.get(Path(corpus))
+        return file_digest(path) if path else None
+
+    def require_sound(self, corpora: Sequence[StrPath]) -> None:
+        """A pipe is passed over, since the check would use it up."""
+        for corpus in corpora:
+            if all(map(Path.is_file, self.files(corpus))):
+                require_sound(corpus, self.source, self.target, self.encoding)
 
     def is_tokenised(self, corpus: StrPath) -> bool:
         return Path(corpus).resolve() in {Path(marked).resolve() for marked in self.tokenised}
@@ -51,6 +70,27 @@ class Reading:
         pairs = (read_corpus(own, self.source, self.target, encoding=self.encoding) for own in raw)
         return [target for own in pairs for _, target in islice(own, count)]
 
+    def pairs(
+        self, corpus: StrPath, *, for_tuning: bool, skipped: Counter[str] | None = None
+    ) -> Iterator[Pair]:
+        """As they are written. Those with a verdict against them are still good for tuning."""
+        skipped = Counter() if skipped is None else skipped
+        pairs = read_corpus(
+            corpus,
+            self.source,
+            self.target,
+            encoding=self.encoding,
+            skipped=skipped,
+            with_placeholders=True,
+        )
+        path = None if for_tuning else self.verdicts.get(Path(corpus))
+        reasons = chain(path.read_bytes() if path else b"", repeat(Reason.NONE))
+        for pair, reason in zip(pairs, reasons, strict=False):
+            if reason:
+                skipped[Reason(reason).label.replace("_", " ")] += 1
+            else:
+                yield pair
+
     def tokens(
         self,
         corpus: StrPath,
@@ -60,14 +100,7 @@ class Reading:
     ) -> Iterator[Pair]:
         """The usable pairs, tokenised and not yet cased. Without processors they are only split."""
         skipped: Counter[str] = Counter()
-        pairs = read_corpus(
-            corpus,
-            self.source,
-            self.target,
-            encoding=self.encoding,
-            skipped=skipped,
-            with_placeholders=True,
-        )
+        pairs = self.pairs(corpus, for_tuning=for_tuning, skipped=skipped)
         if not for_tuning and format_name(path := self.files(corpus)[0]) in ("po", "mo"):
             pairs = chain(pairs, plural_examples(path, self.target, self.encoding))
         sample = list(islice(pairs, _SAMPLE_PAIRS))

@@ -46,6 +46,7 @@ def train(
     lm: LanguageModelMethod = "auto",
     select: SelectionMethod = "none",
     keep: str | int = "auto",
+    clean: bool = True,
     tokenizer: TokenizerName = "sacremoses",
     tokenised: Paths = (),
     lowercase: bool = False,
@@ -68,6 +69,9 @@ def train(
     Methods left at `auto` follow the best recipe for the corpora given, and without
     `nnjm_settings` the joint model is sized to them.
 
+    A corpus that is broken as a whole is refused, and stray bad pairs are not trained on, unless
+    `clean` is false.
+
     With a `pretrained` model, which is a Hugging Face name, a folder or "auto", the search follows
     that model's drafts. It is first fine-tuned on the in-domain text for `pretrained_minutes`.
 
@@ -84,6 +88,7 @@ def train(
             "dev": as_paths(dev),
         },
         reading=Reading(source, target, encoding, as_paths(tokenised)),
+        clean=clean,
         text_settings=TextSettings(tokenizer, lowercase),
         number_classes=number_classes,
         split_clitics=split_clitics,
@@ -107,6 +112,8 @@ def train(
     require_free(out, overwrite, plan.input_files())
     if memory is not None:
         check_memory(memory, source, target)
+    if clean:
+        plan.reading.require_sound(plan.all_corpora())
     checkpoint = None
     if pretrained is not None:
         from hybrid_mt.pretrained.fetching import fetch

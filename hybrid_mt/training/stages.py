@@ -14,6 +14,7 @@ from hybrid_mt.pretrained.checkpoint import Checkpoint
 from hybrid_mt.training.aligned import AlignedText
 from hybrid_mt.training.confidence_tuning import with_confidence
 from hybrid_mt.training.context import RunContext
+from hybrid_mt.training.dropping import without_bad_pairs
 from hybrid_mt.training.joint_stage import JointStages
 from hybrid_mt.training.lm_stage import lm_features
 from hybrid_mt.training.memory_tuning import tuned_for_memory
@@ -29,6 +30,8 @@ log = logging.getLogger(__name__)
 
 def build_system(context: RunContext, plan: TrainingPlan, checkpoint: Checkpoint | None) -> System:
     """The system's files lie in the work folder."""
+    if plan.clean:
+        plan = replace(plan, reading=without_bad_pairs(context, plan.corpora, plan.reading))
     how = plan.text_settings, plan.number_classes, plan.split_clitics
     text = prepare(context, plan.corpora, plan.reading, *how)
     if plan.select != "none":
@@ -111,6 +114,7 @@ def _provenance(
         "methods": methods._asdict(),
         "tokenizer": plan.text_settings.tokenizer,
         "lowercase": plan.text_settings.lowercase,
+        "clean": plan.clean,
         "seed": context.seed,
     }
     if plan.select != "none":

@@ -40,6 +40,7 @@ def tune(
     source: str | None = None,
     target: str | None = None,
     tokenised: Paths = (),
+    clean: bool = True,
     encoding: str = "utf-8",
     iterations: int = DEFAULT_TUNING_ITERATIONS,
     engine: EngineName = "embedded",
@@ -85,6 +86,8 @@ def tune(
     def checked_reading(source: str, target: str) -> tuple[Reading, list[Path]]:
         reading = Reading(source, target, encoding, as_paths(tokenised))
         reading.check_marks(corpora)
+        if clean:
+            reading.require_sound(corpora)
         return reading, [file for corpus in corpora for file in reading.files(corpus)]
 
     if is_moses_ini(system):
