@@ -1,3 +1,4 @@
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -89,6 +90,9 @@ def train(
     """
     from hybrid_mt.training import run
 
+    # Their counts of links, phrases and n-grams would bury the rest.
+    for package in "alignment", "tables", "lm":
+        logging.getLogger(f"hybrid_mt.{package}").setLevel(logging.WARNING)
     run.train(
         source,
         target,

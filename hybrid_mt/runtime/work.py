@@ -4,12 +4,13 @@ import fcntl
 import hashlib
 import json
 import logging
+import os
 import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Self, TextIO
 
 from hybrid_mt import __version__
 from hybrid_mt.errors import InputError, StrPath
@@ -18,8 +19,9 @@ from hybrid_mt.runtime.output import new_folder
 log = logging.getLogger(__name__)
 
 # Raise this when a stage's result changes within a version, so that old results are not reused.
-_REVISION = 6
+_REVISION = 7
 _DISPOSABLE = "removed-when-done"
+_LONG_SECONDS = 30  # A quicker stage's end is not worth a line.
 
 
 class WorkFolder:
@@ -28,7 +30,8 @@ class WorkFolder:
             raise InputError.at(root, None, "is a file; the work folder needs another name")
         root.mkdir(parents=True, exist_ok=True)
         self.root = root
-        self._timings: set[Path] = set()
+        self._used: set[Path] = set()
+        self._last_line = ""
         self.seconds = 0.0  # That the stages used so far took, in this run or an earlier one.
 
     @classmethod
@@ -64,21 +67,25 @@ class WorkFolder:
         they hold.
         """
         folder = self.place(name, key)
+        if folder in self._used:
+            return folder
         timing = folder.with_suffix(".seconds")
         # Runs that share the folder wait for each other instead of doing a stage twice.
         with folder.with_suffix(".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if folder.exists():
-                log.info("%s: already done", title)
+                self._say(f"{title}: already done")
             else:
-                log.info("%s", title)
+                self._say(title)
                 start = time.monotonic()
                 with new_folder(folder) as staged:
                     make(staged)
                     timing.write_text(f"{time.monotonic() - start:.3f}")
-                log.info("%s: done in %.0f s", title, time.monotonic() - start)
-        if timing.exists() and timing not in self._timings:
-            self._timings.add(timing)
+                seconds = time.monotonic() - start
+                level = logging.INFO if seconds >= _LONG_SECONDS else logging.DEBUG
+                log.log(level, "%s: done in %.0f s", title, seconds)
+        self._used.add(folder)
+        if timing.exists():
             self.seconds += float(timing.read_text() or 0)
         return folder
 
@@ -86,8 +93,42 @@ class WorkFolder:
         text = json.dumps([__version__, _REVISION, key], sort_keys=True, default=self._relative)
         return self.root / f"{name}-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
 
+    def _say(self, line: str) -> None:
+        """Once for a run of stages with one title."""
+        if line != self._last_line:
+            log.info("%s", line)
+        self._last_line = line
+
     def _relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
+
+
+@contextmanager
+def sole_run(out: StrPath) -> Iterator[None]:
+    """Refuses at once if another run is making `out`. A killed run's claim dies with it."""
+    final = Path(out).resolve()
+    final.parent.mkdir(parents=True, exist_ok=True)
+    claim = final.parent / f".{final.name[:200]}.claimed"
+    while True:
+        with _opened(claim, out) as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                cause = "another run is making it; wait for that one, or choose another name"
+                raise InputError.at(out, None, cause) from None
+            if os.fstat(lock.fileno()).st_nlink:  # Or else the last holder has deleted it.
+                try:
+                    yield
+                finally:
+                    claim.unlink(missing_ok=True)
+                return
+
+
+def _opened(claim: Path, out: StrPath) -> TextIO:
+    try:
+        return claim.open("w")
+    except OSError as error:  # The claim's own name would mean nothing to the user.
+        raise OSError(error.errno, error.strerror, os.fspath(out)) from None
 
 
 def file_digest(path: Path) -> str:

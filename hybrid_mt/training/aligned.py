@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -14,13 +14,14 @@ from hybrid_mt.nnjm import AlignedFiles
 from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.preparation import SIDES, Prepared, concatenate
 
-_PARTS = ("in-domain", "out-domain", "dev")
+_PARTS = ("in-domain", "out-domain", "dev", "returned")
 
 
 @dataclass(frozen=True)
 class AlignedText:
     text: Prepared
     links: Path
+    in_domain: AlignedFiles | None = None  # Stands in for that part.
 
     @classmethod
     def of(cls, context: RunContext, text: Prepared) -> Self:
@@ -48,18 +49,27 @@ class AlignedText:
     def dev(self) -> AlignedFiles | None:
         return self.part("dev") if self.text.pair_counts()["dev"] else None
 
+    def with_returned(self, context: RunContext) -> Self:
+        """The pairs that were taken out for the dev set join the in-domain text."""
+
+        def make(folder: Path) -> None:
+            parts = self.part("in-domain"), self.part("returned")
+            for name, *files in zip(AlignedFiles._fields, *parts, strict=True):
+                concatenate(map(Path, files), folder / name)
+
+        title = "Returning the dev sentences to the training text"
+        folder = context.work.stage("returned", title, self.links, make)
+        return replace(self, in_domain=AlignedFiles(*(folder / n for n in AlignedFiles._fields)))
+
     def part(self, name: str) -> AlignedFiles:
+        if name == "in-domain" and self.in_domain:
+            return self.in_domain
         source, target = (self.text.file(name, side) for side in SIDES)
         return AlignedFiles(source, target, self.links / f"{name}.links")
 
     @cached_property
     def words(self) -> dict[str, int]:
-        """Of each training part's target side. A sentence's end counts as one."""
-        counts = {}
-        for part in "in-domain", "out-domain":
-            with self.text.file(part, "target").open("rb") as lines:
-                counts[part] = sum(line.count(b" ") + 2 for line in lines)
-        return counts
+        return {part: self.text.words[part] for part in ("in-domain", "out-domain")}
 
     def corpora(self, context: RunContext, apart: bool) -> list[AlignedFiles]:
         """The in-domain text, then the other text, whole or with each of its corpora `apart`."""

@@ -17,7 +17,7 @@ from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.reading import Reading
 
 # A bad pair costs a phrase-based system less than a lost good one does.
-_LEAST_ODDS = 10.0
+_LEAST_ODDS = 20.0
 _SEED = 1  # Fixed, so that runs with other seeds share every stage.
 _BATCH = 4096
 

@@ -25,53 +25,54 @@ class BuiltLanguageModel(NamedTuple):
 
 
 def lm_features(
-    context: RunContext, method: LanguageModelMethod, text: AlignedText
+    context: RunContext,
+    method: LanguageModelMethod,
+    text: AlignedText,
+    weights: Sequence[float] | None = None,
 ) -> list[BuiltLanguageModel]:
-    """A model for each feature that the method gives the decoder."""
+    """A model for each feature that the method gives the decoder. `weights` fix a mixture."""
     dev = Path(text.dev.target) if text.dev else None
 
     def built(single: str) -> BuiltLanguageModel:
         corpora = text.corpora(context, apart=single == "interpolation")
         texts = [Path(files.target) for files in corpora]
-        return language_model(context, single, texts, dev)
+        return language_model(context, single, texts, dev, weights)
 
     singles = ["interpolation", "concatenation"] if method == "log-linear" else [method]
     return list(map(built, singles))
 
 
 def language_model(
-    context: RunContext, method: str, texts: Sequence[Path], dev: Path | None
+    context: RunContext,
+    method: str,
+    texts: Sequence[Path],
+    dev: Path | None,
+    weights: Sequence[float] | None = None,
 ) -> BuiltLanguageModel:
     """`texts` lie in the work folder: the in-domain target text, then each out-of-domain one."""
     require_choice("language model method", method, ("in-domain", "concatenation", "interpolation"))
     if method == "interpolation":
-        return _interpolated(context, texts, dev)
+        return _interpolated(context, texts, None if weights else dev, weights)
     chosen = texts[:1] if method == "in-domain" else texts
     return BuiltLanguageModel(_estimated(context, chosen), {})
 
 
-def _estimated(
-    context: RunContext, texts: Sequence[Path], title: str = "Estimating the language model"
-) -> Path:
+def _estimated(context: RunContext, texts: Sequence[Path]) -> Path:
     def make(folder: Path) -> None:
         text = concatenate(texts, folder / "text")
         train_lm(text, folder / "lm.bin", threads=context.threads, memory_mb=context.memory_mb)
         text.unlink()
 
-    return context.work.stage("lm", title, list(texts), make) / "lm.bin"
+    return context.work.stage("lm", "Estimating the language models", list(texts), make) / "lm.bin"
 
 
 def _interpolated(
-    context: RunContext, texts: Sequence[Path], dev: Path | None
+    context: RunContext, texts: Sequence[Path], dev: Path | None, fixed: Sequence[float] | None
 ) -> BuiltLanguageModel:
-    models = [
-        _estimated(context, [text], f"Estimating language model {n} of {len(texts)}")
-        for n, text in enumerate(texts, 1)
-    ]
+    models = [_estimated(context, [text]) for text in texts]
     if len(models) == 1:
         return BuiltLanguageModel(models[0], {"weights": [1.0]})
-    fixed = None
-    if dev is None:
+    if dev is None and fixed is None:
         fixed = _fixed_weights(texts)
         log.warning(
             "without a dev set, the language models' weights cannot be fitted; "
@@ -82,7 +83,8 @@ def _interpolated(
     def make(folder: Path) -> None:
         out = folder / "lm.bin"
         weights = interpolate_lms(models, out, dev=dev, weights=fixed, threads=context.threads)
-        log.info("Weight of each corpus: %s", ", ".join(f"{weight:.3f}" for weight in weights))
+        if dev:
+            log.info("Weight of each corpus: %s", ", ".join(f"{own:.3f}" for own in weights))
         (folder / "report.json").write_text(json.dumps({"weights": weights}))
 
     title = "Interpolating the language models"

@@ -1,14 +1,12 @@
 """The first stages: from users' corpora to clean, cased tokens and a dev set."""
 
-import heapq
 import json
 import logging
-import os
 import shutil
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -19,21 +17,23 @@ from hybrid_mt.text import TextProcessor, TextSettings
 from hybrid_mt.text.number_classes import NumberClasses
 from hybrid_mt.text.scripts import has_wide
 from hybrid_mt.training.context import RunContext
+from hybrid_mt.training.holding_out import DevSet
 from hybrid_mt.training.reading import Pair, Reading
 
 log = logging.getLogger(__name__)
 
 SIDES = ("source", "target")
 
-_HELD_OUT_SHARE = 0.1
-_MOST_HELD_OUT = 1000
 _SAMPLE_LINES = 50_000
-_HARMLESS_LEAK = 0.1  # Short strings repeat by themselves.
+_HELD_OUT = "held-out"
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """Files named `part.side`, for the parts in-domain, out-domain and dev. Some may be empty."""
+    """Files named `part.side`, for the parts in-domain, out-domain, dev and returned.
+
+    The last holds the training pairs that were taken out for the dev set. Some may be empty.
+    """
 
     folder: Path
 
@@ -43,8 +43,21 @@ class Prepared:
     def processor(self, side: str) -> Path:
         return self.folder / f"{side}-text"
 
+    @property
+    def is_dev_held_out(self) -> bool:
+        return (self.folder / _HELD_OUT).exists()
+
     def pair_counts(self) -> dict[str, int]:
         return dict(json.loads((self.folder / "pairs.json").read_text()))
+
+    @cached_property
+    def words(self) -> dict[str, int]:
+        """Of each part's target side. A sentence's end counts as one."""
+        counts = {}
+        for part in self.pair_counts():
+            with self.file(part, "target").open("rb") as lines:
+                counts[part] = sum(line.count(b" ") + 2 for line in lines)
+        return counts
 
     def out_domain_sizes(self) -> list[int]:
         """The number of pairs from each corpus, in the order of the file."""
@@ -73,8 +86,7 @@ def prepare(
         verdicts = None if for_tuning else reading.verdicts_digest(corpus)
         how = [reading.source, reading.target, reading.encoding, reading.is_tokenised(corpus)]
         key = [reading.digests(corpus), verdicts, how, asdict(text), for_tuning]
-        title = f"Tokenising {os.fspath(corpus)}"
-        return context.work.stage("tokens", title, key, make) / "tokens"
+        return context.work.stage("tokens", "Tokenising", key, make) / "tokens"
 
     with (
         closing(TextProcessor.create(reading.source, text)) as source,
@@ -129,13 +141,13 @@ def _case(
             for source, target in zip(sources, targets, strict=True):
                 yield processors[0].apply_casing(source), processors[1].apply_casing(target)
 
-    held_out = {} if tokens["dev"] else _hold_out(cased(tokens["in-domain"]))
+    dev = DevSet(list(cased(tokens["dev"])), lambda: cased(tokens["in-domain"]))
     sources = (
         processors[0].apply_casing(line)
         for prefix in tokens["in-domain"] + tokens["out-domain"]
         for line in read_lines(f"{prefix}.source")
     )
-    unheld = (line for line in sources if line not in held_out)
+    unheld = (line for line in sources if line not in dev.sources)
     processors[0].learn_words(unheld, splits_clitics=split_clitics)
     for side, processor in zip(SIDES, processors, strict=True):
         processor.save(out.processor(side))
@@ -143,42 +155,29 @@ def _case(
     def searched(pair: Pair) -> Pair:
         return as_searched((processors[0].split(pair[0]), pair[1]), numbers)
 
-    dev_pairs = map(searched, held_out.items() or cased(tokens["dev"]))
-    counts = {"dev": _write_pairs(dev_pairs, out.folder / "dev")}
-    dev = set(cased(tokens["dev"]))
-    leaked: set[Pair] = set()
+    counts = {"dev": _write_pairs(map(searched, dev.pairs), out.folder / "dev")}
     sizes = {part: [0] * len(tokens[part]) for part in ("in-domain", "out-domain")}
+    taken = dict.fromkeys(sizes, 0)
 
     def kept(part: str) -> Iterator[Pair]:
         for number, prefix in enumerate(tokens[part]):
             for pair in cased([prefix]):
-                if pair in dev:
-                    leaked.add(pair)
-                # Every copy goes, or tuning would learn to trust phrases that it has seen.
-                if pair[0] not in held_out:
+                if dev.takes(pair, part == "in-domain"):
+                    taken[part] += 1
+                else:
                     sizes[part][number] += 1
                     yield searched(pair)
 
     for part in sizes:
         counts[part] = _write_pairs(kept(part), out.folder / part)
-    if len(leaked) > _HARMLESS_LEAK * len(dev):
-        log.warning(
-            "%d of %d distinct dev pairs are in the training text too, which misleads tuning",
-            len(leaked),
-            len(dev),
-        )
+    counts["returned"] = _write_pairs(map(searched, dev.taken), out.folder / "returned")
     out.record(counts, sizes["out-domain"])
-    if held_out:
-        log.info("Held out %s in-domain pairs for tuning", f"{len(held_out):,}")
-
-
-def _hold_out(pairs: Iterable[Pair]) -> dict[str, str]:
-    """A sample chosen by the text alone, so that runs with other seeds share every stage."""
-    distinct = dict(pairs)
-    size = min(_MOST_HELD_OUT, int(len(distinct) * _HELD_OUT_SHARE))
-    return dict(
-        heapq.nsmallest(size, distinct.items(), key=lambda pair: zlib.crc32(pair[0].encode()))
-    )
+    if dev.is_held_out:
+        (out.folder / _HELD_OUT).touch()
+        if dev.pairs:
+            log.info("Held out %s in-domain sentences for tuning", f"{len(dev.pairs):,}")
+    if amounts := " and ".join(f"{count:,} {part}" for part, count in taken.items() if count):
+        log.info("Set aside %s pairs until after tuning, since they are in the dev set", amounts)
 
 
 def _write_pairs(pairs: Iterable[Pair], prefix: Path) -> int:

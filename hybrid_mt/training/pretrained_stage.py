@@ -20,8 +20,10 @@ from hybrid_mt.training.dev_text import (
 )
 from hybrid_mt.training.draft_tuning import tuned_for_drafts
 from hybrid_mt.training.plan import TrainingPlan
+from hybrid_mt.training.preparation import Prepared
 from hybrid_mt.training.reading import Pair
 from hybrid_mt.training.rehearsal import Rehearsal
+from hybrid_mt.training.tuning_stage import dev_pairs
 
 
 def with_pretrained(
@@ -29,12 +31,11 @@ def with_pretrained(
     plan: TrainingPlan,
     system: System,
     checkpoint: Checkpoint,
-    dev: Sequence[Pair],
+    text: Prepared,
 ) -> System:
-    """`dev` holds the tokens that the system was tuned on."""
+    dev, is_held_out = dev_pairs(text), text.is_dev_held_out
     minutes, iterations = plan.pretrained_minutes, plan.tuning_iterations
     with tokenising_of(system) as how:
-        is_held_out = not plan.corpora["dev"]
         own = plan.corpora["in-domain"] if minutes or is_held_out else ()
         pairs, held_out = parted(training_pairs(own, plan.reading, how), dev, how)
         dev = (

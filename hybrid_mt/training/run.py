@@ -9,7 +9,7 @@ from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
 from hybrid_mt.runtime.resources import BUILD_MEMORY_MB, thread_count
 from hybrid_mt.runtime.scratch import check_budget
 from hybrid_mt.runtime.torch.startup import Device, require_device
-from hybrid_mt.runtime.work import WorkFolder
+from hybrid_mt.runtime.work import WorkFolder, sole_run
 from hybrid_mt.selection.settings import Keep
 from hybrid_mt.text.settings import TextSettings, TokenizerName
 from hybrid_mt.training.context import RunContext
@@ -109,23 +109,24 @@ def train(
     check_budget(memory_mb)
     check_tuning_settings(tuning_iterations, seed)
     threads = thread_count(threads)
-    require_free(out, overwrite, plan.input_files())
-    if memory is not None:
-        check_memory(memory, source, target)
-    if clean:
-        plan.reading.require_sound(plan.all_corpora())
-    checkpoint = None
-    if pretrained is not None:
-        from hybrid_mt.pretrained.fetching import fetch
+    with sole_run(out):
+        require_free(out, overwrite, plan.input_files())
+        if memory is not None:
+            check_memory(memory, source, target)
+        if clean:
+            plan.reading.require_sound(plan.all_corpora())
+        checkpoint = None
+        if pretrained is not None:
+            from hybrid_mt.pretrained.fetching import fetch
 
-        checkpoint = fetch(pretrained, source, target)
-        require_free(out, overwrite, [checkpoint.folder])
+            checkpoint = fetch(pretrained, source, target)
+            require_free(out, overwrite, [checkpoint.folder])
 
-    with WorkFolder.for_output(out, work_dir) as work:
-        context = RunContext(
-            work=work, threads=threads, seed=seed, memory_mb=memory_mb, device=device
-        )
-        system = build_system(context, plan, checkpoint)
-        write_system(system, out, overwrite)
+        with WorkFolder.for_output(out, work_dir) as work:
+            context = RunContext(
+                work=work, threads=threads, seed=seed, memory_mb=memory_mb, device=device
+            )
+            system = build_system(context, plan, checkpoint)
+            write_system(system, out, overwrite)
     log.info("Wrote %s", out)
     return summarise(system.made, work.seconds)

@@ -33,6 +33,7 @@ def selected(context: RunContext, text: Prepared, method: MethodName, keep: str)
             out=folder / "out-domain",
             reuse_scores=scored / "scores",
             keep=keep,
+            clean=False,  # Training has dropped the bad pairs already.
             seed=seed,
             threads=threads,
         )

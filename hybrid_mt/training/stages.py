@@ -15,12 +15,14 @@ from hybrid_mt.training.aligned import AlignedText
 from hybrid_mt.training.confidence_tuning import with_confidence
 from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.dropping import without_bad_pairs
+from hybrid_mt.training.duration import expected_seconds, in_words
 from hybrid_mt.training.joint_stage import JointStages
 from hybrid_mt.training.lm_stage import lm_features
 from hybrid_mt.training.memory_tuning import tuned_for_memory
 from hybrid_mt.training.plan import TrainingPlan
 from hybrid_mt.training.preparation import Prepared, prepare
 from hybrid_mt.training.recipe import UNADAPTED, Methods
+from hybrid_mt.training.returning import with_dev_sentences
 from hybrid_mt.training.selecting import selected
 from hybrid_mt.training.table_stage import BuiltTable, phrase_table
 from hybrid_mt.training.tuning_stage import dev_pairs, tuned_weights
@@ -36,8 +38,11 @@ def build_system(context: RunContext, plan: TrainingPlan, checkpoint: Checkpoint
     text = prepare(context, plan.corpora, plan.reading, *how)
     if plan.select != "none":
         text = selected(context, text, plan.select, plan.keep.text)
+    methods = _methods_for(context, plan.methods, text)
+    duration = in_words(expected_seconds(plan, methods, text.words, context.threads))
+    besides = ", plus the time to draft the dev set" if checkpoint else ""
+    log.info("The remaining stages should take %s from scratch%s", duration, besides)
     aligned = AlignedText.of(context, text)
-    methods = _methods_for(context, plan.methods, aligned)
     config, reports = _models(context, plan, methods, aligned)
     config = replace(config, languages=(plan.reading.source, plan.reading.target))
     untuned = System(
@@ -50,18 +55,20 @@ def build_system(context: RunContext, plan: TrainingPlan, checkpoint: Checkpoint
         has_number_classes=plan.number_classes,
     )
     system = _tuned(context, plan, untuned, text) if plan.tuning_iterations else untuned
-    if checkpoint is None:
-        return system
-    from hybrid_mt.training.pretrained_stage import with_pretrained
+    if checkpoint is not None:
+        from hybrid_mt.training.pretrained_stage import with_pretrained
 
-    return with_pretrained(context, plan, system, checkpoint, dev_pairs(text))
+        system = with_pretrained(context, plan, system, checkpoint, text)
+    # Last of all, since every tuning needs models that have not seen the dev set.
+    return with_dev_sentences(context, methods, system, aligned)
 
 
-def _methods_for(context: RunContext, asked: Methods, text: AlignedText) -> Methods:
-    if asked.nnjm != "none" and not text.dev:
+def _methods_for(context: RunContext, asked: Methods, text: Prepared) -> Methods:
+    if asked.nnjm != "none" and not text.pair_counts()["dev"]:
         log.warning("too few distinct pairs to hold out a dev set; no joint model is trained")
         asked = asked._replace(nnjm="none")
-    return asked.resolved(text.words, context.memory_mb)
+    words = {part: text.words[part] for part in ("in-domain", "out-domain")}
+    return asked.resolved(words, context.memory_mb)
 
 
 def _models(

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -22,7 +22,7 @@ from hybrid_mt.tables.methods import (
     balancing_repeats,
     needs_of,
 )
-from hybrid_mt.tables.recipe import DEFAULT_MEMORY_MB, MethodName, Recipe
+from hybrid_mt.tables.recipe import DEFAULT_MEMORY_MB, MethodName, Recipe, Weights, weight_rows
 from hybrid_mt.text.number_classes import stand_in_of
 from hybrid_mt.text.processor import is_protected
 from hybrid_mt.training.aligned import joined
@@ -49,19 +49,29 @@ class _Part(NamedTuple):
 
 
 def phrase_table(
-    context: RunContext, method: str, corpora: Sequence[AlignedFiles], dev: AlignedFiles | None
+    context: RunContext,
+    method: str,
+    corpora: Sequence[AlignedFiles],
+    dev: AlignedFiles | None,
+    earlier: Mapping[str, Any] | None = None,
 ) -> BuiltTable:
-    """The first corpus is the in-domain one. Every path lies in the work folder."""
+    """The first corpus is the in-domain one. Every path lies in the work folder.
+
+    With the report of an `earlier` table, the corpora weigh as they did there.
+    """
     require_choice("tables method", method, ["in-domain", "concatenation", *METHODS])
     weights = KINDS["table"].weights
     if method in METHODS and len(corpora) > 1:
         parts = [_part(context, corpus, optional=n > 0) for n, corpus in enumerate(corpora)]
         used = [n for n, part in enumerate(parts) if part.table.exists()]
         for n in sorted(set(range(len(parts))) - set(used)):
-            log.warning("out-of-domain corpus %d gives no phrase pairs and is left out", n)
+            if not earlier:
+                log.warning("out-of-domain corpus %d gives no phrase pairs and is left out", n)
         if len(used) > 1:
             kept = [parts[n] for n in used]
-            folder = _combined(context, cast(MethodName, method), kept, dev)
+            folder = _combined(
+                context, cast(MethodName, method), kept, dev, (earlier or {}).get("weights")
+            )
             report = {"corpora": used, **json.loads((folder / _REPORT).read_text())}
             return BuiltTable(folder / _TABLE, weights + _extra_weights(method, len(used)), report)
     chosen = corpora if method == "concatenation" else corpora[:1]
@@ -97,15 +107,22 @@ def _part(context: RunContext, corpus: AlignedFiles, optional: bool) -> _Part:
 
 
 def _combined(
-    context: RunContext, method: MethodName, parts: Sequence[_Part], dev: AlignedFiles | None
+    context: RunContext,
+    method: MethodName,
+    parts: Sequence[_Part],
+    dev: AlignedFiles | None,
+    weights: Weights | None,
 ) -> Path:
     entry = METHODS[method]
     repeats = balancing_repeats(parts[0].words, sum(part.words for part in parts[1:]))
     # Smoothed as the concatenated table is, so that only the weighting differs from it.
     recipe = Recipe(method, good_turing="good_turing" in entry.options)
+    rows = weight_rows(weights) if weights else None
     if method == "repeat":
-        recipe = replace(recipe, repeats=repeats)
-    if "dev" in entry.options:
+        recipe = replace(recipe, repeats=round(rows[0][0]) if rows else repeats)
+    if rows and "weights" in entry.options:
+        recipe, dev = replace(recipe, weights=rows), None
+    elif "dev" in entry.options:
         recipe = replace(recipe, weights=(_fixed_weights(method, parts, repeats),))
         if dev is None:
             log.warning("there is no dev set to fit the tables' weights on; they stay fixed")

@@ -112,7 +112,7 @@ def test_the_decoder_scores_as_the_model_does(train, nnjm):
 def stages_run(train, caplog):
     def run(**options):
         caplog.clear()
-        with caplog.at_level(logging.INFO, "hybrid_mt.runtime.work"):
+        with caplog.at_level(logging.DEBUG, "hybrid_mt.runtime.work"):
             train(seed=7, **options)
         return [line.split(": done")[0] for line in caplog.messages if ": done in" in line]
 

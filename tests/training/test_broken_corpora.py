@@ -1,5 +1,6 @@
 """What `train`, `tune`, `nmt train` and `memory add` do with bad text."""
 
+import json
 import logging
 import os
 import random
@@ -10,6 +11,8 @@ import pytest
 
 import hybrid_mt
 from hybrid_mt import InputError, Memory, Translator, nmt
+from tests.drafts.conftest import write_pairs
+from tests.fixtures.toy_french import sentence
 
 QUICK = {"nnjm": "none", "tuning_iterations": 0, "threads": 1}
 GARBLED = ("Die GrÃ¶ÃŸe der TÃ¼r fÃ¼r die Katze.", "The size of the wombat.")
@@ -103,7 +106,19 @@ def test_stray_pairs_are_dropped_and_counted_but_not_from_dev(good, tmp_path, wr
         return Translator(out).translate(GARBLED[0])
 
     with caplog.at_level(logging.INFO, "hybrid_mt"):
-        assert "wombat" not in translated("cleaned")
+        assert "size" not in translated("cleaned")
     assert re.search(r"other: 50 pairs \(skipped empty: 1; garbled: 3\)", caplog.text)
     assert "dev: 2 pairs\n" in caplog.text
-    assert "wombat" in translated("uncleaned", clean=False)
+    assert "size" in translated("uncleaned", clean=False)
+
+
+def test_fine_tuning_does_not_get_the_dropped_pairs(tiny_checkpoint, tmp_path):
+    pairs = [sentence(random.Random(seed)) for seed in range(40)]
+    corpora = {
+        "in_domain": write_pairs(tmp_path / "own", [("The summer.", "L'Ã©tÃ© dÃ©jÃ\xa0."), *pairs]),
+        "dev": write_pairs(tmp_path / "dev", [("A wombat.", "Un wombat.")]),
+    }
+    options = QUICK | {"pretrained": tiny_checkpoint, "pretrained_minutes": 0.01}
+    hybrid_mt.train("en", "fr", **corpora, out=tmp_path / "s", **options)
+    stored = json.loads((tmp_path / "s/pretrained/system.json").read_text())
+    assert stored["fine_tuning"]["pairs"] == len(set(pairs))

@@ -9,6 +9,7 @@ import pytest
 
 import hybrid_mt
 from hybrid_mt import InputError, Translator
+from hybrid_mt.decoding.folder import write_system
 from hybrid_mt.nnjm import JointModelSettings
 
 QUICK = {"nnjm": "none", "tuning_iterations": 1}
@@ -207,15 +208,25 @@ def test_tune_repairs_bad_weights_in_a_copy(system, tmp_path, toy_pairs, write_c
     assert contents(spoiled) == before
 
 
-def test_a_dev_set_that_was_trained_on_is_warned_of(
-    corpus, tmp_path, toy_pairs, write_corpus, caplog
+def test_a_second_run_into_the_same_folder_is_told_at_once(
+    corpus, tmp_path, cli_error, monkeypatch
 ):
-    fresh = write_corpus(tmp_path / "fresh", toy_pairs(30, 1, {"Wolke": "cloud"}))
-    for dev, warned in ((fresh, False), (corpus, True)):
-        hybrid_mt.train(
-            "de", "en", in_domain=corpus, dev=dev, out=tmp_path / dev.name.upper(), **QUICK
-        )
-        assert ("in the training text too" in caplog.text) == warned
+    def meanwhile(*arguments):
+        errors.append(cli_error(*COMMAND, "--in-domain", corpus, "--out", tmp_path / "s"))
+        write_system(*arguments)
+
+    errors = []
+    monkeypatch.setattr("hybrid_mt.training.run.write_system", meanwhile)
+    hybrid_mt.train("de", "en", in_domain=corpus, out=tmp_path / "s", **QUICK)
+    assert "another run is making it" in errors[0]
+    assert [path.name for path in tmp_path.iterdir()] == ["s"]
+    assert Translator(tmp_path / "s").translate("die Katze") == "the cat"
+
+
+def test_the_log_says_how_long_before_the_work_and_leaves_out_the_trivia(corpus, tmp_path, cli):
+    log = cli(*COMMAND, "--in-domain", corpus, "--out", tmp_path / "s").stderr
+    assert log.index("should take a minute or less") < log.index("Aligning words")
+    assert "done in 0 s" not in log and "n-grams" not in log
 
 
 def test_training_ends_with_its_choices_its_score_and_the_time_of_reused_stages_too(

@@ -1,0 +1,56 @@
+"""A rough guess at how long the rest of `train` takes."""
+
+from collections.abc import Mapping
+
+from hybrid_mt.training.plan import TrainingPlan
+from hybrid_mt.training.recipe import UNADAPTED, Methods, scaled_settings
+
+# Seconds on one core, for each target word.
+_ALIGNING, _TABLE, _COMBINING, _LANGUAGE_MODEL = 6e-6, 8e-6, 12e-6, 2e-6
+_DECODING, _DECODING_JOINTLY = 3e-4, 1e-3  # In each round of tuning.
+_JOINT_TRAINING = 1.2e-9  # In each epoch, and for each embedding unit times each hidden unit.
+_THREADS_EXPONENT = 0.7  # Much of the work does not spread.
+_MINUTES_FOR_HOURS = 120
+
+_OWN, _OTHER, _BOTH = ["in-domain"], ["out-domain"], ["in-domain", "out-domain"]
+# The text of each network that a method trains. The other methods fuse or mix two.
+_NETWORKS = {
+    "none": [],
+    "in-domain": [_OWN],
+    "concatenation": [_BOTH],
+    "fine-tune": [_BOTH, _OWN],
+    "ndam-v1": [_OWN, _BOTH],
+    "ndam-v2": [_OWN, _OTHER, _BOTH],
+    "linear": [_OWN, _OTHER],
+    "log-linear": [_OWN, _OTHER],
+}
+_FUSED = [_OWN, _OTHER, _OWN]
+
+
+def expected_seconds(
+    plan: TrainingPlan, methods: Methods, words: Mapping[str, int], threads: int
+) -> float:
+    """`words` are those of each part. A pretrained model's drafting is not counted."""
+    text = words["in-domain"] + words["out-domain"]
+    tables = _TABLE + _COMBINING * (methods.tables not in UNADAPTED)
+    language_models = _LANGUAGE_MODEL * {"interpolation": 2, "log-linear": 3}.get(methods.lm, 1)
+    seconds = text * (_ALIGNING + (tables + language_models) * (2 if words["returned"] else 1))
+    for parts in _NETWORKS.get(methods.nnjm, _FUSED):
+        settings = plan.nnjm_settings or scaled_settings(words, parts)
+        if own := sum(words[part] for part in parts):
+            size = settings.embedding * settings.hidden
+            seconds += own * settings.epochs_over(own) * size * _JOINT_TRAINING
+    if plan.tuning_iterations:
+        rounds = (plan.tuning_iterations + 2) * (2 if plan.memory else 1)
+        decoding = _DECODING if methods.nnjm == "none" else _DECODING_JOINTLY
+        seconds += words["dev"] * rounds * decoding
+    return float(seconds / threads**_THREADS_EXPONENT + 60 * plan.pretrained_minutes)
+
+
+def in_words(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if minutes <= 1:
+        return "a minute or less"
+    if minutes >= _MINUTES_FOR_HOURS:
+        return f"about {round(minutes / 60)} hours"
+    return f"about {minutes if minutes < 10 else 5 * round(minutes / 5)} minutes"
