@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from hybrid_mt.cleaning.run import Cleaning, clean_corpus
     from hybrid_mt.corpus.converting import convert_corpus
     from hybrid_mt.decoding.translation import Translation
     from hybrid_mt.errors import InputError
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Cleaning",
     "Explanation",
     "Glossary",
     "InputError",
@@ -35,6 +37,7 @@ __all__ = [
     "TrainingSummary",
     "Translation",
     "Translator",
+    "clean_corpus",
     "convert_corpus",
     "evaluate",
     "select_data",
@@ -44,6 +47,7 @@ __all__ = [
 
 # Each name is imported on first use, so that a command loads only what it runs.
 _MODULES = {
+    "Cleaning": "cleaning.run",
     "Explanation": "translation.answer",
     "Glossary": "glossary.glossary",
     "InputError": "errors",
@@ -56,6 +60,7 @@ _MODULES = {
     "TrainingSummary": "training.summary",
     "Translation": "decoding.translation",
     "Translator": "translation.translator",
+    "clean_corpus": "cleaning.run",
     "convert_corpus": "corpus.converting",
     "evaluate": "evaluation",
     "select_data": "selection.run",

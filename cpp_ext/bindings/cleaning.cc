@@ -54,7 +54,7 @@ void bind_cleaning(nb::module_& module) {
       .def("endings", fact<uint8_t>(&LineFacts::ending),
            "0 for a word, 1 for a stop, 2 for a question mark and 3 for any other mark.");
 
-  module.attr("EVIDENCE_NAMES") = kEvidenceNames;
+  module.def("evidence_names", [] { return kEvidenceNames; });
   nb::class_<Lexicon>(module, "CleaningLexicon")
       .def(
           "__init__",
@@ -72,7 +72,7 @@ void bind_cleaning(nb::module_& module) {
             return computed_array(
                 [&] { return as_floats(lexicon.evidence(source, target, span_of(is_seen))); });
           },
-          "source"_a, "target"_a, "is_seen"_a, "By pair, then by side, then by EVIDENCE_NAMES.");
+          "source"_a, "target"_a, "is_seen"_a, "By pair, then by side, then by name.");
 
   nb::class_<SideWords>(module, "SideWords")
       .def(nb::init<const WordLines&, const WordLines&>(), "source"_a, "target"_a, WithoutGil())

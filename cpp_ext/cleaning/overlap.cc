@@ -13,12 +13,15 @@ using Words = std::vector<uint32_t>;
 constexpr size_t kFewestForNear = 5;
 constexpr size_t kFewestForInside = 8;
 constexpr size_t kWordsPerEdit = 5;
+constexpr size_t kWordsPerNumber = 3;
 constexpr size_t kMostLinesPerTrigram = 32;  // A line is found by its rarer trigrams.
 
-// All numbers read alike.
+// All numbers read alike, unless they are much of what the line says.
 void spell(std::span<const Word> line, Words& words) {
   words.clear();
-  for (const Word& word : line) words.push_back(word.is_number ? 0 : word.whole);
+  const size_t numbers = std::ranges::count(line, true, &Word::is_number);
+  const bool are_few = kWordsPerNumber * numbers <= line.size();
+  for (const Word& word : line) words.push_back(word.is_number && are_few ? 0 : word.whole);
 }
 
 // With a mark before the line and after it, so that one edit leaves a short line some trigrams.

@@ -21,11 +21,11 @@ def traits_of(pairs: Pairs) -> NDArray[np.void]:
     return traits
 
 
-def blame_duplicates(reasons: Reasons, traits: NDArray[np.void]) -> None:
-    """Among the pairs that have no reason yet. Of equally plain ones, the first stays."""
+def blame_duplicates(reasons: Reasons, traits: NDArray[np.void], usable: NDArray[np.bool_]) -> None:
+    """Among the usable pairs that have no reason yet. Of equally plain ones, the first stays."""
     shards = (traits["key"] >> np.uint64(56)).astype(np.uint8) % _SHARDS
     for shard in range(_SHARDS):
-        rows = np.flatnonzero((shards == shard) & (reasons == Reason.NONE))
+        rows = np.flatnonzero((shards == shard) & usable & (reasons == Reason.NONE))
         rows = rows[np.lexsort((traits["ornament"][rows], traits["key"][rows]))]
         own = traits[rows]
         _, firsts, groups = np.unique(own["key"], return_index=True, return_inverse=True)

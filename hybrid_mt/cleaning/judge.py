@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,14 @@ _FAULT_REASONS = np.array([own.reason for own in FAULTS], np.uint8)
 class Verdicts(NamedTuple):
     reasons: Reasons
     doubts: Floats  # The log-odds that a pair is bad. A rule that it breaks makes them infinite.
+
+    @classmethod
+    def of_good(cls, count: int) -> Self:
+        return cls.by_rules(np.zeros(count, np.uint8))
+
+    @classmethod
+    def by_rules(cls, reasons: Reasons) -> Self:
+        return cls(reasons, np.where(reasons == Reason.NONE, -np.inf, np.inf).astype(np.float32))
 
 
 class Judge:
@@ -69,13 +77,31 @@ class Judge:
         if not self._expects_copies:
             blame(reasons, _is_copied(evidence), Reason.COPIED)
         self._languages.judge(pairs, reasons)
-        doubts = np.where(reasons == Reason.NONE, -np.inf, np.inf).astype(np.float32)
+        doubts = Verdicts.by_rules(reasons).doubts
         if (odds := self._matching.odds(pairs, evidence)) is not None:
             total = reduce(np.add, odds)  # In one order, however many pairs there are.
             rows = np.flatnonzero((total >= least_odds) & (reasons == Reason.NONE))
             reasons[rows] = _FAULT_REASONS[odds[:, rows].argmax(axis=0)]
             doubts = np.maximum(doubts, np.log(total), dtype=np.float32)
         return Verdicts(reasons, doubts)
+
+
+class LineJudge:
+    """For text in one language, which can only be garbled or in another language."""
+
+    def __init__(self, sample: Batch, language: str, seed: int) -> None:
+        rows = some_of(np.arange(len(sample)), _IDENTIFIED_PAIRS, np.random.default_rng(seed))
+        self._languages = Languages(_with_empty_side(sample.take(rows)), [language] * 2)
+
+    def verdicts(self, lines: Pairs) -> Verdicts:
+        pairs = _with_empty_side(lines.text)
+        reasons = _garbled(pairs)
+        self._languages.judge(pairs, reasons)
+        return Verdicts.by_rules(reasons)
+
+
+def _with_empty_side(lines: Batch) -> Pairs:
+    return Pairs(Batch((*lines.sides, _native.Lines("\n" * len(lines)))))
 
 
 def _garbled(pairs: Pairs) -> Reasons:

@@ -1,7 +1,7 @@
 """Why a pair is dropped."""
 
 from collections import Counter
-from enum import IntEnum
+from enum import IntEnum, auto
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,21 +13,22 @@ class Reason(IntEnum):
     """Of several that apply to a pair, it gets the first."""
 
     NONE = 0
-    EMPTY = 1
-    TOO_LONG = 2
-    EXCLUDED = 3
-    GARBLED = 4
-    COPIED = 5
-    SWAPPED = 6
-    WRONG_LANGUAGE = 7
-    TRUNCATED = 8
-    MISALIGNED = 9
-    DUPLICATE = 10
-    NEAR_DUPLICATE = 11
+    EXCLUDED = auto()
+    GARBLED = auto()
+    COPIED = auto()
+    SWAPPED = auto()
+    WRONG_LANGUAGE = auto()
+    TRUNCATED = auto()
+    MISALIGNED = auto()
+    DUPLICATE = auto()
+    NEAR_DUPLICATE = auto()
 
     @property
     def label(self) -> str:
         return self.name.lower()
+
+
+LABELS = np.array([own.label if own else "" for own in Reason], object)
 
 
 def blame(reasons: Reasons, chosen: NDArray[np.bool_], reason: Reason) -> None:

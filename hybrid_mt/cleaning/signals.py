@@ -20,7 +20,7 @@ class Evidence(NamedTuple):
 
     @classmethod
     def of(cls, lexicon: _native.CleaningLexicon, pairs: Pairs, seen: NDArray[np.bool_]) -> Self:
-        names = _native.EVIDENCE_NAMES
+        names = _native.evidence_names()
         source, target = pairs.words
         values = lexicon.evidence(source, target, seen.view(np.uint8)).reshape(-1, 2, len(names))
         return cls(dict(zip(names, np.ascontiguousarray(values.T), strict=True)))

@@ -23,22 +23,23 @@ class Sample(NamedTuple):
 class Survey:
     def __init__(self, seed: int, words: int = SAMPLE_WORDS) -> None:
         self._seed, self._reservoir = np.uint64(seed), Reservoir(words)
-        self._lengths = bytearray()
+        self._lengths, self._count = bytearray(), 0
 
     def __len__(self) -> int:
-        return len(self._lengths) // 4
+        return self._count
 
     def add(self, batch: Batch) -> None:
         lots = (_native.exact_fingerprints(batch.sides) ^ self._seed) * _MIXER / 2.0**64
         rows = np.arange(len(self), len(self) + len(batch))
         self._reservoir.add(self._reservoir.sift(batch, lots, rows))
+        self._count += len(batch)
         sizes = np.stack([side.sizes() for side in batch.sides], axis=1)
         self._lengths += np.minimum(sizes, 2**16 - 1).astype(np.uint16).tobytes()
 
     @property
     def lengths(self) -> NDArray[np.uint16]:
         """In bytes, with a row for each pair."""
-        return np.frombuffer(self._lengths, np.uint16).reshape(-1, 2)
+        return np.frombuffer(self._lengths, np.uint16).reshape(self._count, -1)
 
     @cached_property
     def sample(self) -> Sample:

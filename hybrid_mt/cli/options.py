@@ -37,6 +37,13 @@ OutFormat = Annotated[
     records.OutFormat | None,
     Option(help="For an output whose name gives none. A dataset is a Hugging Face folder."),
 ]
+Exclude = Annotated[
+    list[Path] | None,
+    Option(metavar="CORPUS", help="Remove this test set's exact and near copies. Repeatable."),
+]
+Rejected = Annotated[
+    Path | None, Option(metavar="FILE", help="Write each dropped pair, with its reason and line.")
+]
 DevEncoding = Annotated[str, Option(help="Encoding of the dev set. Models are always UTF-8.")]
 MemoryBudget = Annotated[
     int, Option(metavar="MB", help="The most memory to use; the rest goes to TMPDIR.")

@@ -46,14 +46,19 @@ def select_data(
     dev: Annotated[
         list[Path] | None,
         Option(
-            metavar="CORPUS", show_default="held out of --in-domain", help="Judges the cut-off."
+            metavar="CORPUS",
+            show_default="held out of --in-domain",
+            help="Judges the cut-off, and is never selected.",
         ),
     ] = None,
     sort: Annotated[
         bool, Option("--sort", help="Write the best first, not in pool order.")
     ] = False,
+    clean: Annotated[bool, Option(help="Drop noise and repeats before selecting.")] = True,
+    exclude: options.Exclude = None,
+    rejected: options.Rejected = None,
     drop_duplicates: Annotated[
-        bool, Option("--drop-duplicates", help="Skip exact repeats of an earlier pair.")
+        bool, Option("--drop-duplicates", help="Skip exact repeats, even with --no-clean.")
     ] = False,
     rest: Annotated[
         Path | None, Option(metavar="CORPUS", help="Also write what was not selected.")
@@ -93,7 +98,7 @@ def select_data(
     Parquet, TSV, CSV, XLSX, TMX, XLIFF, PO, MO or zip file, a Hugging Face folder, or - for a pipe.
     --pool, --in-domain and --dev can be repeated.
     """
-    if not (out or rest or scores or report):
+    if not (out or rest or rejected or scores or report):
         raise InputError("nothing would be written; pass --out, --scores or --report")
     from hybrid_mt.pools.threads import MODELS_AT_ONCE
     from hybrid_mt.selection import run
@@ -110,6 +115,9 @@ def select_data(
         side=side,
         keep=keep,
         sort=sort,
+        clean=clean,
+        exclude=exclude or (),
+        rejected=rejected,
         drop_duplicates=drop_duplicates,
         rest=rest,
         scores=scores,

@@ -70,12 +70,16 @@ class Pool:
         return "pairs" if len(self.languages) == 2 else "lines"
 
     def survey(self) -> None:
-        """Checks and counts every line."""
-        for _ in self.surveying():
+        """Checks and counts every line, unless that is done."""
+        for _ in () if self.sizes else self.surveying():
             pass
 
     def surveying(self) -> Iterator[Batch]:
-        """Is the survey, and gives the usable pairs on the way."""
+        """Gives the usable pairs. The first such pass is the survey."""
+        if self.sizes:
+            for rows, batch, _ in self.parts("Sampling the pool"):
+                yield Batch(batch.sides).where(self.usable[rows])
+            return
         marks = bytearray()
         with progress("Reading the pool", known_length=False) as report:
             for corpus, name in enumerate(self.names):

@@ -9,7 +9,14 @@ from typing import BinaryIO, NamedTuple
 from hybrid_mt.corpus.pipes import Staging
 from hybrid_mt.corpus.records.output import RecordOutput
 from hybrid_mt.errors import InputError, StrPath, argument
-from hybrid_mt.pools.writing import RecordWriter, check_outputs, record_writer, require_distinct
+from hybrid_mt.pools.writing import (
+    RecordWriter,
+    RejectedWriter,
+    check_outputs,
+    record_writer,
+    rejected_writer,
+    require_distinct,
+)
 from hybrid_mt.runtime.output import open_staged, require_new
 from hybrid_mt.selection.pool_stamp import stamp_path
 
@@ -17,6 +24,7 @@ from hybrid_mt.selection.pool_stamp import stamp_path
 class Streams(NamedTuple):
     kept: RecordWriter | None
     rest: RecordWriter | None
+    rejected: RejectedWriter | None
     scores: BinaryIO | None
     stamp: BinaryIO | None  # It says which pool the scores are of.
     report: BinaryIO | None
@@ -26,12 +34,13 @@ class Streams(NamedTuple):
 class Outputs:
     kept: RecordOutput | None
     rest: RecordOutput | None
+    rejected: RecordOutput | None
     scores: StrPath | None
     report: StrPath | None
     overwrite: bool
 
     def check(self, inputs: Sequence[StrPath]) -> None:
-        corpora = [self.kept, self.rest]
+        corpora = [self.kept, self.rest, self.rejected]
         singles = [own for own in (self.scores, self._stamp, self.report) if own is not None]
         require_distinct([*(file for own in corpora if own for file in own.files), *singles])
         check_outputs(corpora, self.overwrite, inputs)
@@ -56,6 +65,7 @@ class Outputs:
             yield Streams(
                 writing.enter_context(record_writer(self.kept, staging)),
                 writing.enter_context(record_writer(self.rest, staging)),
+                writing.enter_context(rejected_writer(self.rejected, staging)),
                 single(self.scores),
                 single(self._stamp, overwrite=True),  # One without its scores is of no use.
                 single(self.report),

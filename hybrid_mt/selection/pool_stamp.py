@@ -27,14 +27,20 @@ def stamp_path(scores: StrPath) -> Path | None:
     return Path(f"{os.fspath(uncompressed_name(Path(scores)))}.pool.json")
 
 
-def write_stamp(pool: Pool, scores: NDArray[np.float32], stream: BinaryIO) -> None:
+def write_stamp(pool: Pool, scores: NDArray[np.float32], cleaned: bool, stream: BinaryIO) -> None:
     stamp = {
         "format": _FORMAT,
         "version": _VERSION,
         "texts": dict(zip(pool.languages, pool.checksums, strict=True)),
         "scores": _checksum(scores),
+        "cleaned": cleaned,
     }
     stream.write(json.dumps(stamp, indent=2).encode() + b"\n")
+
+
+def were_cleaned(scores: StrPath) -> bool:
+    """Whether the pairs that cleaning drops have an infinite score there."""
+    return (_read(scores) or {}).get("cleaned") is True
 
 
 def require_same_pool(path: StrPath, scores: NDArray[np.float32], pool: Pool) -> None:

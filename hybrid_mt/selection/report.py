@@ -7,6 +7,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hybrid_mt.cleaning.examples import Examples
 from hybrid_mt.pools.pool import Part, Pool
 from hybrid_mt.selection.cutoff import Cut
 from hybrid_mt.selection.ranking import Ranking
@@ -25,7 +26,8 @@ class _Example(NamedTuple):
 
 
 class Report:
-    def __init__(self, pool: Pool, ranking: Ranking, cut: Cut) -> None:
+    def __init__(self, pool: Pool, ranking: Ranking, cut: Cut, dropped: Examples) -> None:
+        self._dropped = dropped
         self._pool, self._ranking, self._cut = pool, ranking, cut
         count, size = cut.count, len(ranking)
         self._groups = {
@@ -69,6 +71,11 @@ class Report:
             histogram=plots.histogram(self._ranking, self._cut.count),
             corpora=list(zip(self._pool.names, self._pool.sizes, self._kept, strict=True)),
             kept=self._cut.count,
+            skipped=self._pool.skipped,
+            dropped={
+                reason: [own._replace(sides=tuple(map(_shortened, own.sides))) for own in examples]
+                for reason, examples in self._dropped.by_reason().items()
+            },
             groups={
                 title: [self._examples[rank] for rank in ranks]
                 for title, ranks in self._groups.items()

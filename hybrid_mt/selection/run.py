@@ -10,12 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt import __version__
+from hybrid_mt.cleaning.examples import Examples
+from hybrid_mt.cleaning.exclusion import Exclusion, files_behind
+from hybrid_mt.cleaning.sifting import sift, trusted_sample
 from hybrid_mt.corpus.records.settings import Column, ColumnChoice, Corpora, InputFormat, OutFormat
 from hybrid_mt.corpus.spools import Spools
 from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, require_within
 from hybrid_mt.pools.pool import Pool
-from hybrid_mt.pools.usable import TooFewLinesError
-from hybrid_mt.pools.writing import pool_output
+from hybrid_mt.pools.usable import TooFewLinesError, names
+from hybrid_mt.pools.writing import pool_output, rejected_output
 from hybrid_mt.runtime.cluster import connect
 from hybrid_mt.runtime.resources import thread_count
 from hybrid_mt.selection.cutoff import choose_cut
@@ -23,7 +26,7 @@ from hybrid_mt.selection.domain import DomainReader
 from hybrid_mt.selection.outputs import Outputs
 from hybrid_mt.selection.perplexity import EqualSamples, Judge
 from hybrid_mt.selection.plan import ModelPair, Plan
-from hybrid_mt.selection.pool_stamp import stamp_path, write_stamp
+from hybrid_mt.selection.pool_stamp import stamp_path, were_cleaned, write_stamp
 from hybrid_mt.selection.ranking import Ranking
 from hybrid_mt.selection.repeats import Repeats
 from hybrid_mt.selection.report import Report
@@ -31,7 +34,7 @@ from hybrid_mt.selection.result import Selection, summary
 from hybrid_mt.selection.score_file import write_scores
 from hybrid_mt.selection.scoring import learned_scores, own_scores, saved_scores
 from hybrid_mt.selection.settings import Keep, MethodName, Side
-from hybrid_mt.selection.writing import deal
+from hybrid_mt.selection.writing import LeftOut, deal
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +53,9 @@ def select_data(
     side: Side | None = None,
     keep: str | int = "auto",
     sort: bool = False,
+    clean: bool = True,
+    exclude: Corpora = (),
+    rejected: StrPath | None = None,
     drop_duplicates: bool = False,
     rest: StrPath | None = None,
     scores: StrPath | None = None,
@@ -74,7 +80,10 @@ def select_data(
     The arguments are the options of `hybrid-mt select-data`. With no `target`, the pool has one
     language. `keep` is "auto", a number of pairs, or a share such as "10%". With the
     address of a Dask `scheduler`, its workers score the pool. `pool`, `in_domain` and `dev` may
-    each be an iterable of pairs, or of dicts.
+    each be an iterable of pairs, or of dicts, and so may `exclude`.
+
+    Noise and repeats are dropped first, unless `clean` is False. Copies of the text in `dev` and
+    `exclude` always are.
     """
     languages = [source] if target is None else [source, target]
     columns = ColumnChoice.of(languages, source_column, target_column)
@@ -89,6 +98,7 @@ def select_data(
         corpora = spools.corpora(pool, "pool", input_format)
         samples = spools.corpora(in_domain, "in_domain", may_be_one_side=True)
         devs = spools.corpora(dev, "dev", may_be_one_side=True)
+        excluded = devs + spools.corpora(exclude, "exclude", may_be_one_side=True)
         models = [source_models, target_models]
         plan = Plan.of(languages, samples, devs, method, side, models, reusing)
         if not corpora:
@@ -104,17 +114,34 @@ def select_data(
         text = Pool(corpora, languages, encoding, columns)
         reader = DomainReader(languages, plan.sample_sides, plan.judged, encoding, columns)
         inputs: list[StrPath] = [*text.inputs, *reader.files(samples, devs)]
+        inputs += files_behind(excluded, languages)
         inputs += [path for pair in plan.models for path in pair]
         inputs += [] if reuse_scores is None else [reuse_scores]
         kept_files, rest_files = (
             None if name is None else pool_output(text, name, out_format) for name in (out, rest)
         )
-        outputs = Outputs(kept_files, rest_files, scores, report, overwrite)
+        rejected_files = None if rejected is None else rejected_output(text, rejected)
+        outputs = Outputs(kept_files, rest_files, rejected_files, scores, report, overwrite)
         outputs.check(inputs)
 
         cluster = nullcontext() if scheduler is None else connect(scheduler)
         with outputs.opened() as streams, cluster as workers:
             domain = reader.read(samples, devs) if samples else None
+            # Cleaning again without the first run's sample could only drop more.
+            is_done = reuse_scores is not None and rejected is None and were_cleaned(reuse_scores)
+            cleans, sifted = clean and not is_done, None
+            if cleans or excluded:
+                trusted = None
+                if cleans and domain and len(domain.sample.sides) == 2:
+                    trusted = trusted_sample(domain.sample, names(samples), languages, seed)
+                sifted = sift(
+                    text,
+                    cleans=cleans,
+                    trusted=trusted,
+                    exclusion=Exclusion.read(excluded, languages, encoding, columns),
+                    seed=seed,
+                    threads=threads,
+                ).reasons
             if reuse_scores is not None:
                 score = saved_scores(text, reuse_scores)
             elif plan.models:
@@ -122,22 +149,24 @@ def select_data(
             else:
                 assert domain
                 score = learned_scores(text, plan, domain.sample, seed, threads, workers)
-            dropped = text.duplicates() if drop_duplicates else None
+            dropped = text.duplicates() if drop_duplicates and not clean else None
             numbers = score()
             del score  # It holds the models.
             if streams.scores:
                 write_scores(numbers, streams.scores)
             if streams.stamp:
-                write_stamp(text, numbers, streams.stamp)
+                write_stamp(text, numbers, clean or is_done, streams.stamp)
             ranking = _ranking(text, numbers, dropped)
 
             judge = Judge(domain, plan.judged, seed, threads) if domain else None
             cut = choose_cut(text, ranking, amount, judge, with_curve=report is not None)
             compared = EqualSamples(judge, ranking) if judge and not amount.is_auto else None
-            page = Report(text, ranking, cut) if report is not None else None
+            left_out = LeftOut.of(numbers, sifted, dropped, clean)
+            examples = Examples(left_out.reasons, seed)
+            page = Report(text, ranking, cut, examples) if report is not None else None
             repeats = Repeats()
-            watchers = [watcher.see for watcher in (compared, page, repeats) if watcher]
-            deal(text, ranking, cut.count, dropped, streams, sort, watchers)
+            watchers = [watcher.see for watcher in (compared, page, repeats, examples) if watcher]
+            deal(text, ranking, cut.count, left_out, streams, sort, watchers)
 
             before, after = compared.perplexities() if compared else cut.perplexities()
             result = Selection(
@@ -147,7 +176,7 @@ def select_data(
                 cut_off=ranking.score_at(cut.count - 1),
                 perplexity_before=before,
                 perplexity_after=after,
-                signature=_signature(plan, languages, amount, drop_duplicates, seed),
+                signature=_signature(plan, languages, amount, clean, drop_duplicates, seed),
                 scores=numbers,
                 indices=ranking.best_rows(cut.count),
             )
@@ -159,6 +188,8 @@ def select_data(
                 page.write(facts, streams.report)
     for fact in facts:
         log.info("%-12s%s", f"{fact.name}:", fact.text)
+        for line in examples.lines() if fact.name == "Skipped" else ():
+            log.info("%s", line)
     if before and after and after > _CLEARLY_WORSE * before:
         log.warning("the selection fits the dev text worse than the whole pool does")
     return result
@@ -185,7 +216,7 @@ def score_pool(
         write_scores(numbers, stream)
     if stamp := stamp_path(out):
         with stamp.open("wb") as stream:
-            write_stamp(text, numbers, stream)
+            write_stamp(text, numbers, False, stream)
 
 
 def _marked(
@@ -213,12 +244,15 @@ def _ranking(pool: Pool, scores: NDArray[np.float32], dropped: NDArray[np.bool_]
     return ranking
 
 
-def _signature(plan: Plan, languages: Sequence[str], keep: Keep, distinct: bool, seed: int) -> str:
+def _signature(
+    plan: Plan, languages: Sequence[str], keep: Keep, clean: bool, distinct: bool, seed: int
+) -> str:
     fields = {
         "method": plan.method or "reused",
         "sides": "+".join(languages[side] for side in plan.sides) if plan.method else None,
         "models": "own" if plan.models else None,
         "keep": keep.text,
+        "clean": "yes" if clean else None,
         "duplicates": "dropped" if distinct else None,
         "seed": seed,
         "version": __version__,
