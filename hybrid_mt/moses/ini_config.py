@@ -4,12 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hybrid_mt.corpus.lines import read_lines
 from hybrid_mt.decoding.config import MAX_REACH, DecoderConfig, FeatureSpec, SearchLimits
 from hybrid_mt.decoding.features import KINDS
-from hybrid_mt.errors import argument
+from hybrid_mt.errors import InputError, argument
 from hybrid_mt.lm import compile_lm
-from hybrid_mt.lm.files import is_stored
-from hybrid_mt.moses.ini_file import FALSE, IniFile, is_tunable
+from hybrid_mt.lm.files import is_kenlm_binary, is_stored
+from hybrid_mt.moses.ini_file import FALSE, IniFile, has_binary_form, is_tunable
 from hybrid_mt.moses.ini_syntax import FeatureLine, Line, Section
 from hybrid_mt.nnjm.nplm import compile_nplm
 from hybrid_mt.tables import compile_table
@@ -66,6 +67,7 @@ _IGNORED_SECTIONS = {
     "verbose",
     "v",
 }
+_PLAIN_COLUMNS = 5  # Both phrases, scores, links and counts.
 _REORDERING_TYPE = {"msd", "bidirectional", "fe"}
 _REORDERING_EXTRAS = {"wbe", "phrase", "allff"}
 
@@ -83,6 +85,7 @@ class MosesIni:
         table = self._only("table")
         if table is None:
             raise sections["feature"].header.error("there is no PhraseDictionaryMemory")
+        _check_first_pair(table)
         self._table = table
         self._reordering = self._only("reordering")
         self._weights = ini.weights
@@ -106,7 +109,7 @@ class MosesIni:
     def _only(self, kind: str) -> FeatureLine | None:
         found = [feature for feature in self._features if _TYPES[feature.type].kind == kind]
         if len(found) > 1:
-            raise found[1].line.error(f"only one {found[1].type} is supported")
+            raise _needs_moses(found[1].line, f"only one {found[1].type} is supported")
         return found[0] if found else None
 
     def _spec(self, feature: FeatureLine) -> FeatureSpec:
@@ -126,38 +129,60 @@ class MosesIni:
             return FeatureSpec(kind, feature.name, weights, is_tunable(feature))
 
 
+def _needs_moses(line: Line, cause: str) -> InputError:
+    return line.error(f"{cause}; {argument('engine', 'moses')} runs it in Moses")
+
+
 def _check_section(name: str, section: Section) -> None:
     if name in _FIXED_SECTIONS:
         for line in section.lines:
             if " ".join(line.text.split()) not in _FIXED_SECTIONS[name]:
                 allowed = " or ".join(f"'{value}'" for value in sorted(_FIXED_SECTIONS[name]))
-                raise line.error(f"[{name}] '{line.text}' is not supported, only {allowed}")
+                cause = f"[{name}] '{line.text}' is not supported, only {allowed}"
+                raise line.error(cause) if name == "inputtype" else _needs_moses(line, cause)
     elif name not in _READ_SECTIONS | _IGNORED_SECTIONS:
-        raise section.header.error(f"the section [{name}] is not supported")
+        raise _needs_moses(section.header, f"the section [{name}] is not supported")
 
 
 def _check_feature(feature: FeatureLine) -> None:
     if feature.type not in _TYPES:
-        raise feature.line.error(
-            f"the feature {feature.type} is not supported; the decoder has {', '.join(_TYPES)}, "
-            f"and {argument('engine', 'moses')} has the rest"
-        )
+        cause = f"the feature {feature.type} is not supported, only {', '.join(_TYPES)}"
+        raise _needs_moses(feature.line, cause)
     keys = _TYPES[feature.type].keys.split()
     for key, value in feature.options.items():
         if key not in {*keys, *_COMMON_KEYS} and value.lower() not in _FIXED_KEYS.get(key, ()):
-            raise feature.line.error(f"{key}={value} is not supported for {feature.type}")
-    for key in _FILE_KEYS:
-        if key in keys and is_stored(path := feature.file(key)) and feature.type != "HybridNNJM":
-            raise feature.line.error(
-                f"{path} is a stored hybrid-mt model; {feature.type} takes text"
-            )
+            raise _needs_moses(feature.line, f"{key}={value} is not supported for {feature.type}")
     if "type" in keys:
         model = feature.required("type")
         if set(model.split("-")) - _REORDERING_EXTRAS != _REORDERING_TYPE:
-            raise feature.line.error(
+            raise _needs_moses(
+                feature.line,
                 f"the reordering model {model} is not supported, "
-                "only wbe- and phrase-msd-bidirectional-fe"
+                "only wbe- and phrase-msd-bidirectional-fe",
             )
+    for key in _FILE_KEYS:
+        if key in keys:
+            _check_file(feature, key)
+
+
+def _check_file(feature: FeatureLine, key: str) -> None:
+    name = feature.required(key)
+    try:
+        path = feature.file(key)
+    except InputError:
+        if any(has_binary_form(folder / name) for folder in (feature.line.file.parent, Path())):
+            raise _needs_moses(feature.line, f"{name} is in a binary form of Moses's") from None
+        raise
+    if is_kenlm_binary(path):
+        raise _needs_moses(feature.line, f"{path} is a KenLM binary, and not ARPA text")
+    if is_stored(path) and feature.type != "HybridNNJM":
+        raise feature.line.error(f"{path} is a stored hybrid-mt model; {feature.type} takes text")
+
+
+def _check_first_pair(table: FeatureLine) -> None:
+    columns = next(read_lines(table.file("path")), "").split("|||")
+    if "".join(columns[_PLAIN_COLUMNS:]).strip():
+        raise _needs_moses(table.line, "a table's sparse features and properties are not supported")
 
 
 def _limits(sections: dict[str, Section], table: FeatureLine) -> SearchLimits:
@@ -171,7 +196,9 @@ def _limits(sections: dict[str, Section], table: FeatureLine) -> SearchLimits:
     # Moses's default is no distortion limit, which the widest one equals on all but long lines.
     limits = SearchLimits(distortion_limit=MAX_REACH)
     for line in lines_of("distortion-limit"):
-        if (limit := line.whole_number(line.text)) >= 0:
+        if (limit := line.whole_number(line.text)) > MAX_REACH:
+            raise _needs_moses(line, f"the distortion limit must be from 0 to {MAX_REACH}")
+        if limit >= 0:
             limits = limited(limits, line, distortion_limit=limit)
     for line in lines_of("max-phrase-length"):
         length = min(line.whole_number(line.text), MAX_REACH)

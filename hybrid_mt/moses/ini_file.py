@@ -14,6 +14,7 @@ FALSE = {"0", "false", "no", "n"}
 Weights = Mapping[str, Sequence[float]]
 
 _FILE_KEYS = {"path", "source_vocab", "target_vocab"}
+_BINARY_SUFFIXES = (".minphr", ".minlexr", ".binlexr.idx")
 _BEAM = "beam-threshold"
 _DEFAULT_BEAM = 1e-5
 _THRESHOLDS = {
@@ -53,7 +54,9 @@ class IniFile:
                 for path in self.path.parent / name, Path(name):
                     zipped = path.parent / f"{path.name}.gz"
                     if path.exists() or any(path.parent.glob(f"{glob.escape(path.name)}.*")):
-                        is_zipped = zipped.is_file() and not path.exists()
+                        is_zipped = zipped.is_file() and not (
+                            path.exists() or has_binary_form(path)
+                        )
                         found[key] = (zipped if is_zipped else path).absolute()
                         break
         return found
@@ -115,6 +118,11 @@ class IniFile:
 def is_tunable(feature: FeatureLine) -> bool:
     is_fixed = feature.options.get("tuneable", "").lower() in FALSE
     return feature.type != "UnknownWordPenalty" and not is_fixed
+
+
+def has_binary_form(table: Path) -> bool:
+    """Moses finds it by adding a suffix to the name, and prefers it to text."""
+    return any(Path(f"{table}{suffix}").exists() for suffix in _BINARY_SUFFIXES)
 
 
 def can_hold(path: Path) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hybrid_mt.corpus.lines import read_blocks
-from hybrid_mt.moses.ini_file import IniFile
+from hybrid_mt.moses.ini_file import IniFile, has_binary_form
 from hybrid_mt.moses.ini_syntax import FeatureLine
 
 # Under any other value, Moses looks up something other than the input's own words.
@@ -37,10 +37,9 @@ def filtered_tables(ini: IniFile, sentences: Sequence[str], folder: Path) -> dic
 
 def _is_text_by_source(feature: FeatureLine, path: Path) -> bool:
     if feature.type == "LexicalReordering":
-        name = path.name.removesuffix(".gz")
-        binaries = (path.with_name(name + end) for end in (".minlexr", ".binlexr.idx"))
+        is_binary = has_binary_form(path.with_name(path.name.removesuffix(".gz")))
         by_source = {"f", "fe"} & set(feature.options.get("type", "").split("-"))
-        return path.is_file() and bool(by_source) and not any(map(Path.exists, binaries))
+        return path.is_file() and bool(by_source) and not is_binary
     return feature.type == "PhraseDictionaryMemory" and path.is_file()
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from hybrid_mt import InputError, Translator, tune
+from hybrid_mt.moses.ini_file import IniFile
 from hybrid_mt.tables import compile_table
 
 
@@ -37,6 +38,46 @@ def test_faults_name_the_line_and_the_cause(toy_model, old, new, line, cause):
         Translator(model.ini)
     assert str(error.value).startswith(f"{model.ini}, line {line}: ")
     assert cause in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("Distortion\n", "OpSequenceModel path=osm\n", "OpSequenceModel"),
+        ("PhraseDictionaryMemory", "ProbingPT", "ProbingPT"),
+        ("wbe-msd", "hier-mslr", "hier-mslr"),
+        ("path=lm0.arpa", "path=lm0.arpa factor=1", "factor=1"),
+        ("path=lm0.arpa", "path=lm.kenlm", "is a KenLM binary"),
+        ("path=reordering", "path=compact", "compact is in a binary form"),
+        ("path=table", "path=sparse", "sparse features"),
+        ("0 T 0", "0 T 0\n1 T 1", "1 T 1"),
+        ("[distortion-limit]\n3", "[distortion-limit]\n64", "distortion limit"),
+        ("[mapping]", "[xml-input]", "xml-input"),
+    ],
+)
+def test_what_only_moses_runs_is_refused_before_any_model_is_read(
+    toy_model, cli_error, old, new, cause
+):
+    model = toy_model()
+    model.edit(old, new)
+    folder = model.ini.parent
+    (folder / "lm.kenlm").write_bytes(b"mmap lm http://kheafield.com/code format version 5\n\0")
+    (folder / "compact.minlexr").write_bytes(b"\0")
+    (folder / "sparse").write_text("a ||| b ||| 1 1 ||| 0-0 ||| 1 1 1 ||| dom_a 1 |||\n")
+    with (folder / "table").open("a") as table:
+        table.write("reading this far would be another error\n")
+    message = cli_error("translate", model.ini, stdin="a\n")
+    assert cause in message and "--engine moses" in message
+
+
+def test_a_retuned_ini_keeps_the_name_by_which_moses_finds_a_binary_table(toy_model):
+    model = toy_model()
+    model.edit("path=reordering", "path=both")
+    folder = model.ini.parent
+    (folder / "both.gz").touch()
+    assert f"path={folder}/both.gz" in IniFile(model.ini).retuned({})
+    (folder / "both.minlexr").touch()
+    assert f"path={folder}/both" in IniFile(model.ini).retuned({}).split()
 
 
 def test_a_table_with_other_scores_than_declared_is_refused(toy_model):
