@@ -7,6 +7,7 @@
 #include "lm/kneser_ney.h"
 #include "lm/merge.h"
 #include "lm/ngram_model.h"
+#include "lm/prune.h"
 #include "lm/sentence_score.h"
 #include "lm/store.h"
 #include "lm/store_estimate.h"
@@ -61,7 +62,8 @@ void bind_lm(nb::module_& module) {
           nb::sig("def __init__(self, path: str | os.PathLike[str]) -> None"))
       .def_prop_ro("order", &NgramModel::order)
       .def_prop_ro("word_count", [](const NgramModel& model) { return model.vocabulary().size(); })
-      .def("ngrams", &NgramModel::list, WithoutGil())
+      .def(
+          "ngrams", [](const NgramModel& model) { return model.list(); }, WithoutGil())
       .def(
           "score",
           [](const NgramModel& model, std::string_view sentence) {
@@ -69,6 +71,9 @@ void bind_lm(nb::module_& module) {
             return std::tuple(score.log10_probability, score.tokens, score.unknown);
           },
           "sentence"_a, "The log10 probability, the tokens scored and the unknown words.");
+
+  module.def("without_rare_ngrams", &without_rare_ngrams, "model"_a, "own"_a, "other"_a,
+             "always_kept"_a, "threads"_a, WithoutGil());
 
   using Models = std::vector<const NgramModel*>;
   module.def(

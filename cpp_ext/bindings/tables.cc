@@ -5,6 +5,7 @@
 #include "tables/compile.h"
 #include "tables/export.h"
 #include "tables/phrase_table.h"
+#include "tables/prune.h"
 
 namespace hybrid_mt {
 namespace {
@@ -49,6 +50,17 @@ void bind_stored_table(nb::module_& module) {
       nb::sig("def compile_table(phrases: LineReader, reordering: LineReader | None, "
               "out: os.PathLike[str]) -> int"),
       "Returns the number of pairs.");
+
+  module.def(
+      "store_without_rare_phrases",
+      [](const PhraseTable& table, const IndexedText& own, const IndexedText& other,
+         size_t always_kept, size_t most_translations, const Path& out) {
+        without_rare_phrases(table, own, other, always_kept, most_translations).write(out);
+      },
+      "table"_a, "own"_a, "other"_a, "always_kept"_a, "most_translations"_a, "out"_a, WithoutGil(),
+      nb::sig("def store_without_rare_phrases(table: PhraseTable, own: IndexedText, "
+              "other: IndexedText, always_kept: int, most_translations: int, out: "
+              "os.PathLike[str]) -> None"));
 
   module.def(
       "export_table",

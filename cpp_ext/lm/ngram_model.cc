@@ -47,7 +47,7 @@ WordId NgramModel::index(std::string_view word) const {
   return id == kNoWord || is_marker(word) ? unknown_ : id;
 }
 
-NgramList NgramModel::list() const {
+NgramList NgramModel::list(const std::vector<bool>* kept) const {
   const std::span<const Node> nodes = table_.nodes;
   NgramList list{vocabulary_, std::vector<std::vector<Ngram>>(order())};
   constexpr uint32_t kNotListed = UINT32_MAX;
@@ -66,7 +66,7 @@ NgramList NgramModel::list() const {
   std::vector<State> waiting;
   for (size_t slot = table_.first_home_slot; slot < nodes.size(); ++slot) {
     if (nodes[slot].context >= nodes.size()) fail_on_state();
-    if (nodes[slot].context != kEmpty) waiting.push_back(slot);
+    if (nodes[slot].context != kEmpty && (!kept || (*kept)[slot])) waiting.push_back(slot);
   }
   // The next level is made of the waiting n-grams whose context is listed by now.
   for (size_t level = 1; level < order(); ++level) {

@@ -47,7 +47,15 @@ class NgramModel {
   // score() for a few dozen queries. Their waits for memory overlap, which one query's cannot.
   void score_all(std::span<Query> queries) const;
 
-  NgramList list() const;
+  // Every n-gram has a node, and the nodes are numbered below node_count().
+  size_t node_count() const { return table_.nodes.size(); }
+  // The node of an n-gram and one more word, or kEmpty.
+  State extended(State ngram, WordId word) const {
+    return table_.probe(table_.home_slot(ngram, word), ngram, word);
+  }
+
+  // `kept` marks nodes, and must mark the context of each. Unigrams are listed in any case.
+  NgramList list(const std::vector<bool>* kept = nullptr) const;
 
  private:
   float take(automaton::Step step, State& state) const {

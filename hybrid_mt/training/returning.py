@@ -6,12 +6,13 @@ from hybrid_mt.decoding.folder import System
 from hybrid_mt.training.aligned import AlignedText
 from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.lm_stage import lm_features
+from hybrid_mt.training.pruning_stage import pruned
 from hybrid_mt.training.recipe import UNADAPTED, Methods
 from hybrid_mt.training.table_stage import phrase_table
 
 
 def with_dev_sentences(
-    context: RunContext, methods: Methods, system: System, text: AlignedText
+    context: RunContext, methods: Methods, system: System, text: AlignedText, asked: Methods
 ) -> System:
     """Nothing is fitted again, and the stages of each out-of-domain corpus alone are reused."""
     if not text.text.pair_counts()["returned"]:
@@ -25,4 +26,5 @@ def with_dev_sentences(
         replace(own, path=next(models).path) if own.kind == "language-model" else own
         for own in system.decoder.features
     )
-    return replace(system, decoder=replace(system.decoder, table=table, features=features))
+    config = replace(system.decoder, table=table, features=features)
+    return replace(system, decoder=pruned(context, asked, config, text))

@@ -21,6 +21,7 @@ from hybrid_mt.training.lm_stage import lm_features
 from hybrid_mt.training.memory_tuning import tuned_for_memory
 from hybrid_mt.training.plan import TrainingPlan
 from hybrid_mt.training.preparation import Prepared, prepare
+from hybrid_mt.training.pruning_stage import pruned
 from hybrid_mt.training.recipe import UNADAPTED, Methods
 from hybrid_mt.training.returning import with_dev_sentences
 from hybrid_mt.training.selecting import selected
@@ -44,6 +45,7 @@ def build_system(context: RunContext, plan: TrainingPlan, checkpoint: Checkpoint
     log.info("The remaining stages should take %s from scratch%s", duration, besides)
     aligned = AlignedText.of(context, text)
     config, reports = _models(context, plan, methods, aligned)
+    config = pruned(context, plan.methods, config, aligned)
     config = replace(config, languages=(plan.reading.source, plan.reading.target))
     untuned = System(
         plan.reading.source,
@@ -60,7 +62,7 @@ def build_system(context: RunContext, plan: TrainingPlan, checkpoint: Checkpoint
 
         system = with_pretrained(context, plan, system, checkpoint, text)
     # Last of all, since every tuning needs models that have not seen the dev set.
-    return with_dev_sentences(context, methods, system, aligned)
+    return with_dev_sentences(context, methods, system, aligned, plan.methods)
 
 
 def _methods_for(context: RunContext, asked: Methods, text: Prepared) -> Methods:

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from hybrid_mt import _native
+from hybrid_mt.corpus.indexed import read_indexed
 from hybrid_mt.errors import InputError
 from hybrid_mt.tables import compile_table, export_table
 
@@ -34,6 +35,29 @@ def test_round_trip(tmp_path):
     table = compiled(tmp_path, PHRASES, REORDERING + strangers)
     assert exported(table) == PHRASES
     assert exported(table, reordering=True) == REORDERING
+
+
+def test_pruning_drops_rare_phrases_and_unlikely_translations(tmp_path):
+    # By p(t|s) and lex(t|s). The other text has "b c" once.
+    pairs = {
+        "a b ||| dropped": "0.2 0.1",
+        "a b ||| x": "0.2 0.5",
+        "a b ||| y z": "0.6 0.1",
+        "a ||| w": "1 1",
+        "b c ||| dropped too": "1 1",
+        "c d ||| v": "1 1",
+        "d ||| x": "1 1",
+    }
+    phrases = [f"{pair} ||| 1 1 {own} ||| 0-0 ||| ||| |||\n" for pair, own in pairs.items()]
+    reordering = [f"{pair} ||| 0.{n} 1 1 1 1 1\n" for n, pair in enumerate(pairs, 1)]
+    whole = _native.PhraseTable(compiled(tmp_path, "".join(phrases), "".join(reordering)))
+    (tmp_path / "own").write_text("new a b\n")
+    (tmp_path / "other").write_text("b c d b\nc d\n")
+    texts = (read_indexed(tmp_path / name) for name in ("own", "other"))
+    _native.store_without_rare_phrases(whole, *texts, 1, 2, tmp_path / "left")
+    for lines, is_reordering in (phrases, False), (reordering, True):
+        kept = "".join(line for line in lines if "dropped" not in line)
+        assert exported(tmp_path / "left", is_reordering) == kept
 
 
 def test_lookup(tmp_path):
