@@ -11,7 +11,7 @@ from hybrid_mt.errors import InputError, require_within
 
 EngineName = Literal["embedded", "moses"]
 
-DEFAULT_POP_LIMIT = 1200
+DEFAULT_POP_LIMIT = 800
 MOSES_INI_POP_LIMIT = 2000  # Its user expects what Moses's far slower stack search finds.
 MOSES_POP_LIMIT = 1000  # For a system in Moses.
 MAX_POP_LIMIT = 1_000_000
