@@ -19,7 +19,15 @@ from xopen import xopen
 LANGUAGES = ("de", "en")
 SAMPLE_PAIRS = 2000
 REPEATS = 3
-STUDIES = ("speed", "memory", "start-up")
+STUDIES = ("speed", "cleaning", "memory", "start-up")
+PEER_FILTERS = [
+    {"LengthFilter": {"unit": "word", "min_length": 1, "max_length": 100}},
+    {"LengthRatioFilter": {"unit": "word", "threshold": 3}},
+    {"CharacterScoreFilter": {"scripts": ["Latin", "Latin"], "thresholds": [1, 1]}},
+    {"TerminalPunctuationFilter": {"threshold": -2}},
+    {"NonZeroNumeralsFilter": {"threshold": 0.5}},
+    {"LangidFilter": {"languages": LANGUAGES, "thresholds": [0, 0]}},
+]
 
 
 def write_corpus(domains: list[Path], size: int, prefix: Path) -> Path:
@@ -76,6 +84,28 @@ def speed(sample: Path, pool: Path, size: int, opusfilter: Path | None) -> None:
         show(method=method, pairs_per_second=round(size / seconds), times_opusfilter=ratio)
 
 
+def cleaning_speed(sample: Path, pool: Path, size: int, opusfilter: Path | None) -> None:
+    """In processor time, with each side's start and its learning included."""
+    inputs, distinct, kept = (
+        [f"{pool}{step}.{language}" for language in LANGUAGES] for step in ("", "-1", "-2")
+    )
+    command = [*HYBRID_MT, "corpus", "clean", pool, "-s", "de", "-t", "en", "--trusted", sample]
+    command += ["--out", pool.with_name("clean"), "--overwrite"]
+    ours = size / measure(command, one_core=True, quiet=True)[0].cpu_seconds
+    show(pairs=size, pairs_per_second=round(ours))
+    if opusfilter:
+        filtering = {"inputs": distinct, "outputs": kept, "filters": PEER_FILTERS}
+        steps = [
+            {"type": "remove_duplicates", "parameters": {"inputs": inputs, "outputs": distinct}},
+            {"type": "filter", "parameters": filtering},
+        ]
+        config = pool.with_name("opusfilter.yaml")
+        config.write_text(json.dumps({"common": {"output_directory": "."}, "steps": steps}))
+        cost, _ = measure([opusfilter, "--overwrite", config], one_core=True, quiet=True)
+        peer = size / cost.cpu_seconds
+        show(program="opusfilter", pairs_per_second=round(peer), ratio=round(ours / peer, 1))
+
+
 def show(**figures: object) -> None:
     print(json.dumps(figures), flush=True)
 
@@ -101,6 +131,8 @@ def main() -> None:
                 show(method=method, pairs=1000, seconds=round(seconds, 2))
         if "speed" in arguments.studies:
             speed(sample, write_corpus(others, 10**6, pool), 10**6, arguments.opusfilter)
+        for size in (40_000, 400_000) if "cleaning" in arguments.studies else ():
+            cleaning_speed(sample, write_corpus(others, size, pool), size, arguments.opusfilter)
         if "memory" in arguments.studies:
             for size in (5 * 10**6, 15 * 10**6):
                 write_corpus(others, size, pool)

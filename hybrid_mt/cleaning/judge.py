@@ -19,6 +19,7 @@ from hybrid_mt.corpus.languages import base_language
 
 _IDENTIFIED_PAIRS = 3000
 _COPIED_SHARE = 0.85
+_FEWEST_COPIED_CHARACTERS = 4  # The letters of "%s: %d" may happen to be words.
 # A copy is left alone unless its words are usually translated, as names and commands are not.
 _ODD_COPYING, _ODD_COPYING_PER_WORD = 1.5, 1.4
 _FAULT_REASONS = np.array([own.reason for own in FAULTS], np.uint8)
@@ -75,7 +76,8 @@ class Judge:
         reasons = _garbled(pairs)
         evidence = self._matching.evidence(pairs)
         if not self._expects_copies:
-            blame(reasons, _is_copied(evidence), Reason.COPIED)
+            has_text = pairs.words[0].characters() >= _FEWEST_COPIED_CHARACTERS
+            blame(reasons, has_text & _is_copied(evidence), Reason.COPIED)
         self._languages.judge(pairs, reasons)
         doubts = Verdicts.by_rules(reasons).doubts
         if (odds := self._matching.odds(pairs, evidence)) is not None:

@@ -20,7 +20,9 @@ _MOST_SHARE = 0.9
 
 # A bad pair does more harm than a good one does good. So each fault is taken to be commoner than
 # it is, and the more so the dirtier the pool. These were chosen on pools with known noise.
-_LEAST_PRIORS = np.array([0.002 if own.is_partial else 0.06 for own in FAULTS])
+_IS_PARTIAL = np.array([own.is_partial for own in FAULTS])
+_LEAST_PRIORS = np.where(_IS_PARTIAL, 0.002, 0.06)
+_MOST_UNPROVEN_SHARE = 0.015
 _BY_OWN_SHARE, _BY_ITS_SQUARE, _MOST_FOR_OWN = 2.0, 30.0, 0.33
 _BY_SQUARE_OF_ALL, _MOST_FOR_ALL = 12.0, 0.085
 
@@ -43,6 +45,9 @@ class Mismatch:
                 self._weights[at] = _fitted(real, trust, bad, self._weights[at])
             shares = _shares(self._ratios(pool)) * (1 - removed)
             shares[_EXCHANGED] += removed
+            if not trusted.shape[1]:
+                # Only trusted pairs can show how free a good translation may be.
+                shares[_IS_PARTIAL] = np.minimum(shares[_IS_PARTIAL], _MOST_UNPROVEN_SHARE)
             self._priors = _priors(shares) * [bad.shape[1] > 0 for bad in spoilt]
             trust[trusted.shape[1] :] = 1 / (1 + self.odds(pool).sum(axis=0))
         self._usual_for_exchanged = np.median(self.strangeness(spoilt[_EXCHANGED]))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch
+from hybrid_mt import InputError
 from hybrid_mt.lm import train_lm
 from hybrid_mt.pools.reservoir import Reservoir
 from hybrid_mt.selection import perplexity
@@ -74,7 +75,8 @@ def test_dev_lines_in_the_pool_teach_the_models_nothing(task, select, corpora, t
 
 
 def test_a_pool_of_nothing_but_the_dev_text(task, select):
-    assert select(dev=task.pool).result.kept >= 1
+    with pytest.raises(InputError, match=r"nothing is left \(excluded: 1,000"):
+        select(dev=task.pool)
 
 
 def test_auto_keeps_nearly_all_of_a_pool_from_the_domain(select, corpora, tmp_path):
@@ -88,7 +90,7 @@ def test_perplexities_are_those_of_kenlm(task, select, corpora, tmp_path):
     # So that the pool and the selection have all of the sample's words, as the oracle needs.
     sample = corpora.write(tmp_path / "sample", sorted(task.needles)[:100])
     known = {word for source, _ in corpora.read(sample) for word in source.split()}
-    run = select(in_domain=sample, dev=corpora.write(tmp_path / "dev", dev))
+    run = select(in_domain=sample, dev=corpora.write(tmp_path / "dev", dev), clean=False)
 
     def mapped(line):
         return " ".join(word if word in known else "OTHER" for word in line.split())

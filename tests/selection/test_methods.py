@@ -82,7 +82,7 @@ def test_no_pair_is_scored_by_a_model_that_has_seen_it(task, select, corpora, tm
     pairs = corpora.pairs("arzt", 350, 7)
     copies = [(source.upper(), f"{target} ") for source, target in pairs[:50]]
     pool = corpora.write(tmp_path / "pool", pairs + copies)
-    scores = select(pool=pool, method="mml", keep=10).scores
+    scores = select(pool=pool, method="mml", keep=10, clean=False).scores
     assert scores.mean() < 0.05
     assert scores[350:].tolist() == scores[:50].tolist()
     seen = batch(pairs)
@@ -131,7 +131,8 @@ def test_own_models_get_moses_tokens(task, select, corpora, own, tmp_path, lower
 def test_a_tokenised_corpus_reaches_own_models_as_it_is(select, corpora, own, tmp_path):
     raw = corpora.write(tmp_path / "raw", [("x", "it's a doctor, sir.")])
     split = corpora.write(tmp_path / "split", [("x", "it &apos;s a doctor , sir .")])
-    scores = select(pool=[raw, split], tokenised=split, target_models=own[1], keep=1).scores
+    options = {"tokenised": split, "target_models": own[1], "clean": False}
+    scores = select(pool=[raw, split], keep=1, **options).scores
     models = [kenlm.Model(str(path)) for path in own[1]]
     assert scores == pytest.approx(
         [difference(*models, "it &apos;s a doctor , sir .")] * 2, abs=1e-5

@@ -37,7 +37,7 @@ def test_the_selection_and_the_rest_are_the_pool_untouched(task, select, corpora
     unusable = [("", "leer"), ("nur", " \t"), ("w " * 9000, "long")]
     pairs = task.pairs[:99] + unusable + ODD + task.pairs[99:]
     pool, rest = corpora.write(tmp_path / "pool", pairs), tmp_path / "rest"
-    run = select(pool=pool, keep="100%", sort=sort, rest=rest)
+    run = select(pool=pool, keep="100%", sort=sort, rest=rest, clean=False)
     order = np.argsort(run.scores, kind="stable")[:-3]
     assert run.pairs == [pairs[row] for row in (order if sort else np.sort(order))]
     assert corpora.read(rest) == unusable
@@ -47,12 +47,12 @@ def test_the_selection_and_the_rest_are_the_pool_untouched(task, select, corpora
 
 def test_duplicates_are_dropped_before_counting(task, select, corpora, tmp_path):
     pool = [task.pool, corpora.write(tmp_path / "again", task.pairs[:500])]
-    run = select(pool=pool, keep=150, drop_duplicates=True, rest=tmp_path / "rest")
+    run = select(pool=pool, keep=150, drop_duplicates=True, rest=tmp_path / "rest", clean=False)
     assert len(set(run.pairs)) == 150
     assert sorted(run.pairs + corpora.read(tmp_path / "rest")) == sorted(task.pairs)
     assert run.result.skipped == {"duplicate": 500}
     assert np.isfinite(run.scores).all()
-    assert len(set(select(pool=pool, keep=150).pairs)) < 150
+    assert len(set(select(pool=pool, keep=150, clean=False).pairs)) < 150
 
 
 @pytest.mark.parametrize("keep", ["auto", 77, "12.5%"])
@@ -160,7 +160,7 @@ def test_a_file_of_two_languages_is_not_read_as_one(task, tmp_path, name):
 
 def test_many_repeats_are_pointed_out(cli, task, corpora, tmp_path):
     again = corpora.write(tmp_path / "again", task.pairs[:1] * 1000)
-    options = "--pool", task.pool, "--keep", "100%", "--scores", "-"
+    options = "--pool", task.pool, "--keep", "100%", "--scores", "-", "--no-clean"
     assert "Repeats" not in cli("select-data", *task.options, *options).stderr
     summary = cli("select-data", *task.options, *options, "--pool", again).stderr
     assert "50% of the kept pairs" in summary
@@ -285,7 +285,7 @@ def test_too_little_text_is_named(task, select, corpora, tmp_path):
 def test_tiny_pools(task, select, corpora, tmp_path, method, size):
     pool = corpora.write(tmp_path / "pool", task.pairs[:size] * 2)
     run = select(pool=pool, method=method, report=tmp_path / "report.html")
-    assert np.isfinite(run.scores).all() and len(run.scores) == 2 * size
+    assert np.isfinite(run.scores).tolist() == [True] * size + [False] * size
     assert len(run.pairs) == run.result.kept >= 1
 
 
