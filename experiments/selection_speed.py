@@ -131,7 +131,7 @@ def main() -> None:
                 show(method=method, pairs=1000, seconds=round(seconds, 2))
         if "speed" in arguments.studies:
             speed(sample, write_corpus(others, 10**6, pool), 10**6, arguments.opusfilter)
-        for size in (40_000, 400_000) if "cleaning" in arguments.studies else ():
+        for size in (40_000, 200_000) if "cleaning" in arguments.studies else ():
             cleaning_speed(sample, write_corpus(others, size, pool), size, arguments.opusfilter)
         if "memory" in arguments.studies:
             for size in (5 * 10**6, 15 * 10**6):
