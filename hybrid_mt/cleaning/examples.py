@@ -25,12 +25,14 @@ class Examples:
         random = np.random.default_rng(seed)
         self._turns: dict[int, tuple[Reason, int]] = {}
         self._found: dict[tuple[Reason, int], Example] = {}
+        self._files: set[str] = set()
         for reason in filter(None, Reason):
             rows = np.flatnonzero(reasons == reason)
             chosen = random.choice(rows, min(_FOR_EACH_REASON, len(rows)), replace=False)
             self._turns |= {int(row): (reason, turn) for turn, row in enumerate(chosen)}
 
     def see(self, part: Part, *_: object) -> None:
+        self._files.add(part.batch.whole().file.name)
         for row, turn in self._turns.items():
             if part.rows.start <= row < part.rows.stop:
                 records, place = part.batch.whole(), row - part.rows.start
@@ -46,9 +48,12 @@ class Examples:
     def lines(self) -> list[str]:
         """One for each reason, for a terminal."""
         return [
-            f"  {reason}, such as line {first.line:,}: " + " → ".join(map(_quoted, first.sides))
+            f"  {reason}, such as {self._place(first)}: " + " → ".join(map(_quoted, first.sides))
             for reason, (first, *_) in self.by_reason().items()
         ]
+
+    def _place(self, example: Example) -> str:
+        return f"line {example.line:,}" + f" of {example.file}" * (len(self._files) > 1)
 
 
 def _quoted(text: str) -> str:

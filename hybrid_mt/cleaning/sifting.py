@@ -14,6 +14,7 @@ from hybrid_mt.cleaning.judge import Judge, LineJudge, Verdicts
 from hybrid_mt.cleaning.matching import FEWEST_PAIRS
 from hybrid_mt.cleaning.pairs import Pairs
 from hybrid_mt.cleaning.reasons import Reason, Reasons, counted
+from hybrid_mt.cleaning.shifts import shifted_rows, sure_shifts
 from hybrid_mt.cleaning.signals import Floats
 from hybrid_mt.cleaning.soundness import breakage
 from hybrid_mt.cleaning.survey import Sample, Survey
@@ -34,12 +35,21 @@ class Sifted:
     doubts: Floats
 
 
-def trusted_sample(pairs: Batch, name: str, languages: Sequence[str], seed: int) -> Batch:
-    """As many of them as are worth learning from, unless they are broken as a whole."""
+def trusted_sample(
+    pairs: Batch,
+    name: str,
+    languages: Sequence[str],
+    seed: int,
+    rows: NDArray[np.int64] | None = None,
+) -> Batch:
+    """As many of them as are worth learning from, unless they are broken as a whole.
+
+    If they are only some of a corpus, `rows` says where each stands in it.
+    """
     survey = Survey(seed, _TRUSTED_WORDS)
     survey.add(pairs)
     if found := breakage(survey.lengths, survey.sample, languages):
-        raise found.error(name, found.start + 1, "pair")
+        raise found.error(name, (found.start if rows is None else rows[found.start]) + 1, "pair")
     return survey.sample.batch
 
 
@@ -53,12 +63,15 @@ def sift(
     threads: int,
 ) -> Sifted:
     """Surveys the pool, and marks what it drops as not usable there."""
-    judge = _judge(pool, trusted, seed, threads) if cleans else None
+    judge, is_shifted = _learnt(pool, trusted, seed, threads) if cleans else (None, None)
     pool.survey()
 
     def judged(part: Part) -> tuple[slice, Verdicts, NDArray[np.void] | None]:
         pairs = Pairs(part.batch.where(pool.usable[part.rows]))
         verdicts = judge.verdicts(pairs) if judge else Verdicts.of_good(len(pairs))
+        if is_shifted is not None:
+            rows = is_shifted[part.rows][pool.usable[part.rows]]
+            verdicts.reasons[rows], verdicts.doubts[rows] = Reason.MISALIGNED, np.inf
         if exclusion:
             verdicts.reasons[exclusion.covers(pairs)] = Reason.EXCLUDED
         return part.rows, verdicts, traits_of(pairs) if judge else None
@@ -80,29 +93,39 @@ def sift(
     return found
 
 
-def _judge(pool: Pool, trusted: Batch | None, seed: int, threads: int) -> Judge | LineJudge:
+def _learnt(
+    pool: Pool, trusted: Batch | None, seed: int, threads: int
+) -> tuple[Judge | LineJudge, NDArray[np.bool_] | None]:
+    """A judge, and the rows of the pool that are shifted and so need none."""
     survey = Survey(seed)
     for batch in pool.surveying():
         survey.add(batch)
     if len(pool.languages) == 1:
-        return LineJudge(survey.sample.batch, pool.languages[0], seed)
-    _require_not_all_broken(pool, survey)
-    judge = Judge(survey.sample.batch, trusted, pool.languages, seed, threads)
+        return LineJudge(survey.sample.batch, pool.languages[0], seed), None
+    is_shifted = _shifted(pool, survey)
+    sample = survey.sample.batch.where(~is_shifted[pool.usable][survey.sample.rows])
+    judge = Judge(sample, trusted, pool.languages, seed, threads)
     if not judge.finds_mismatches:
         advice = f"that takes {FEWEST_PAIRS} good pairs, in the corpus or in a sample"
         log.warning("misaligned and truncated pairs were not looked for: %s", advice)
-    return judge
+    return judge, is_shifted
 
 
-def _require_not_all_broken(pool: Pool, survey: Survey) -> None:
-    sample, start, first = survey.sample, 0, 0
+def _shifted(pool: Pool, survey: Survey) -> NDArray[np.bool_]:
+    """Marks the shifted rows of each corpus, and refuses one that is nearly all broken."""
+    marks, sample, start, first = np.zeros(len(pool), np.bool_), survey.sample, 0, 0
     for name, size in zip(pool.names, pool.sizes, strict=True):
         usable = pool.usable[start : start + size]
         end = first + int(np.count_nonzero(usable))
-        is_own = (sample.rows >= first) & (sample.rows < end)
+        lengths, is_own = survey.lengths[first:end], (sample.rows >= first) & (sample.rows < end)
         own = Sample(sample.batch.where(is_own), sample.rows[is_own] - first)
-        if is_own.any() and (
-            found := breakage(survey.lengths[first:end], own, pool.languages, _NEARLY_ALL)
-        ):
+        if is_own.any() and (found := breakage(lengths, own, pool.languages, _NEARLY_ALL)):
             raise found.error(name, np.flatnonzero(usable)[found.start] + 1, "pair")
+        for shift in sure_shifts(lengths):
+            rows = np.flatnonzero(usable)[shifted_rows(shift, len(lengths))]
+            marks[start + rows] = True
+            if len(rows):
+                place = f"in {len(rows):,} pairs from about pair {rows[0] + 1:,} on"
+                log.warning("%s: %s, %s; they are dropped as misaligned", name, place, shift.cause)
         start, first = start + size, end
+    return marks

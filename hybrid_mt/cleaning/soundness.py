@@ -1,6 +1,5 @@
 """Faults of a corpus as a whole, which the user must mend and no cleaning could."""
 
-import math
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
@@ -11,6 +10,8 @@ from numpy.typing import NDArray
 
 from hybrid_mt.cleaning.languages import is_foreign, named
 from hybrid_mt.cleaning.pairs import Pairs
+from hybrid_mt.cleaning.shifts import COMPARED_LENGTHS, shifts
+from hybrid_mt.cleaning.stretches import best_stretch
 from hybrid_mt.cleaning.survey import Sample, Survey
 from hybrid_mt.corpus.batches import Batch
 from hybrid_mt.corpus.formats import corpus_files, read_corpus
@@ -19,36 +20,32 @@ from hybrid_mt.errors import InputError, StrPath, argument
 from hybrid_mt.pools.words import word_counts
 from hybrid_mt.text.identifying import taken_for
 
-_CHECKED_PAIRS, _CHECKED_WORDS, _COMPARED_LENGTHS = 2000, 100_000, 100_000
+_CHECKED_PAIRS, _CHECKED_WORDS = 2000, 100_000
 _BATCH = 4096
 _FEWEST_WITNESSES = 10
 _FEWEST_IN_COPY = 8  # Words on both sides. Shorter labels are often the same in two languages.
 # The least share of a corpus that each fault must cover. A catalogue may have untranslated parts.
 _SHIFTED, _SWAPPED, _FOREIGN, _COPIED = 0.1, 0.1, 0.25, 0.5
-_LONGEST_SHIFT = 10
-# Of the logarithm of a ratio of lengths. A translation is off by about 0.15, and a stranger by 0.5.
-_MOST_MISFIT, _SHIFT_MARGIN = 0.7, 0.05
-_SHIFT_CERTAINTY = 4  # In standard errors.
 _FEWEST_FOR_CORRELATION, _LEAST_SPREAD, _LEAST_CORRELATION = 200, 0.3, 0.2
 
 _Entry = TypeVar("_Entry")
+
+
+class BrokenError(InputError):
+    def offering_no_clean(self) -> InputError:
+        """For the commands that have that option."""
+        option = argument("clean", False)
+        return InputError(f"{self.marked}, or pass {option} to take the text as it is")
 
 
 class Breakage(NamedTuple):
     start: int  # The row where it starts, roughly.
     cause: str
 
-    def error(self, corpus: StrPath, number: int, unit: str) -> InputError:
+    def error(self, corpus: StrPath, number: int, unit: str) -> BrokenError:
         """`number` is that of the line or the pair at `start`."""
         place = f"from about {unit} {number:,} on" if self.start else "from the start"
-        advice = f"mend that, or pass {argument('clean', False)} to take the text as it is"
-        return InputError.at(corpus, None, f"{place}, {self.cause}; {advice}")
-
-
-class _Stretch(NamedTuple):
-    start: int
-    end: int
-    total: float
+        return BrokenError.at(corpus, None, f"{place}, {self.cause}; mend that")
 
 
 def require_sound(corpus: StrPath, source: str, target: str, encoding: str) -> None:
@@ -75,7 +72,7 @@ def watched(
     if len(survey) and (found := breakage(survey.lengths, survey.sample, (source, target))):
         unit = "line" if len(corpus_files(corpus, source, target)) == 2 else "pair"
         row = np.flatnonzero(np.frombuffer(is_filled, np.bool_))[found.start]
-        raise found.error(corpus, row + 1, unit)
+        raise found.error(corpus, row + 1, unit).offering_no_clean()
 
 
 def breakage(
@@ -87,12 +84,12 @@ def breakage(
     names = [named(side) for side in batch.sides]
     for witnesses, faulty, share, cause in _suspicions(batch, names, languages):
         votes = np.where(faulty[witnesses], 1.0, -1.0)
-        start, end, total = _best_stretch(votes)
+        start, end, total = best_stretch(votes)
         is_large = end - start >= max(share, least_share) * len(votes)
         if is_large and total >= max(_FEWEST_WITNESSES, (end - start) / 2):
             return Breakage(int(rows[witnesses][start]) if start else 0, cause)
-    if shift := _shift(lengths, max(_SHIFTED, least_share)):
-        return shift
+    if found := shifts(lengths, max(_SHIFTED, least_share)):
+        return Breakage(found[0].start, found[0].cause)
     is_prose = all(np.mean(own != "") > 0.5 for own in names) if len(batch) else False
     if is_prose and _are_unrelated(lengths):
         return Breakage(0, "the lines of the two sides do not translate each other")
@@ -120,45 +117,8 @@ def _suspicions(
             yield own != "", (own == name) & ~is_copy, _FOREIGN, cause
 
 
-def _shift(lengths: NDArray[np.uint16], share: float) -> Breakage | None:
-    """A line's length tells its translation well enough, over many lines, in any language."""
-    rows = np.arange(0, len(lengths), len(lengths) // _COMPARED_LENGTHS + 1)
-
-    def ratios(offset: int) -> NDArray[np.float64]:
-        others = np.clip(rows + offset, 0, len(lengths) - 1)
-        return np.asarray(np.log((lengths[others, 1] + 2.0) / (lengths[rows, 0] + 2.0)))
-
-    usual = np.median(ratios(0))
-    offsets = range(-_LONGEST_SHIFT, _LONGEST_SHIFT + 1)
-    misfits = {own: np.minimum(abs(ratios(own) - usual), _MOST_MISFIT) for own in offsets}
-    found = {}
-    for offset in offsets:
-        gains = misfits[0] - misfits[offset] - _SHIFT_MARGIN
-        stretch = _best_stretch(gains)
-        gains = gains[stretch.start : stretch.end]
-        if len(gains) >= max(share * len(rows), 2 * _FEWEST_WITNESSES):
-            noise = gains.std() / math.sqrt(len(gains))
-            if gains.mean() >= max(_SHIFT_MARGIN, _SHIFT_CERTAINTY * noise):
-                found[offset] = stretch
-    if not found:
-        return None
-    offset = max(found, key=lambda own: found[own].total)
-    count = "one line" if abs(offset) == 1 else f"{abs(offset)} lines"
-    cause = f"each translation stands {count} {'below' if offset > 0 else 'above'} its source"
-    start = int(rows[found[offset].start])
-    return Breakage(start if start > _LONGEST_SHIFT else 0, f"the sides are shifted: {cause}")
-
-
 def _are_unrelated(lengths: NDArray[np.uint16]) -> bool:
-    logs = np.log(lengths[:: len(lengths) // _COMPARED_LENGTHS + 1].T + 2.0)
+    logs = np.log(lengths[:: len(lengths) // COMPARED_LENGTHS + 1].T + 2.0)
     if len(lengths) < _FEWEST_FOR_CORRELATION or logs.std(axis=1).min() < _LEAST_SPREAD:
         return False
     return bool(np.corrcoef(logs)[0, 1] < _LEAST_CORRELATION)
-
-
-def _best_stretch(values: NDArray[np.float64]) -> _Stretch:
-    """The run with the greatest sum."""
-    sums = np.concatenate([[0], np.cumsum(values)])
-    end = int(np.argmax(sums - np.minimum.accumulate(sums)))
-    start = int(np.argmin(sums[: end + 1]))
-    return _Stretch(start, end, float(sums[end] - sums[start]))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hybrid_mt import _native
 from hybrid_mt.corpus.batches import Batch, files_of, open_corpus, read_batches
@@ -32,6 +33,7 @@ class Domain:
     judged_column: int  # Where `sample.sides` has the dev text's language.
     dev: _native.Lines
     dev_description: str
+    rows: NDArray[np.int64] | None = None  # Those of the sample that stay, if some are held out.
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,8 @@ class DomainReader:
         size = np.clip(int(_HELD_OUT_SHARE * len(distinct)), _FEWEST_HELD_OUT, _MOST_HELD_OUT)
         held = keys < distinct[size]  # Every copy of a line goes with it.
         description = f"{np.count_nonzero(held):,} {language} lines held out of the sample"
-        return Domain(sample.where(~held), column, sample.where(held).sides[column], description)
+        held_out = sample.where(held).sides[column]
+        return Domain(sample.where(~held), column, held_out, description, np.flatnonzero(~held))
 
     def _require_sides(self, corpus: StrPath, sides: Sequence[int]) -> None:
         present = sides_present(corpus, self.languages)

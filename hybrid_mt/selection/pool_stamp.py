@@ -5,7 +5,7 @@ import logging
 import os
 import zlib
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,17 @@ from hybrid_mt.corpus.lines import display_name, uncompressed_name
 from hybrid_mt.corpus.pipes import is_pipe
 from hybrid_mt.errors import InputError, StrPath, argument
 from hybrid_mt.pools.pool import Pool
+from hybrid_mt.runtime.manifest import read_manifest
 
 log = logging.getLogger(__name__)
 
 _FORMAT, _VERSION = "hybrid-mt pool stamp", 1
+
+
+class _Stamp(NamedTuple):
+    texts: dict[str, int]
+    scores: int
+    cleaned: bool
 
 
 def stamp_path(scores: StrPath) -> Path | None:
@@ -38,44 +45,43 @@ def write_stamp(pool: Pool, scores: NDArray[np.float32], cleaned: bool, stream: 
     stream.write(json.dumps(stamp, indent=2).encode() + b"\n")
 
 
-def were_cleaned(scores: StrPath) -> bool:
-    """Whether the pairs that cleaning drops have an infinite score there."""
-    return (_read(scores) or {}).get("cleaned") is True
+def check_stamp(path: StrPath, scores: NDArray[np.float32], pool: Pool) -> bool:
+    """Refuses the scores of another pool. Those that have no stamp get a warning.
 
-
-def require_same_pool(path: StrPath, scores: NDArray[np.float32], pool: Pool) -> None:
-    """Scores that some other program wrote have no stamp, and get a warning."""
-    stamp = _read(path)
+    True if the pairs that cleaning drops from this pool are known to have an infinite score.
+    """
     own = dict(zip(pool.languages, pool.checksums, strict=True))
-    texts = stamp["texts"] if stamp else {}
-    shared = own.keys() & texts.keys()
-    if shared and all(own[language] == texts[language] for language in shared):
-        return
-    if stamp and stamp["scores"] == _checksum(scores):
-        if not shared and set(own.values()) & set(texts.values()):
-            return  # The same text, under another code.
-        cause = "these are the scores of another pool, or the pool has changed or been reordered"
-        advice = f"score it again, without {argument('reuse_scores')}"
-        raise InputError.at(display_name(path), None, f"{cause}; {advice}")
+    if stamp := _read(path):
+        is_unedited = stamp.scores == _checksum(scores)
+        if shared := own.keys() & stamp.texts.keys():
+            is_same = all(own[language] == stamp.texts[language] for language in shared)
+        else:  # The same text may go by another code.
+            is_same = is_unedited and not set(own.values()).isdisjoint(stamp.texts.values())
+        if is_same:
+            # Cleaning one side alone says nothing of the pairs.
+            return stamp.cleaned and is_unedited and set(own.values()) <= set(stamp.texts.values())
+        if is_unedited:
+            cause = (
+                "these are the scores of another pool, or the pool has changed or been reordered"
+            )
+            advice = f"score it again, without {argument('reuse_scores')}"
+            raise InputError.at(display_name(path), None, f"{cause}; {advice}")
     message = "%s: no .pool.json file vouches for these scores, so only their number is checked"
     log.warning(message, display_name(path))
+    return False
 
 
-def _read(scores: StrPath) -> dict[str, Any] | None:
+def _read(scores: StrPath) -> _Stamp | None:
     path = stamp_path(scores)
     if path is None or not path.is_file():
         return None
     try:
-        stamp: dict[str, Any] = json.loads(path.read_bytes())
-        if stamp["format"] == _FORMAT and stamp["version"] > _VERSION:
-            cause = f"has version {stamp['version']}, which needs a newer hybrid-mt"
-            raise InputError.at(path, None, cause)
-        checksums = [*stamp["texts"].values(), stamp["scores"]]
-        if stamp["format"] == _FORMAT and all(isinstance(own, int) for own in checksums):
-            return stamp
-    except (ValueError, LookupError, TypeError, AttributeError):
-        pass
-    raise InputError.at(path, None, "is damaged; delete it to reuse the scores unchecked")
+        with read_manifest(path, _FORMAT, _VERSION) as entries:
+            texts = {language: int(own) for language, own in dict(entries["texts"]).items()}
+            return _Stamp(texts, int(entries["scores"]), entries.get("cleaned") is True)
+    except InputError as error:
+        advice = "without this file, the scores are reused unchecked"
+        raise InputError(f"{error.marked}; {advice}") from None
 
 
 def _checksum(scores: NDArray[np.float32]) -> int:

@@ -1,13 +1,16 @@
 """What a run found, and the words that the terminal and the report both use for it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hybrid_mt import __version__
 from hybrid_mt.pools.usable import reasons
-from hybrid_mt.selection.settings import Keep
+from hybrid_mt.selection.plan import Plan
+from hybrid_mt.selection.settings import Choices, Keep
 
 _MANY_REPEATS = 0.1
 
@@ -69,3 +72,17 @@ def summary(result: Selection, keep: Keep, unit: str, dev: str, repeats: float) 
         basis = "" if keep.is_auto else "; models of as many words each"
         facts.append(Fact("Perplexity", f"{change} ({dev}{basis})"))
     return [*facts, Fact("Signature", result.signature)]
+
+
+def signature(plan: Plan, languages: Sequence[str], choices: Choices) -> str:
+    fields = {
+        "method": plan.method or "reused",
+        "sides": "+".join(languages[side] for side in plan.sides) if plan.method else None,
+        "models": "own" if plan.models else None,
+        "keep": choices.keep.text,
+        "clean": "yes" if choices.clean else None,
+        "duplicates": "dropped" if choices.drop_duplicates else None,
+        "seed": choices.seed,
+        "version": __version__,
+    }
+    return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)

@@ -1,44 +1,31 @@
 """From a sample and a pool to the selection."""
 
-import logging
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from hybrid_mt import __version__
-from hybrid_mt.cleaning.examples import Examples
-from hybrid_mt.cleaning.exclusion import Exclusion, files_behind
-from hybrid_mt.cleaning.sifting import sift, trusted_sample
 from hybrid_mt.corpus.records.settings import Column, ColumnChoice, Corpora, InputFormat, OutFormat
 from hybrid_mt.corpus.spools import Spools
 from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, require_within
 from hybrid_mt.pools.pool import Pool
-from hybrid_mt.pools.usable import TooFewLinesError, names
 from hybrid_mt.pools.writing import pool_output, rejected_output
 from hybrid_mt.runtime.cluster import connect
 from hybrid_mt.runtime.resources import thread_count
-from hybrid_mt.selection.cutoff import choose_cut
-from hybrid_mt.selection.domain import DomainReader
-from hybrid_mt.selection.outputs import Outputs
-from hybrid_mt.selection.perplexity import EqualSamples, Judge
+from hybrid_mt.selection.choosing import ScoredPool, choose
+from hybrid_mt.selection.domain import Domain, DomainReader
+from hybrid_mt.selection.inputs import Inputs, tokenised_marks
+from hybrid_mt.selection.outputs import Outputs, Streams
 from hybrid_mt.selection.plan import ModelPair, Plan
-from hybrid_mt.selection.pool_stamp import stamp_path, were_cleaned, write_stamp
-from hybrid_mt.selection.ranking import Ranking
-from hybrid_mt.selection.repeats import Repeats
-from hybrid_mt.selection.report import Report
-from hybrid_mt.selection.result import Selection, summary
-from hybrid_mt.selection.score_file import write_scores
+from hybrid_mt.selection.pool_stamp import stamp_path, write_stamp
+from hybrid_mt.selection.result import Selection
+from hybrid_mt.selection.score_file import SavedScores, read_scores, write_scores
 from hybrid_mt.selection.scoring import learned_scores, own_scores, saved_scores
-from hybrid_mt.selection.settings import Keep, MethodName, Side
-from hybrid_mt.selection.writing import LeftOut, deal
+from hybrid_mt.selection.screening import screen
+from hybrid_mt.selection.settings import Choices, Keep, MethodName, Side
 
-log = logging.getLogger(__name__)
-
-_CLEARLY_WORSE = 1.1  # Perplexities of small samples are noisy.
+if TYPE_CHECKING:
+    from hybrid_mt.runtime.cluster.workers import Workers
 
 
 def select_data(
@@ -87,7 +74,14 @@ def select_data(
     """
     languages = [source] if target is None else [source, target]
     columns = ColumnChoice.of(languages, source_column, target_column)
-    amount, threads = Keep.parse(keep), thread_count(threads)
+    choices = Choices(
+        keep=Keep.parse(keep),
+        sort=sort,
+        clean=clean,
+        drop_duplicates=drop_duplicates,
+        seed=seed,
+        threads=thread_count(threads),
+    )
     require_within("the seed", seed, 0, 2**32 - 1)
     reusing = reuse_scores is not None
     if reusing and scheduler is not None:
@@ -98,101 +92,32 @@ def select_data(
         corpora = spools.corpora(pool, "pool", input_format)
         samples = spools.corpora(in_domain, "in_domain", may_be_one_side=True)
         devs = spools.corpora(dev, "dev", may_be_one_side=True)
-        excluded = devs + spools.corpora(exclude, "exclude", may_be_one_side=True)
+        tests = spools.corpora(exclude, "exclude", may_be_one_side=True)
         models = [source_models, target_models]
         plan = Plan.of(languages, samples, devs, method, side, models, reusing)
-        if not corpora:
-            raise InputError("selection needs at least one pool corpus")
-        if not samples and (devs or amount.is_auto or not (reusing or plan.models)):
-            raise InputError(
-                f"give a sample of the domain with {argument('in_domain')}; only a fixed "
-                f"{argument('keep')} with your own models or {argument('reuse_scores')} "
-                "works without one"
-            )
-        marked = _marked(corpora, [*map(spools.stand_in_for, as_paths(tokenised))], samples + devs)
-
+        _require_corpora(corpora, samples, devs, plan, choices.keep)
+        marked = [*map(spools.stand_in_for, as_paths(tokenised))]
+        marks = tokenised_marks(corpora, marked, samples + devs)
         text = Pool(corpora, languages, encoding, columns)
         reader = DomainReader(languages, plan.sample_sides, plan.judged, encoding, columns)
-        inputs: list[StrPath] = [*text.inputs, *reader.files(samples, devs)]
-        inputs += files_behind(excluded, languages)
-        inputs += [path for pair in plan.models for path in pair]
-        inputs += [] if reuse_scores is None else [reuse_scores]
+        inputs = Inputs(text, plan, reader, samples, devs, tests, reuse_scores)
+        files = inputs.files()
+
         kept_files, rest_files = (
             None if name is None else pool_output(text, name, out_format) for name in (out, rest)
         )
         rejected_files = None if rejected is None else rejected_output(text, rejected)
         outputs = Outputs(kept_files, rest_files, rejected_files, scores, report, overwrite)
-        outputs.check(inputs)
+        outputs.check(files)
 
         cluster = nullcontext() if scheduler is None else connect(scheduler)
         with outputs.opened() as streams, cluster as workers:
-            domain = reader.read(samples, devs) if samples else None
-            # Cleaning again without the first run's sample could only drop more.
-            is_done = reuse_scores is not None and rejected is None and were_cleaned(reuse_scores)
-            cleans, sifted = clean and not is_done, None
-            if cleans or excluded:
-                trusted = None
-                if cleans and domain and len(domain.sample.sides) == 2:
-                    trusted = trusted_sample(domain.sample, names(samples), languages, seed)
-                sifted = sift(
-                    text,
-                    cleans=cleans,
-                    trusted=trusted,
-                    exclusion=Exclusion.read(excluded, languages, encoding, columns),
-                    seed=seed,
-                    threads=threads,
-                ).reasons
-            if reuse_scores is not None:
-                score = saved_scores(text, reuse_scores)
-            elif plan.models:
-                score = own_scores(text, plan, marked, lowercase, threads, workers)
-            else:
-                assert domain
-                score = learned_scores(text, plan, domain.sample, seed, threads, workers)
-            dropped = text.duplicates() if drop_duplicates and not clean else None
-            numbers = score()
-            del score  # It holds the models.
-            if streams.scores:
-                write_scores(numbers, streams.scores)
-            if streams.stamp:
-                write_stamp(text, numbers, clean or is_done, streams.stamp)
-            ranking = _ranking(text, numbers, dropped)
-
-            judge = Judge(domain, plan.judged, seed, threads) if domain else None
-            cut = choose_cut(text, ranking, amount, judge, with_curve=report is not None)
-            compared = EqualSamples(judge, ranking) if judge and not amount.is_auto else None
-            left_out = LeftOut.of(numbers, sifted, dropped, clean)
-            examples = Examples(left_out.reasons, seed)
-            page = Report(text, ranking, cut, examples) if report is not None else None
-            repeats = Repeats()
-            watchers = [watcher.see for watcher in (compared, page, repeats, examples) if watcher]
-            deal(text, ranking, cut.count, left_out, streams, sort, watchers)
-
-            before, after = compared.perplexities() if compared else cut.perplexities()
-            result = Selection(
-                read=len(text),
-                skipped=dict(text.skipped),
-                kept=cut.count,
-                cut_off=ranking.score_at(cut.count - 1),
-                perplexity_before=before,
-                perplexity_after=after,
-                signature=_signature(plan, languages, amount, clean, drop_duplicates, seed),
-                scores=numbers,
-                indices=ranking.best_rows(cut.count),
-            )
-            if not sort:
-                result.indices.sort()
-            described = domain.dev_description if domain else ""
-            facts = summary(result, amount, text.unit, described, repeats.share())
-            if page and streams.report:
-                page.write(facts, streams.report)
-    for fact in facts:
-        log.info("%-12s%s", f"{fact.name}:", fact.text)
-        for line in examples.lines() if fact.name == "Skipped" else ():
-            log.info("%s", line)
-    if before and after and after > _CLEARLY_WORSE * before:
-        log.warning("the selection fits the dev text worse than the whole pool does")
-    return result
+            domain = inputs.domain()
+            scored = _scored(inputs, domain, choices, marks, lowercase, workers)
+            _save(scored, clean, streams)
+            outcome = choose(scored, domain, plan, choices, streams)
+    outcome.log()
+    return outcome.selection
 
 
 def score_pool(
@@ -219,42 +144,60 @@ def score_pool(
             write_stamp(text, numbers, False, stream)
 
 
-def _marked(
-    corpora: Sequence[StrPath], tokenised: Sequence[StrPath], others: Sequence[StrPath]
-) -> list[bool]:
-    """Whether each pool corpus is tokenised already."""
-    given = {Path(corpus).resolve() for corpus in (*corpora, *others)}
-    for corpus in tokenised:
-        if Path(corpus).resolve() not in given:
-            cause = f"{argument('tokenised')} must name one of the given corpora"
-            raise InputError.at(corpus, None, cause)
-    marked = {Path(corpus).resolve() for corpus in tokenised}
-    return [Path(corpus).resolve() in marked for corpus in corpora]
+def _require_corpora(
+    corpora: Sequence[StrPath],
+    samples: Sequence[StrPath],
+    devs: Sequence[StrPath],
+    plan: Plan,
+    keep: Keep,
+) -> None:
+    if not corpora:
+        raise InputError("selection needs at least one pool corpus")
+    if not samples and (devs or keep.is_auto or (plan.method and not plan.models)):
+        raise InputError(
+            f"give a sample of the domain with {argument('in_domain')}; only a fixed "
+            f"{argument('keep')} with your own models or {argument('reuse_scores')} "
+            "works without one"
+        )
 
 
-def _ranking(pool: Pool, scores: NDArray[np.float32], dropped: NDArray[np.bool_] | None) -> Ranking:
-    """Counts what it leaves out in `pool.skipped`."""
-    if dropped is not None:
-        scores[dropped] = np.inf
-        pool.skipped += Counter(duplicate=int(np.count_nonzero(dropped)))
-    ranking = Ranking(scores)
-    pool.skipped += Counter(infinite_score=len(pool) - pool.skipped.total() - len(ranking))
-    if len(ranking) == 0:
-        raise TooFewLinesError(pool.names, "no line of the pool has a finite score")
-    return ranking
+def _scored(
+    inputs: Inputs,
+    domain: Domain | None,
+    choices: Choices,
+    tokenised: Sequence[bool],
+    lowercase: bool,
+    workers: "Workers | None",
+) -> ScoredPool:
+    pool, plan, seed, threads = inputs.pool, inputs.plan, choices.seed, choices.threads
+    saved = _saved(inputs, choices.clean)
+    # Cleaning again without the first run's sample could only drop more.
+    cleans = choices.clean and not (saved and saved.are_cleaned)
+    reasons = screen(inputs, domain, cleans, seed, threads)
+    if saved:
+        score = saved_scores(pool, saved.numbers)
+    elif plan.models:
+        score = own_scores(pool, plan, tokenised, lowercase, threads, workers)
+    else:
+        assert domain
+        score = learned_scores(pool, plan, domain.sample, seed, threads, workers)
+    repeats = pool.duplicates() if choices.drop_duplicates and not choices.clean else None
+    return ScoredPool(pool, score(), reasons, repeats)
 
 
-def _signature(
-    plan: Plan, languages: Sequence[str], keep: Keep, clean: bool, distinct: bool, seed: int
-) -> str:
-    fields = {
-        "method": plan.method or "reused",
-        "sides": "+".join(languages[side] for side in plan.sides) if plan.method else None,
-        "models": "own" if plan.models else None,
-        "keep": keep.text,
-        "clean": "yes" if clean else None,
-        "duplicates": "dropped" if distinct else None,
-        "seed": seed,
-        "version": __version__,
-    }
-    return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)
+def _saved(inputs: Inputs, clean: bool) -> SavedScores | None:
+    if inputs.saved_scores is None:
+        return None
+    saved = read_scores(inputs.saved_scores, inputs.pool)
+    if saved.are_cleaned and not clean:
+        cause = "the pairs that cleaning dropped have no score here"
+        advice = f"leave out {argument('clean', False)}, or score the pool again with it"
+        raise InputError.at(inputs.saved_scores, None, f"{cause}; {advice}")
+    return saved
+
+
+def _save(scored: ScoredPool, are_cleaned: bool, streams: Streams) -> None:
+    if streams.scores:
+        write_scores(scored.scores, streams.scores)
+    if streams.stamp:
+        write_stamp(scored.pool, scored.scores, are_cleaned, streams.stamp)

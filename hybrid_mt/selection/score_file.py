@@ -1,7 +1,7 @@
 """Scores as text: one number per pool line, with the digits to come back exactly."""
 
 import math
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +9,16 @@ from numpy.typing import NDArray
 from hybrid_mt.corpus.lines import display_name, read_lines
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.pools.pool import Pool
-from hybrid_mt.selection.pool_stamp import require_same_pool
+from hybrid_mt.selection.pool_stamp import check_stamp
 
 _TABLES = ("tsv", "csv")
 _CHUNK = 1 << 16
 _LARGEST = float(np.finfo(np.float32).max)
+
+
+class SavedScores(NamedTuple):
+    numbers: NDArray[np.float32]
+    are_cleaned: bool  # What cleaning drops has an infinite score.
 
 
 def write_scores(scores: NDArray[np.float32], stream: BinaryIO) -> None:
@@ -23,7 +28,8 @@ def write_scores(scores: NDArray[np.float32], stream: BinaryIO) -> None:
     stream.flush()
 
 
-def read_scores(path: StrPath, pool: Pool) -> NDArray[np.float32]:
+def read_scores(path: StrPath, pool: Pool) -> SavedScores:
+    pool.survey()
     name = display_name(path)
     lines = enumerate(read_lines(path, advice="save the file as UTF-8"), 1)
     scores = np.fromiter((_score(text, name, line) for line, text in lines), np.float32)
@@ -33,12 +39,10 @@ def read_scores(path: StrPath, pool: Pool) -> NDArray[np.float32]:
             cause = f"has {len(scores):,} scores for a pool of {len(pool):,} lines"
             advice = "give the same pool corpora, in the same order"
             raise InputError.at(name, None, f"{cause}; {advice}")
-        require_same_pool(path, scores, pool)
         spread = np.full(len(pool), np.inf, np.float32)
         spread[scored] = scores
-        return spread
-    require_same_pool(path, scores, pool)
-    return scores
+        return SavedScores(spread, check_stamp(path, scores, pool))
+    return SavedScores(scores, check_stamp(path, scores, pool))
 
 
 def _scored_by_first_release(pool: Pool) -> NDArray[np.bool_]:

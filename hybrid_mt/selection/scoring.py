@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybrid_mt.corpus.batches import Batch
-from hybrid_mt.errors import StrPath
 from hybrid_mt.pools.pool import Part, Pool, lots
 from hybrid_mt.pools.reservoir import Drawn, Reservoir
 from hybrid_mt.pools.threads import MODELS_AT_ONCE, in_order
@@ -20,13 +19,12 @@ from hybrid_mt.selection.method import Method, Scorer
 from hybrid_mt.selection.methods import METHODS
 from hybrid_mt.selection.own_models import OwnModels
 from hybrid_mt.selection.plan import Plan
-from hybrid_mt.selection.score_file import read_scores
 from hybrid_mt.selection.spreading import Spread, spread_over
 
 if TYPE_CHECKING:
     from hybrid_mt.runtime.cluster.workers import Workers
 
-# Each of these three surveys the pool at once, and gives a function for the rest of the work.
+# The slow part of scoring. The pool has been surveyed by the time that one of these is made.
 Scoring = Callable[[], NDArray[np.float32]]
 
 
@@ -61,14 +59,9 @@ def own_scores(
     return partial(_score_pool, pool, plan.sides, spread)
 
 
-def saved_scores(pool: Pool, path: StrPath) -> Scoring:
-    def read() -> NDArray[np.float32]:
-        scores = read_scores(path, pool)
-        scores[~pool.usable] = np.inf
-        return scores
-
-    pool.survey()
-    return read
+def saved_scores(pool: Pool, scores: NDArray[np.float32]) -> Scoring:
+    scores[~pool.usable] = np.inf
+    return lambda: scores
 
 
 def _cross_scorer(method: Method, pool: Pool, sides: Sequence[int]) -> Scorer:

@@ -43,3 +43,15 @@ class Keep:
 
     def of(self, available: int) -> int:
         return min(available, self.count or math.ceil(available * (self.share or 1)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """What the steps after scoring need to know of the options."""
+
+    keep: Keep
+    sort: bool
+    clean: bool
+    drop_duplicates: bool
+    seed: int
+    threads: int

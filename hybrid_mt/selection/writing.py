@@ -32,6 +32,12 @@ class LeftOut(NamedTuple):
             blame(reasons, repeats, Reason.DUPLICATE)
         return cls(reasons, np.isinf(scores) if is_clean else reasons != Reason.NONE)
 
+    def labels(self, rows: slice) -> NDArray[np.object_]:
+        """Reused scores say that a pair was dropped, but not why."""
+        labels = LABELS[self.reasons[rows]]
+        labels[self.rows[rows] & (self.reasons[rows] == Reason.NONE)] = "infinite_score"
+        return np.asarray(labels)
+
 
 def deal(
     pool: Pool,
@@ -53,6 +59,6 @@ def deal(
             if streams.rest:
                 streams.rest.write(part, ~(kept | left_out.rows[part.rows]))
             if streams.rejected:
-                streams.rejected.write(part, LABELS[left_out.reasons[part.rows]])
+                streams.rejected.write(part, left_out.labels(part.rows))
             for see in watchers:
                 see(part, kept)

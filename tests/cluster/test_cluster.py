@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
-from itertools import count, islice
+from itertools import count, islice, pairwise
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -238,6 +238,19 @@ def test_selection_is_as_local(cluster, selection, tmp_path, method):
     checks = 2 * len(cluster.tasks_done())
     assert sum(cluster.tasks_done().values()) > before + checks
     assert remote == selected(tmp_path / "local", **options)
+
+
+def test_a_cleaned_selection_is_as_local(cluster, selection, toy_pairs, tmp_path):
+    good = toy_pairs(1500, 4)
+    pool = good + [(one[0], other[1]) for one, other in pairwise(toy_pairs(60, 6))]
+    pool += [(source, f"{target} \ufffd") for source, target in good[:9]]
+    options = selection | {"pool": pool, "exclude": good[:5]}
+    remote, local = (
+        selected(tmp_path / name, rejected=tmp_path / name / "no.tsv", **options, **where)
+        for name, where in {"remote": {"scheduler": cluster.address}, "local": {}}.items()
+    )
+    assert remote == local
+    assert local[0].skipped.keys() >= {"excluded", "garbled", "misaligned", "duplicate"}
 
 
 def test_records_select_as_locally(cluster, selection, tmp_path):

@@ -227,5 +227,5 @@ def test_stored_scores_still_open(tmp_path):
     folder = shutil.copytree(STORED, tmp_path / "copy")
     stamp = folder / "scores.pool.json"
     stamp.write_text(stamp.read_text().replace('"version": 1', '"version": 2'))
-    with pytest.raises(InputError, match="version 2, which needs a newer"):
+    with pytest.raises(InputError, match="version 2 is newer"):
         reused(folder, STORED / "pool.tsv")
