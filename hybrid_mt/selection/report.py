@@ -34,7 +34,7 @@ class Report:
             "Best": range(min(_EXAMPLES, count)),
             "Last kept": range(max(0, count - _EXAMPLES), count),
             "First left out": range(count, min(count + _EXAMPLES, size)),
-            "Worst": range(max(0, size - _EXAMPLES), size),
+            "Worst": range(max(count + _EXAMPLES, size - _EXAMPLES), size),
         }
         self._ranks_by_row = {
             ranking.row_at(rank): rank for ranks in self._groups.values() for rank in ranks

@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hybrid_mt import _native
+from hybrid_mt import InputError, _native
 from hybrid_mt.corpus.batches import Batch
-from hybrid_mt import InputError
 from hybrid_mt.lm import train_lm
 from hybrid_mt.pools.reservoir import Reservoir
 from hybrid_mt.selection import perplexity

@@ -301,3 +301,9 @@ def test_train_uses_only_the_selection(cli, cli_error, task, corpora, tmp_path):
     tiny = corpora.write(tmp_path / "tiny", task.pairs[:5])
     train = "train", "-s", "de", "-t", "en", "--in-domain", tiny
     assert "sample is too small" in cli_error(*train, *options, "--out", tmp_path / "other")
+
+
+@pytest.mark.parametrize(("keep", "has_worst"), [("100%", False), ("50%", True)])
+def test_the_report_shows_no_kept_pair_as_the_worst(select, tmp_path, keep, has_worst):
+    select(keep=keep, report=tmp_path / "page.html")
+    assert (">Worst<" in (tmp_path / "page.html").read_text()) == has_worst
