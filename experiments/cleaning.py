@@ -58,7 +58,7 @@ def judged(data: Path) -> None:
 
 def clean_corpora(data: Path) -> None:
     corpora = [
-        (path.with_name("train"), *path.parts[-3].split("-"))
+        (path.with_name("train"), path.parts[-3][:2], path.parts[-3][3:])
         for path in sorted(data.glob("??-??/*/train.en.gz"))
     ]
     corpora += [(own, "en", own.parent.name) for own in sorted(data.glob("catalogues/*/train.po*"))]

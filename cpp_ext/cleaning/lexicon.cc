@@ -108,6 +108,8 @@ Lexicon::Lexicon(const WordLines& source, const WordLines& target, size_t thread
     for (const uint32_t pair : pairs) {
       const auto words = (*lines[own])[pair], others = (*lines[1 - own])[pair];
       for (size_t at = 0; at < words.size(); ++at) {
+        // A word counts once in a pair, so that one subtraction can take the pair out again.
+        if (std::ranges::count(ours[pair].first(at), ours[pair][at])) continue;
         Entry& entry = side.entries[ours[pair][at]];
         ++entry.count;
         ++side.words;

@@ -51,7 +51,10 @@ class Judge:
         languages: Sequence[str],
         seed: int,
         threads: int,
+        *,
+        is_strict: bool = False,
     ) -> None:
+        """With `is_strict`, pairs must match about as closely as the trusted ones do."""
         self._expects_copies = base_language(languages[0]) == base_language(languages[1])
         pairs = Pairs(Batch.join([trusted, sample] if trusted else [sample], 2))
         random = np.random.default_rng(seed)
@@ -64,7 +67,7 @@ class Judge:
         sound = np.flatnonzero(reasons == Reason.NONE)
         rows = sound[np.sort(np.unique(pairs.keys[sound], return_index=True)[1])]
         trusted_count = int(np.searchsorted(rows, len(trusted or ())))
-        self._matching = Matching(pairs.take(rows), trusted_count, seed, threads)
+        self._matching = Matching(pairs.take(rows), trusted_count, is_strict, seed, threads)
 
     @property
     def finds_mismatches(self) -> bool:

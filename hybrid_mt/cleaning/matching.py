@@ -9,20 +9,23 @@ from hybrid_mt.cleaning.mismatch import Doubles, Mismatch
 from hybrid_mt.cleaning.pairs import Pairs
 from hybrid_mt.cleaning.signals import Evidence, Floats, length_ratios, signals
 from hybrid_mt.cleaning.spoiling import FAULTS, spoilt
+from hybrid_mt.pools.words import in_words
 
 FEWEST_PAIRS = 300
 
 _TRUSTED_EXAMPLES, _POOL_EXAMPLES = 1500, 4000
 _EXCHANGED_EXAMPLES, _SPOILT_EXAMPLES = 3000, 1200
-_MUCH_MISALIGNED = (0.1, 0.25)  # The shares that call for a second round, and for a third.
+_MUCH_MISALIGNED = (0.05, 0.2)  # The shares that call for a second round, and for a third.
 _EXTRA_REMOVAL = 1.1
 
 
 class Matching:
     """Of distinct pairs in their corpus's order, of which the first `trusted` are good."""
 
-    def __init__(self, pairs: Pairs, trusted: int, seed: int, threads: int) -> None:
-        self._seed, self._threads = seed, threads
+    def __init__(
+        self, pairs: Pairs, trusted: int, is_strict: bool, seed: int, threads: int
+    ) -> None:
+        self._is_strict, self._seed, self._threads = is_strict and trusted > 0, seed, threads
         self._learn(pairs, trusted, 0)
         pool = pairs.take(np.arange(trusted, len(pairs)))
         # Where many bad pairs have passed for good ones, all is learnt again without them.
@@ -58,7 +61,7 @@ class Matching:
         good = some_of(rows[:trusted], _TRUSTED_EXAMPLES, random)
         # A pool with nothing new in it is judged by the trusted pairs alone.
         others = some_of(rows[trusted % len(pairs) :], _POOL_EXAMPLES, random)
-        examples = pairs.take(np.concatenate([good, others]))
+        examples = Pairs(in_words(pairs.text.take(np.concatenate([good, others]))))
         counts = [_EXCHANGED_EXAMPLES, *[_SPOILT_EXAMPLES] * (len(FAULTS) - 1)]
         bad = [
             self._signals_of(spoilt(examples, fault, count, self._seed + at), as_seen=True)
@@ -67,7 +70,7 @@ class Matching:
         if bad[0].shape[1] >= FEWEST_PAIRS // 2:
             real = np.hsplit(self._signals_of(examples), [len(good)])
             with threadpool_limits(1):  # More would round the sums differently on each machine.
-                self.mismatch = Mismatch(real[0], real[1], bad, removed)
+                self.mismatch = Mismatch(real[0], real[1], bad, removed, self._is_strict)
 
     def _signals_of(self, pairs: Pairs, as_seen: bool = False) -> Floats:
         """The lines of a spoilt pair were learnt from, though the pair itself was not."""

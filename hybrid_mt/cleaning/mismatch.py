@@ -35,9 +35,18 @@ class Mismatch:
     """
 
     def __init__(
-        self, trusted: Floats, pool: Floats, spoilt: Sequence[Floats], removed: float
+        self,
+        trusted: Floats,
+        pool: Floats,
+        spoilt: Sequence[Floats],
+        removed: float,
+        is_strict: bool,
     ) -> None:
-        """The share `removed` of the pool was taken out beforehand, as misaligned."""
+        """The share `removed` of the pool was taken out beforehand, as misaligned.
+
+        A free translation looks like a partial mismatch. So those are taken to be common only if
+        `is_strict`, which means that the trusted pairs show how close the pool's should be.
+        """
         self._weights = np.zeros((len(FAULTS), len(pool)))
         real, trust = np.hstack([trusted, pool]), np.ones(trusted.shape[1] + pool.shape[1])
         for _ in range(_ROUNDS):
@@ -45,8 +54,7 @@ class Mismatch:
                 self._weights[at] = _fitted(real, trust, bad, self._weights[at])
             shares = _shares(self._ratios(pool)) * (1 - removed)
             shares[_EXCHANGED] += removed
-            if not trusted.shape[1]:
-                # Only trusted pairs can show how free a good translation may be.
+            if not is_strict:
                 shares[_IS_PARTIAL] = np.minimum(shares[_IS_PARTIAL], _MOST_UNPROVEN_SHARE)
             self._priors = _priors(shares) * [bad.shape[1] > 0 for bad in spoilt]
             trust[trusted.shape[1] :] = 1 / (1 + self.odds(pool).sum(axis=0))

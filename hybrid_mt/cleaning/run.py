@@ -87,6 +87,7 @@ def clean_corpus(
             sifted = sift(
                 pool,
                 cleans=True,
+                is_strict=True,
                 trusted=_trusted(samples, languages, encoding, columns, seed),
                 exclusion=Exclusion.read(excluded, languages, encoding, columns),
                 seed=seed,

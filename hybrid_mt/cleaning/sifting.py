@@ -61,9 +61,10 @@ def sift(
     exclusion: Exclusion | None,
     seed: int,
     threads: int,
+    is_strict: bool = False,
 ) -> Sifted:
     """Surveys the pool, and marks what it drops as not usable there."""
-    judge, is_shifted = _learnt(pool, trusted, seed, threads) if cleans else (None, None)
+    judge, is_shifted = _learnt(pool, trusted, is_strict, seed, threads) if cleans else (None, None)
     pool.survey()
 
     def judged(part: Part) -> tuple[slice, Verdicts, NDArray[np.void] | None]:
@@ -94,7 +95,7 @@ def sift(
 
 
 def _learnt(
-    pool: Pool, trusted: Batch | None, seed: int, threads: int
+    pool: Pool, trusted: Batch | None, is_strict: bool, seed: int, threads: int
 ) -> tuple[Judge | LineJudge, NDArray[np.bool_] | None]:
     """A judge, and the rows of the pool that are shifted and so need none."""
     survey = Survey(seed)
@@ -104,7 +105,7 @@ def _learnt(
         return LineJudge(survey.sample.batch, pool.languages[0], seed), None
     is_shifted = _shifted(pool, survey)
     sample = survey.sample.batch.where(~is_shifted[pool.usable][survey.sample.rows])
-    judge = Judge(sample, trusted, pool.languages, seed, threads)
+    judge = Judge(sample, trusted, pool.languages, seed, threads, is_strict=is_strict)
     if not judge.finds_mismatches:
         advice = f"that takes {FEWEST_PAIRS} good pairs, in the corpus or in a sample"
         log.warning("misaligned and truncated pairs were not looked for: %s", advice)

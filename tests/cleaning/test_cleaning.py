@@ -1,12 +1,14 @@
 import json
 import random
 from collections import Counter
+from itertools import islice
 
 import numpy as np
 import pytest
 from xopen import xopen
 
 from hybrid_mt import InputError, clean_corpus, select_data
+from hybrid_mt.corpus.formats import read_corpus
 
 
 def rejections(path):
@@ -108,3 +110,21 @@ def test_real_text_survives_and_real_noise_does_not(data, domain):
     pairs += [(pairs[at][0], pairs[at + 1000][1]) for at in range(150)]
     kept = clean_corpus(pairs, "de", "en").indices
     assert np.sum(kept < 2000) > 0.92 * 2000 and np.sum(kept >= 2000) < 30
+
+
+def test_misaligned_pairs_do_not_vouch_for_themselves(data):
+    """No right translation of them is in the corpus, so the aligner links their rare words."""
+    pairs = list(islice(read_corpus(data / "de-en/ted/train", "de", "en"), 6000))
+    pairs[::3] = [(a, b) for (a, _), (_, b) in zip(pairs[::3], pairs[::3][::-1], strict=True)]
+    kept = Counter(clean_corpus(pairs, "de", "en").indices % 3 == 0)
+    assert kept[False] > 0.9 * 4000 and kept[True] < 0.1 * 2000
+
+
+@pytest.mark.parametrize("language", ["ja", "zh"])
+def test_text_without_spaces_is_seen_to_break_off(data, language):
+    path = data / f"catalogues/{language}/train.po.gz"
+    pairs = list(islice(read_corpus(path, "en", language), 8000))
+    cut = [at for at, (source, _) in enumerate(pairs) if len(source.split()) >= 10][::5]
+    for at in cut:
+        pairs[at] = pairs[at][0], pairs[at][1][: len(pairs[at][1]) * 2 // 5]
+    assert np.isin(cut, clean_corpus(pairs, "en", language).indices).mean() < 0.15
