@@ -19,6 +19,7 @@ from hybrid_mt.corpus.languages import base_language
 
 _IDENTIFIED_PAIRS = 3000
 _COPIED_SHARE = 0.85
+_FEWEST_COPIED_CHARACTERS = 4  # The letters of "%s: %d" may happen to be words.
 # A copy is left alone unless its words are usually translated, as names and commands are not.
 _ODD_COPYING, _ODD_COPYING_PER_WORD = 1.5, 1.4
 _FAULT_REASONS = np.array([own.reason for own in FAULTS], np.uint8)
@@ -50,7 +51,10 @@ class Judge:
         languages: Sequence[str],
         seed: int,
         threads: int,
+        *,
+        is_strict: bool = False,
     ) -> None:
+        """With `is_strict`, pairs must match about as closely as the trusted ones do."""
         self._expects_copies = base_language(languages[0]) == base_language(languages[1])
         pairs = Pairs(Batch.join([trusted, sample] if trusted else [sample], 2))
         random = np.random.default_rng(seed)
@@ -63,7 +67,7 @@ class Judge:
         sound = np.flatnonzero(reasons == Reason.NONE)
         rows = sound[np.sort(np.unique(pairs.keys[sound], return_index=True)[1])]
         trusted_count = int(np.searchsorted(rows, len(trusted or ())))
-        self._matching = Matching(pairs.take(rows), trusted_count, seed, threads)
+        self._matching = Matching(pairs.take(rows), trusted_count, is_strict, seed, threads)
 
     @property
     def finds_mismatches(self) -> bool:
@@ -75,7 +79,8 @@ class Judge:
         reasons = _garbled(pairs)
         evidence = self._matching.evidence(pairs)
         if not self._expects_copies:
-            blame(reasons, _is_copied(evidence), Reason.COPIED)
+            has_text = pairs.words[0].characters() >= _FEWEST_COPIED_CHARACTERS
+            blame(reasons, has_text & _is_copied(evidence), Reason.COPIED)
         self._languages.judge(pairs, reasons)
         doubts = Verdicts.by_rules(reasons).doubts
         if (odds := self._matching.odds(pairs, evidence)) is not None:

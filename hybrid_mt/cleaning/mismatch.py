@@ -20,7 +20,9 @@ _MOST_SHARE = 0.9
 
 # A bad pair does more harm than a good one does good. So each fault is taken to be commoner than
 # it is, and the more so the dirtier the pool. These were chosen on pools with known noise.
-_LEAST_PRIORS = np.array([0.002 if own.is_partial else 0.06 for own in FAULTS])
+_IS_PARTIAL = np.array([own.is_partial for own in FAULTS])
+_LEAST_PRIORS = np.where(_IS_PARTIAL, 0.002, 0.06)
+_MOST_UNPROVEN_SHARE = 0.015
 _BY_OWN_SHARE, _BY_ITS_SQUARE, _MOST_FOR_OWN = 2.0, 30.0, 0.33
 _BY_SQUARE_OF_ALL, _MOST_FOR_ALL = 12.0, 0.085
 
@@ -33,9 +35,18 @@ class Mismatch:
     """
 
     def __init__(
-        self, trusted: Floats, pool: Floats, spoilt: Sequence[Floats], removed: float
+        self,
+        trusted: Floats,
+        pool: Floats,
+        spoilt: Sequence[Floats],
+        removed: float,
+        is_strict: bool,
     ) -> None:
-        """The share `removed` of the pool was taken out beforehand, as misaligned."""
+        """The share `removed` of the pool was taken out beforehand, as misaligned.
+
+        A free translation looks like a partial mismatch. So those are taken to be common only if
+        `is_strict`, which means that the trusted pairs show how close the pool's should be.
+        """
         self._weights = np.zeros((len(FAULTS), len(pool)))
         real, trust = np.hstack([trusted, pool]), np.ones(trusted.shape[1] + pool.shape[1])
         for _ in range(_ROUNDS):
@@ -43,6 +54,8 @@ class Mismatch:
                 self._weights[at] = _fitted(real, trust, bad, self._weights[at])
             shares = _shares(self._ratios(pool)) * (1 - removed)
             shares[_EXCHANGED] += removed
+            if not is_strict:
+                shares[_IS_PARTIAL] = np.minimum(shares[_IS_PARTIAL], _MOST_UNPROVEN_SHARE)
             self._priors = _priors(shares) * [bad.shape[1] > 0 for bad in spoilt]
             trust[trusted.shape[1] :] = 1 / (1 + self.odds(pool).sum(axis=0))
         self._usual_for_exchanged = np.median(self.strangeness(spoilt[_EXCHANGED]))
