@@ -16,11 +16,13 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from benchmarks import building, decoding, lookups, scaling, tokenising, training
+from benchmarks import building, decoding, lookups, moses2, releases, scaling, tokenising, training
 from benchmarks.bench import Bench, Figures, NotGivenError
 
 STUDIES: dict[str, Callable[[Bench], Figures]] = {
     "decoding": decoding.beside_moses,
+    "moses2": moses2.beside_moses2,
+    "earlier-release": releases.beside_an_earlier_one,
     "sentence-length": decoding.by_length,
     "precision": decoding.by_precision,
     "lookups": lookups.joint_model,
@@ -65,7 +67,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="for inputs and outputs; it needs 30 GB")
     parser.add_argument("--out", type=Path, help="default: benchmark.json in the folder")
     parser.add_argument("--system", type=Path, help="the TED system, with one joint model")
-    parser.add_argument("--moses-root", type=Path, help="built, with NPLM")
+    parser.add_argument("--moses-root", type=Path, help="built, with NPLM and Moses2")
+    parser.add_argument("--earlier", type=Path, help="another checkout, built in place")
+    parser.add_argument("--earlier-system", type=Path, help="the TED system that it trained")
     parser.add_argument("--nplm", type=Path, help="holds trainNeuralNetwork, testNeuralNetwork")
     parser.add_argument("--fast-align", type=Path, help="holds it and atools")
     parser.add_argument("--studies", nargs="+", choices=STUDIES, default=list(STUDIES))

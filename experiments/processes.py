@@ -62,12 +62,14 @@ class Conversation:
         self._answer(".")
         self.loading_seconds = time.perf_counter() - start
         self.seconds: list[float] = []  # For each call of `ask`.
+        self.cpu_seconds: list[float] = []
         self.answers: list[str] = []
 
     def ask(self, lines: Sequence[str]) -> None:
-        start = time.perf_counter()
+        start, used = time.perf_counter(), self._cpu_seconds_so_far()
         self.answers += map(self._answer, lines)
         self.seconds.append(time.perf_counter() - start)
+        self.cpu_seconds.append(self._cpu_seconds_so_far() - used)
 
     def peak_megabytes(self) -> float:
         status = Path(f"/proc/{self._process.pid}/status").read_text()
@@ -76,6 +78,10 @@ class Conversation:
     def close(self) -> None:
         self._process.kill()
         self._process.communicate()
+
+    def _cpu_seconds_so_far(self) -> float:
+        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     def _answer(self, line: str) -> str:
         process = self._process

@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
@@ -27,7 +27,7 @@ from hybrid_mt.tables import compile_table
 from hybrid_mt.text import TextProcessor
 
 SENTENCES_PER_BLOCK = 50
-POP_LIMITS = (400, 500, 600, DEFAULT_POP_LIMIT)
+POP_LIMITS = (400, DEFAULT_POP_LIMIT, 1200)
 LENGTHS = (25, 50, 100, 200)
 WORDS_PER_LENGTH = 6000
 
@@ -35,6 +35,19 @@ WORDS_PER_LENGTH = 6000
 def test_tokens(bench: Bench) -> list[str]:
     with closing(TextProcessor.load(read_system(bench.given("system")).source_text)) as text:
         return list(map(text.encode, bench.task.lines("test", "de")))
+
+
+def with_binary_lms(moses: Path, folder: Path) -> str:
+    """The text of the folder's moses.ini, with a probing KenLM for each ARPA file."""
+    for arpa in folder.glob("*.arpa"):
+        measure([moses / "bin/build_binary", arpa, arpa.with_suffix(".kenlm")], quiet=True)
+    return re.sub(r"(?m)\.arpa$", ".kenlm", (folder / INI_NAME).read_text())
+
+
+def in_blocks(runs: Iterable[Conversation], sentences: Sequence[str]) -> None:
+    """The decoders take turns, so that a drift in the machine's speed falls on all alike."""
+    for start, run in product(range(0, len(sentences), SENTENCES_PER_BLOCK), runs):
+        run.ask(sentences[start : start + SENTENCES_PER_BLOCK])
 
 
 def _write_models(bench: Bench, sentences: list[str], folder: Path) -> None:
@@ -55,8 +68,7 @@ def _write_models(bench: Bench, sentences: list[str], folder: Path) -> None:
         f"source_window={scorer.source_radius} source_vocab={model.source_words} "
         f"target_vocab={model.target_words}"
     )
-    measure([moses / "bin/build_binary", folder / "LM0.arpa", folder / "LM0.kenlm"], quiet=True)
-    text = (folder / INI_NAME).read_text().replace("LM0.arpa", "LM0.kenlm")
+    text = with_binary_lms(moses, folder)
     (folder / "plain.ini").write_text(re.sub(r"(?m)^(HybridNNJM|NNJM0=).*", "", text))
     (folder / "HybridNNJM.ini").write_text(text)
     (folder / "joint.ini").write_text(re.sub("HybridNNJM.*", lambda _: peer, text))
@@ -67,7 +79,7 @@ def _write_models(bench: Bench, sentences: list[str], folder: Path) -> None:
     measure([*HYBRID_MT, "moses", "build", "--moses-root", moses, "--out", folder / "moses"])
 
 
-def _ratios(above: Sequence[float], below: Sequence[float]) -> Figures:
+def block_ratios(above: Sequence[float], below: Sequence[float]) -> Figures:
     return {"ratio": round(sum(above) / sum(below), 3), "ratio_by_block": ratio(above, below)}
 
 
@@ -88,8 +100,7 @@ def beside_moses(bench: Bench) -> Figures:
         commands[label] = [*HYBRID_MT, "translate", folder / name, *flags]
     with ExitStack() as stack:
         runs = {x: stack.enter_context(closing(Conversation(c))) for x, c in commands.items()}
-        for start, run in product(range(0, len(sentences), SENTENCES_PER_BLOCK), runs.values()):
-            run.ask(sentences[start : start + SENTENCES_PER_BLOCK])
+        in_blocks(runs.values(), sentences)
         figures: Figures = {
             label: {
                 "loading_seconds": round(run.loading_seconds, 2),
@@ -103,7 +114,7 @@ def beside_moses(bench: Bench) -> Figures:
             name, limit = own[label]
             engine = Engine(read_system(folder / name).decoder, limit)
             scores = [engine.n_best(sentence, 1)[0].score for sentence in sentences]
-            figures[label] |= _ratios(runs[f"moses {name}"].seconds, run.seconds)
+            figures[label] |= block_ratios(runs[f"moses {name}"].seconds, run.seconds)
         else:
             scores = [float(answer.split()[0]) for answer in run.answers]
         figures[label]["mean_model_score"] = round(mean(scores), 3)
@@ -111,7 +122,7 @@ def beside_moses(bench: Bench) -> Figures:
     def added(label: str) -> list[float]:
         return list(map(sub, runs[label].seconds, runs["moses plain"].seconds))
 
-    shares = _ratios(added("moses HybridNNJM"), added("moses joint"))
+    shares = block_ratios(added("moses HybridNNJM"), added("moses joint"))
     return figures | {
         "words": sum(len(sentence.split()) for sentence in sentences),
         "time_added_by_HybridNNJM_over_BilingualNPLM": shares,
