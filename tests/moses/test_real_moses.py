@@ -146,6 +146,36 @@ def test_moses_ranks_options_by_the_models_estimate(decoder, toy, random_model):
     assert sorted(line.split()[2] for lists in kept for line in lists.splitlines()) == ["t1", "t2"]
 
 
+@pytest.mark.parametrize(
+    ("feature", "name", "command"),
+    [
+        ("PhraseDictionaryCompact", "both", "processPhraseTableMin -in table -out both -nscores 1"),
+        (
+            "ProbingPT",
+            "probing",
+            "CreateProbingPT --input-pt table --output-dir probing --num-scores 1 --log-prob",
+        ),
+    ],
+)
+def test_a_binary_table_gives_the_feature_its_links(
+    decoder, toy, random_model, tmp_path, feature, name, command
+):
+    program = Path(os.environ["MOSES_ROOT"], "bin", command.split()[0])
+    if not program.exists():
+        pytest.skip(f"this Moses has no {program.name}")
+    random_model(name="any.bin")
+    expected = Translator(toy()).n_best("s1 s2 s3 s4", 1)[0]
+    ini = toy(("PhraseDictionaryMemory", feature), ("path=table", f"path={name}"))
+    (tmp_path / "table").write_text("".join(sorted(TABLE.splitlines(keepends=True))))
+    options = ["-encoding", "None"] if "Compact" in feature else []
+    subprocess.run([program, *command.split()[1:], *options], cwd=tmp_path, check=True)
+    (tmp_path / "both.gz").touch()  # As where the text lies beside its compact form.
+    with Translator(ini, engine="moses", decoder=decoder) as moses:
+        found = moses.n_best("s1 s2 s3 s4", 1)[0]
+    assert found.text == expected.text
+    assert found.features["A"] == pytest.approx(expected.features["A"], abs=2e-3)
+
+
 def test_a_phrase_without_links_gets_a_warning(decoder, toy, random_model, caplog):
     random_model(name="any.bin")
     ini = toy(("||| 0-2 1-0", "|||"))
