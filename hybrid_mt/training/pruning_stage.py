@@ -1,7 +1,7 @@
 """Dropping the phrases and n-grams that were seen just once, and outside the domain."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from hybrid_mt import _native
@@ -26,15 +26,15 @@ def pruned(
     if not text.has_out_domain or text.words["in-domain"] < LEAST_IN_DOMAIN_WORDS:
         return config
     own, other = text.part("in-domain"), text.part("out-domain")
-    read = cache(read_indexed)
 
     def table(folder: Path) -> None:
-        whole, texts = _native.PhraseTable(config.table), (read(own.source), read(other.source))
+        whole = _native.PhraseTable(config.table)
+        texts = read_indexed(own.source), read_indexed(other.source)
         limits = _PHRASE_WORDS, _MOST_TRANSLATIONS
         _native.store_without_rare_phrases(whole, *texts, *limits, folder / "table.bin")
 
     def language_model(path: Path, folder: Path) -> None:
-        texts, threads = (read(own.target), read(other.target)), context.threads
+        texts, threads = (read_indexed(own.target), read_indexed(other.target)), context.threads
         left = _native.without_rare_ngrams(_native.NgramModel(path), *texts, _NGRAM_WORDS, threads)
         write_stored(left, folder / "lm.bin", threads, overwrite=False)
 

@@ -167,7 +167,7 @@ def test_a_binary_table_gives_the_feature_its_links(
     expected = Translator(toy()).n_best("s1 s2 s3 s4", 1)[0]
     ini = toy(("PhraseDictionaryMemory", feature), ("path=table", f"path={name}"))
     (tmp_path / "table").write_text("".join(sorted(TABLE.splitlines(keepends=True))))
-    options = ["-encoding", "None"] if "Compact" in feature else []
+    options = ["-encoding", "None", "-rankscore", "0"] if "Compact" in feature else []
     subprocess.run([program, *command.split()[1:], *options], cwd=tmp_path, check=True)
     (tmp_path / "both.gz").touch()  # As where the text lies beside its compact form.
     with Translator(ini, engine="moses", decoder=decoder) as moses:
