@@ -263,9 +263,10 @@ def _optional(
 def _summarise(out: Path, report: TrainingReport) -> None:
     weights = ", ".join(f"{weight:.4f}" for weight in report.weights)
     log.info(
-        "%s: %s, dev perplexity %.2f (%.2f on known words), ln Z %.2f ± %.2f",
+        "%s: %s, %s perplexity %.2f (%.2f on known words), ln Z %.2f ± %.2f",
         out,
         f"weights {weights}" if weights else f"epoch {report.best_epoch}",
+        "training" if report.on_training_text else "dev",
         report.perplexity,
         report.known_word_perplexity,
         report.log_z_mean,

@@ -66,6 +66,7 @@ class TrainingData:
     train: ExampleSet
     dev: ExampleSet
     unigrams: torch.Tensor  # Of the predicted words. None is zero.
+    dev_is_seen: bool = False  # Then it can show ln Z, but cannot choose an epoch.
 
     @classmethod
     def of(

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from hybrid_mt.errors import StrPath
 from hybrid_mt.nnjm.loop import Trainer
+from hybrid_mt.nnjm.model import Model
+from hybrid_mt.nnjm.normalising import mended
 from hybrid_mt.nnjm.report import DivergenceError, TrainingReport
 from hybrid_mt.runtime.output import new_file
 from hybrid_mt.runtime.torch.checkpoint import Checkpoint
@@ -24,42 +26,36 @@ def fit_and_store(
         resumable = Checkpoint(Path(checkpoint), _FORMAT, trainer.recipe())
     # Opened first, so that a place that cannot be written fails before the work.
     with new_file(out, overwrite) if leads else nullcontext() as staged:
-        divergence = None
         try:
             trainer.fit(resumable)
+            divergence = None
         except FloatingPointError as error:
             cause = f"joint-model training diverged in epoch {len(trainer.epochs) + 1}: {error}"
-            rate = trainer.settings.learning_rate
-            divergence = DivergenceError(cause, out, trainer.best_epoch, rate)
-            if not trainer.best_epoch:
+            is_kept = trainer.best and trainer.best.self_normalised
+            kept, rate = trainer.best_epoch if is_kept else 0, trainer.settings.learning_rate
+            divergence = DivergenceError(cause, out, kept, rate)
+            if not kept:
                 raise divergence from None
+        assert trainer.best
+        try:
+            result = mended(Model([trainer.network]), trainer.best, trainer.normalise)
+        except FloatingPointError as error:
+            cause = f"joint-model training diverged while normalising: {error}"
+            raise DivergenceError(cause, out, 0, trainer.settings.learning_rate) from None
         if staged:
             trainer.network.save(staged)
     if divergence:
         raise divergence
     if not trainer.best_epoch:
         log.warning("no epoch lowered the dev perplexity, so the joint model stays as it started")
-    assert trainer.best
     data = trainer.data
-    return checked(
-        TrainingReport(
-            examples=len(data.train),
-            dev_examples=len(data.dev),
-            source_vocabulary=len(data.source),
-            target_vocabulary=len(data.target),
-            epochs=len(trainer.epochs),
-            best_epoch=trainer.best_epoch,
-            **trainer.best._asdict(),
-        )
+    return TrainingReport(
+        examples=len(data.train),
+        dev_examples=len(data.dev),
+        source_vocabulary=len(data.source),
+        target_vocabulary=len(data.target),
+        epochs=len(trainer.epochs),
+        best_epoch=trainer.best_epoch,
+        on_training_text=data.dev_is_seen,
+        **result._asdict(),
     )
-
-
-def checked(report: TrainingReport) -> TrainingReport:
-    if not report.self_normalised:
-        log.warning(
-            "the joint model is not self-normalised (ln Z is %.2f ± %.2f on the dev set), so its "
-            "raw scores will mislead a decoder",
-            report.log_z_mean,
-            report.log_z_deviation,
-        )
-    return report

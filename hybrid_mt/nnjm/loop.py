@@ -14,10 +14,10 @@ from hybrid_mt.nnjm.dataset import TrainingData
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.nce import NoiseSampler, nce_losses
 from hybrid_mt.nnjm.network import JointNetwork, Network
+from hybrid_mt.nnjm.normalising import normalising_losses
 from hybrid_mt.nnjm.optimiser import Optimiser
 from hybrid_mt.nnjm.perplexity import Evaluation, evaluate
 from hybrid_mt.nnjm.regularisation import Dropout, blank_oldest, disguise
-from hybrid_mt.nnjm.report import is_self_normalised
 from hybrid_mt.nnjm.settings import JointModelSettings
 from hybrid_mt.nnjm.vocabulary import NULL, RARE, has_two_classes
 from hybrid_mt.runtime.progress import progress
@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 
 _WARM_UP_SHARE = 0.02
 _BLANKED_SHARE = 0.05
+# The full softmax is dear, so normalising takes few steps. They are short, to keep what was learnt.
+_NORMALISING_STEPS, _NORMALISING_BATCH, _NORMALISING_RATE_SHARE = 200, 250, 0.5
 
 
 class Trainer:
@@ -66,6 +68,8 @@ class Trainer:
     @property
     def best_epoch(self) -> int:
         """Counted from 1; 0 is the start."""
+        if self.data.dev_is_seen:
+            return len(self.epochs)
         # The domain's text has no <unk_o>, so learning the domain would look like getting worse.
         measure = "known_word_perplexity" if has_two_classes(self.network.target) else "perplexity"
         results = [self.start, *self.epochs]
@@ -78,7 +82,7 @@ class Trainer:
     def judge_start(self) -> None:
         result = self._evaluate()
         log.info("Joint model, at the start: dev %s", result)
-        if is_self_normalised(result.log_z_mean, result.log_z_deviation):
+        if result.self_normalised:
             self.start = result
 
     def recipe(self) -> str:
@@ -109,6 +113,21 @@ class Trainer:
                     checkpoint.save(self._state(), self.epochs)
         finally:
             self.network.load_state_dict(self._best)
+
+    def normalise(self) -> Evaluation:
+        """Trains a little more, with ln Z in the loss."""
+        train, random = self.data.train, np.random.default_rng([self._seed, 0])
+        peak = self.settings.learning_rate * _NORMALISING_RATE_SHARE
+        with progress("Normalising the joint model") as report:
+            for step in range(_NORMALISING_STEPS):
+                rows = random.choice(train.indices, _NORMALISING_BATCH)
+                batch = torch.from_numpy(train.examples.ngrams(rows))
+                self._hide_words(batch, random)
+                own = batch[self._team.share(len(batch))].to(self._device)
+                loss = normalising_losses(self.network, own).sum() / len(batch)
+                self._optimiser.step(loss, peak * (1 - step / _NORMALISING_STEPS))
+                report((step + 1) / _NORMALISING_STEPS)
+        return self._evaluate()
 
     def _finished(self) -> bool:
         done = len(self.epochs)
@@ -161,7 +180,8 @@ class Trainer:
         if not math.isfinite(result.perplexity):
             raise FloatingPointError(f"the dev perplexity became {result.perplexity}")
         self.epochs.append(result)
-        log.info("Joint model, epoch %d: dev %s", len(self.epochs), result)
+        text = "training" if self.data.dev_is_seen else "dev"
+        log.info("Joint model, epoch %d: %s %s", len(self.epochs), text, result)
         if self.best_epoch == len(self.epochs):
             for name, value in self.network.state_dict().items():
                 self._best[name].copy_(value)

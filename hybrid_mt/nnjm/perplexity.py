@@ -8,6 +8,7 @@ from torch import Tensor
 from hybrid_mt.nnjm.dataset import ExampleSet
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.network import Network
+from hybrid_mt.nnjm.report import is_self_normalised
 
 _BATCH = 256
 
@@ -17,6 +18,10 @@ class Evaluation(NamedTuple):
     known_word_perplexity: float  # Without the examples that predict an unknown class.
     log_z_mean: float
     log_z_deviation: float
+
+    @property
+    def self_normalised(self) -> bool:
+        return is_self_normalised(self.log_z_mean, self.log_z_deviation)
 
     def __str__(self) -> str:
         return "perplexity {:.2f} ({:.2f} on known words), ln Z {:.2f} ± {:.2f}".format(*self)

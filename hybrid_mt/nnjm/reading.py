@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -76,17 +77,27 @@ def choose_vocabularies(
 
 
 def training_data(
-    texts: Sequence[Text], dev: Text | None, words: Vocabularies, context: Context, seed: int
+    texts: Sequence[Text],
+    dev: Text | None,
+    words: Vocabularies,
+    context: Context,
+    seed: int,
+    *,
+    is_seen: bool = False,
 ) -> TrainingData:
-    """With no dev text, some pairs of the first text are held out."""
+    """With no dev text, some pairs of the first text are held out.
+
+    That is of no use if the network has seen the text, so such pairs are then trained on too.
+    """
     held = np.zeros_like(texts[0].complete) if dev else _hold_out(texts[0], seed)
     examples = _native.JointExamples(texts[0].corpus, *words, *context)
     dev_set = dev.examples(words, context) if dev else ExampleSet.of_pairs(examples, held)
-    chosen = [texts[0].complete & ~held]
+    chosen = [texts[0].complete if is_seen else texts[0].complete & ~held]
     for text in [*texts[1:], *([_dummies()] if has_two_classes(words[1]) else [])]:
         examples.append(text.corpus, *words)
         chosen.append(text.complete)
-    return TrainingData.of(*words, ExampleSet.of_pairs(examples, np.concatenate(chosen)), dev_set)
+    data = TrainingData.of(*words, ExampleSet.of_pairs(examples, np.concatenate(chosen)), dev_set)
+    return replace(data, dev_is_seen=is_seen and not dev)
 
 
 def _dummies() -> Text:

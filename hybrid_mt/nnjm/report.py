@@ -15,6 +15,11 @@ class DivergenceError(InputError):
         self.cause = cause
 
 
+class NotNormalisedError(InputError):
+    def __init__(self, cause: str, advice: str) -> None:
+        super().__init__(f"{cause}; its scores would mislead a decoder, so it is refused; {advice}")
+
+
 @dataclass(frozen=True)
 class TrainingReport:
     """The dev figures are those of the best epoch, which is the one stored. 0 is the start."""
@@ -30,6 +35,7 @@ class TrainingReport:
     log_z_mean: float
     log_z_deviation: float
     weights: tuple[float, ...] = ()  # Of the models in a linear or log-linear combination.
+    on_training_text: bool = False  # There was no dev set, so the perplexities are too good.
 
     @property
     def self_normalised(self) -> bool:
@@ -38,4 +44,4 @@ class TrainingReport:
 
 
 def is_self_normalised(log_z_mean: float, log_z_deviation: float) -> bool:
-    return max(abs(log_z_mean), log_z_deviation) <= _LARGEST_LOG_Z
+    return abs(log_z_mean) <= _LARGEST_LOG_Z and log_z_deviation <= _LARGEST_LOG_Z

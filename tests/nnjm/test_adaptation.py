@@ -152,15 +152,51 @@ def test_training_that_only_harms_leaves_the_model_as_it_was(task, tmp_path, cip
     assert "stays as it started" in caplog.text
 
 
-def test_a_model_that_is_not_self_normalised_is_reported(task, random_model, tmp_path, caplog):
-    def combine(model, name):
-        dev = task.files["dev"]
-        return adapt_joint_model([model] * 2, tmp_path / name, method="log-linear", dev=dev)
+def spoilt(task, path, change):
+    model = Model.load(task.folder / "in")
+    change(model.first.requires_grad_(False))
+    model.save(path)
+    return path
 
-    assert combine(task.folder / "in", "trained").self_normalised
-    assert not caplog.text
-    assert not combine(random_model()[1], "random").self_normalised
-    assert "not self-normalised" in caplog.text
+
+@pytest.mark.parametrize("method", ["linear", "log-linear"])
+def test_a_shifted_combination_is_centred(task, tmp_path, caplog, method):
+    dev, out = task.files["dev"], tmp_path / "model"
+    shifted = spoilt(task, tmp_path / "shifted", lambda network: network.output_biases.add_(3))
+    report = adapt_joint_model([shifted] * 2, out, method=method, dev=dev)
+    assert "shifting its output biases mended it" in caplog.text
+    scores = JointScorer(out).score_corpus(dev)
+    assert scores.log_z_mean == pytest.approx(0, abs=1e-4) == report.log_z_mean
+    assert scores.perplexity == pytest.approx(task.reports["in"].perplexity, rel=1e-4)
+
+
+def test_a_combination_that_cannot_be_mended_is_refused(task, random_model, tmp_path):
+    models, out = [random_model()[1]] * 2, tmp_path / "refused"
+    with pytest.raises(InputError, match=r"not self-normalised .* so it is refused"):
+        adapt_joint_model(models, out, method="log-linear", dev=task.files["dev"])
+    assert not out.exists()
+
+
+def test_further_training_mends_a_spread_of_ln_z(task, tmp_path, caplog, monkeypatch):
+    # These units add the same to every word's score, which changes no probability.
+    uneven = spoilt(task, tmp_path / "uneven", lambda net: net.output_weights[:, :8].add_(1))
+    monkeypatch.setattr("hybrid_mt.nnjm.loop.Trainer._train_epoch", lambda self: None)
+    text, out = {"in_domain": task.files["in"], "dev": task.files["dev"]}, tmp_path / "model"
+    report = adapt_joint_model(uneven, out, method="fine-tune", **text, adaptation=ADAPTATION)
+    assert "a short further training mended it" in caplog.text
+    scores = JointScorer(out).score_corpus(task.files["dev"])
+    assert scores.perplexity == pytest.approx(report.perplexity, rel=1e-4)
+    assert abs(scores.log_z_mean) < 1e-3 and report.log_z_deviation < 1
+    assert report.perplexity < 1.1 * task.reports["in"].perplexity
+
+
+@pytest.mark.parametrize("method", ["fine-tune", "nfm-1"])
+def test_seen_text_chooses_no_epoch(task, tmp_path, monkeypatch, method):
+    results = (Evaluation(worse, worse, 0, 0) for worse in range(2, 9))
+    monkeypatch.setattr("hybrid_mt.nnjm.loop.evaluate", lambda *_: next(results))
+    report = task.adapt(method, tmp_path / "model", dev=None, settings=replace(SMALL, patience=1))
+    assert (report.best_epoch, report.on_training_text) == (ADAPTATION.epochs, True)
+    assert report.examples == task.reports["in"].examples
 
 
 def test_unseen_dev_words_do_not_stop_the_domain_from_being_learnt(task, tmp_path, monkeypatch):

@@ -19,7 +19,7 @@ from hybrid_mt.nnjm import (
 
 
 @pytest.fixture
-def combine(cipher, tmp_path):
+def combine(cipher, tmp_path, any_ln_z):
     def run(method, models, weights=None, name="combined"):
         dev = cipher(30, "dev")
         report = adapt_joint_model(models, tmp_path / name, method=method, weights=weights, dev=dev)
@@ -166,7 +166,7 @@ def test_too_few_models_and_mixtures_are_refused(random_model, combine):
         combine("log-linear", [model, mixed])
 
 
-def test_unknown_words_have_no_say_in_the_weights(random_model, aligned, tmp_path):
+def test_unknown_words_have_no_say_in_the_weights(random_model, aligned, tmp_path, any_ln_z):
     models = [random_model(hidden=4, history=0, name=name, rare=[30])[1] for name in "ab"]
     known = [(f"s{word}", f"t{word}", "0-0") for word in range(20)]
     more = [(source, f"{target} t30 t99", links) for source, target, links in known]

@@ -13,6 +13,7 @@ from hybrid_mt.nnjm.optimiser import Optimiser
 from hybrid_mt.nnjm.reading import Text
 
 SAMPLES = 7
+pytestmark = pytest.mark.usefixtures("any_ln_z")
 
 
 def plain_nce(scores, words, noise, log_expected_counts):

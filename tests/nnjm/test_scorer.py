@@ -1,4 +1,6 @@
+import copy
 import gzip
+import pickle
 import math
 from concurrent.futures import ThreadPoolExecutor
 
@@ -104,6 +106,23 @@ def test_the_torch_operator(random_model, random_ngrams, kernel):
     assert scorer(ngrams.to("meta")).shape == scores.shape
     normalised = JointScorer(path).score_ngrams(ngrams.numpy(), normalise=True)
     np.testing.assert_array_equal(scorer(ngrams, normalise=True), normalised)
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+def test_a_copied_torch_scorer_outlives_the_original(random_model, random_ngrams, clone):
+    network, path = random_model()
+    scorer, ngrams = clone(TorchJointScorer(path)), random_ngrams(network)
+    torch.testing.assert_close(scorer(ngrams), network(ngrams), atol=1e-4, rtol=0)
+
+
+def test_a_pickled_torch_scorer_takes_no_other_model(random_model):
+    path, other = random_model()[1], random_model(name="other")[1]
+    pickled = pickle.dumps(TorchJointScorer(path))
+    other.replace(path)
+    with pytest.raises(InputError, match="model: is not the model that was there"):
+        pickle.loads(pickled)
 
 
 def test_the_torch_operator_checks_its_arguments(random_model, random_ngrams, tmp_path):

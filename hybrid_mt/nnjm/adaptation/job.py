@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from hybrid_mt.errors import StrPath
 from hybrid_mt.nnjm.dataset import ExampleSet, TrainingData
-from hybrid_mt.nnjm.fitting import checked, fit_and_store
+from hybrid_mt.nnjm.fitting import fit_and_store
 from hybrid_mt.nnjm.loop import Trainer
 from hybrid_mt.nnjm.model import Model
 from hybrid_mt.nnjm.network import Network
+from hybrid_mt.nnjm.normalising import mended
 from hybrid_mt.nnjm.perplexity import Evaluation
 from hybrid_mt.nnjm.reading import Context, Text, training_data
 from hybrid_mt.nnjm.report import TrainingReport
@@ -48,9 +49,10 @@ class Job:
                     100 * share,
                 )
 
-    def data_for(self, network: Network) -> TrainingData:
+    def data_for(self, network: Network, is_seen: bool = False) -> TrainingData:
         words = network.source, network.target
-        return training_data(self.texts, self.dev, words, _context(network), self.seed)
+        context = _context(network)
+        return training_data(self.texts, self.dev, words, context, self.seed, is_seen=is_seen)
 
     def dev_for(self, network: Network) -> ExampleSet:
         assert self.dev
@@ -61,17 +63,21 @@ class Job:
 
     def continue_training(self, network: Network) -> TrainingReport:
         settings = self.adaptation.applied_to(self.settings)
-        trainer = Trainer(network, self.data_for(network), settings, self.seed)
-        trainer.judge_start()
+        trainer = Trainer(network, self.data_for(network, is_seen=True), settings, self.seed)
+        if self.dev:
+            trainer.judge_start()
+        else:
+            log.info("With no dev set, every epoch is run and the last is stored")
         return self.train(trainer)
 
     def store(
         self, model: Model, weights: Sequence[float], dev: ExampleSet, result: Evaluation
     ) -> TrainingReport:
+        result = mended(model, result)
         if current_team().leads:
             with new_file(self.out, self.overwrite) as staged:
                 model.save(staged)
-        report = TrainingReport(
+        return TrainingReport(
             examples=0,
             dev_examples=len(dev),
             source_vocabulary=len(model.first.source),
@@ -81,7 +87,6 @@ class Job:
             weights=tuple(weights),
             **result._asdict(),
         )
-        return checked(report)
 
 
 def _context(network: Network) -> Context:
