@@ -7,7 +7,7 @@ from pathlib import Path
 from hybrid_mt.errors import StrPath
 from hybrid_mt.nnjm.loop import Trainer
 from hybrid_mt.nnjm.model import Model
-from hybrid_mt.nnjm.normalising import mended
+from hybrid_mt.nnjm.normalising import centred, mended
 from hybrid_mt.nnjm.report import DivergenceError, TrainingReport
 from hybrid_mt.runtime.output import new_file
 from hybrid_mt.runtime.torch.checkpoint import Checkpoint
@@ -19,7 +19,11 @@ _FORMAT = "hybrid-mt joint-model checkpoint 1"
 
 
 def fit_and_store(
-    trainer: Trainer, out: StrPath, checkpoint: StrPath | None, overwrite: bool
+    trainer: Trainer,
+    out: StrPath,
+    checkpoint: StrPath | None,
+    overwrite: bool,
+    must_be_normalised: bool = True,
 ) -> TrainingReport:
     leads, resumable = current_team().leads, None
     if leads and checkpoint is not None:
@@ -37,8 +41,12 @@ def fit_and_store(
             if not kept:
                 raise divergence from None
         assert trainer.best
+        model, result = Model([trainer.network]), trainer.best
         try:
-            result = mended(Model([trainer.network]), trainer.best, trainer.normalise)
+            if must_be_normalised:
+                result = mended(model, result, trainer.normalise)
+            elif not result.self_normalised:
+                result = centred(model, result)
         except FloatingPointError as error:
             cause = f"joint-model training diverged while normalising: {error}"
             raise DivergenceError(cause, out, 0, trainer.settings.learning_rate) from None

@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from hybrid_mt import _native
 from hybrid_mt.errors import StrPath
+from hybrid_mt.nnjm.slot_sums import slot_sums
 
 Transform = Callable[[Tensor], Tensor]
 
@@ -113,7 +114,11 @@ class JointNetwork(Network):
 
     def hidden(self, contexts: Tensor, dropout: Transform = _unchanged) -> Tensor:
         activate = _ACTIVATIONS[self.shape.activation]
-        values = activate(self._slot_sums(contexts) + self.hidden_biases)
+        rows = contexts.clone()
+        rows[:, : self.shape.window_size] += len(self.target)
+        values = activate(
+            slot_sums(rows, self.embeddings, self.hidden_weights) + self.hidden_biases
+        )
         if self.shape.second_hidden_size:
             values = activate(functional.linear(values, self.second_weights, self.second_biases))
         return dropout(values)
@@ -121,18 +126,6 @@ class JointNetwork(Network):
     def output_rows(self, words: Tensor) -> tuple[Tensor, Tensor]:
         weights = functional.embedding(words, self.output_weights, sparse=True)
         return weights, functional.embedding(words, self.output_biases, sparse=True)[:, 0]
-
-    def _slot_sums(self, contexts: Tensor) -> Tensor:
-        """Most of a batch's words repeat in their slot, and each is multiplied only once there."""
-        size, slots = len(self.embeddings), self.shape.context_size
-        keys = contexts + size * torch.arange(slots, device=contexts.device)
-        keys[:, : self.shape.window_size] += len(self.target)
-        distinct, places = torch.unique(keys, return_inverse=True)
-        inputs = functional.embedding(distinct % size, self.embeddings, sparse=True)
-        by_slot = inputs.split((distinct // size).bincount(minlength=slots).tolist())  # type: ignore[no-untyped-call]
-        terms = map(functional.linear, by_slot, self.hidden_weights.chunk(slots, dim=1))
-        table = torch.cat(list(terms)).to(self.embeddings.dtype)  # bfloat16 is too coarse to add.
-        return functional.embedding_bag(places, table, mode="sum")
 
 
 class FusedNetwork(Network):

@@ -24,9 +24,9 @@ def mended(
         "the joint model is not self-normalised "
         f"(ln Z is {result.log_z_mean:.2f} ± {result.log_z_deviation:.2f})"
     )
-    result, remedy = _centred(model, result), "shifting its output biases"
+    result, remedy = centred(model, result), "shifting its output biases"
     if train_further and not result.self_normalised:
-        result, remedy = _centred(model, train_further()), "a short further training"
+        result, remedy = centred(model, train_further()), "a short further training"
     if not result.self_normalised:
         advice = (
             "train it on more text or with more noise samples, and check that the dev set suits it"
@@ -46,7 +46,7 @@ def normalising_losses(network: Network, ngrams: Tensor) -> Tensor:
     return log_z - scores.gather(1, ngrams[:, -1:])[:, 0] + log_z.square()
 
 
-def _centred(model: Model, result: Evaluation) -> Evaluation:
+def centred(model: Model, result: Evaluation) -> Evaluation:
     """A shift of every score changes no probability."""
     for network in model.components:
         network.parts()[0].output_biases.data -= result.log_z_mean

@@ -21,6 +21,7 @@ def train_joint_model(
     settings: JointModelSettings = _DEFAULTS,
     in_domain: AlignedFiles | None = None,
     domain_vocabulary: tuple[StrPath, StrPath] | None = None,
+    must_be_normalised: bool = True,
     seed: int = 1,
     threads: int | None = None,
     device: Device = "auto",
@@ -33,6 +34,9 @@ def train_joint_model(
     If the corpus mixes domains, the words of `in_domain` come first in the vocabularies.
     `domain_vocabulary` is in-domain source and target text that alone decides them, with one class
     for its rare words and one for words that it lacks, as adaptation wants.
+
+    A model that is not self-normalised is mended, or else refused. Without `must_be_normalised`,
+    which suits one that is only to be combined, its scores are shifted at most.
 
     With `checkpoint`, the state is saved there after each epoch, and a run resumes from it. If
     training diverges, the best finished epoch is stored and an InputError is raised.
@@ -55,4 +59,4 @@ def train_joint_model(
         dev_text = Text.read(dev, encoding) if dev else None
         data = training_data([text], dev_text, words, context, seed)
         trainer = Trainer.from_scratch(data, settings, seed, chosen_device)
-        return fit_and_store(trainer, out, checkpoint, overwrite)
+        return fit_and_store(trainer, out, checkpoint, overwrite, must_be_normalised)

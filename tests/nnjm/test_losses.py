@@ -2,7 +2,7 @@
 
 import pytest
 import torch
-from torch.nn.functional import softplus
+from torch.nn.functional import cross_entropy, softplus
 
 from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings, adapt_joint_model
 from hybrid_mt.nnjm.adaptation.ndam import example_weights
@@ -112,6 +112,38 @@ def test_a_training_step(
     )
     assert len(steps) == 2
     assert len(Model.load(tmp_path / "adapted").first.parts()) == (1 if is_ndam else models)
+
+
+@pytest.mark.parametrize("outside", [0, 0.3])
+def test_ndams_gradient_tends_to_the_papers(random_model, random_ngrams, plain_scores, outside):
+    """Theirs is that of the weighted log-likelihood. NCE reaches it with many noise words."""
+    network = random_model(hidden=9)[0].double()
+    ngrams = random_ngrams(network, 12)
+    ngrams[:, :-1] = ngrams[0, :-1].clone()  # One context, so that one shift normalises it.
+    network.output_biases -= plain_scores(network, ngrams)[0].logsumexp(dim=0)
+    network.requires_grad_()
+    words, size = ngrams[:, -1], len(network.target)
+    weights = example_weights(0.2, torch.linspace(0, 1, 12).double(), outside)
+    sampler = NoiseSampler(torch.full([size], 1 / size).double(), size * 10_000)
+    hidden = network.hidden(ngrams[:, :-1])
+    ours = nce_losses(network, hidden, words, sampler.draw(0.5), sampler.log_expected_counts)
+    theirs = cross_entropy(plain_scores(network, ngrams), words, reduction="none")
+    torch.testing.assert_close(
+        gradients(weights @ ours, network), gradients(weights @ theirs, network), atol=1e-3, rtol=0
+    )
+
+
+@pytest.mark.parametrize("count", [0, 40])
+def test_slot_sums_in_bfloat16(random_model, random_ngrams, count):
+    """A process's share of a batch may be empty."""
+    network = random_model(activation="identity")[0].requires_grad_()
+    contexts, found = random_ngrams(network, count)[:, :-1], []
+    for enabled in False, True:
+        with torch.autocast("cpu", torch.bfloat16, enabled=enabled):
+            hidden = network.hidden(contexts)
+        tables = [network.embeddings, network.hidden_weights]
+        found.append([hidden, *(g.to_dense() for g in torch.autograd.grad(hidden.sum(), tables))])
+    torch.testing.assert_close(*found, atol=0.2, rtol=0.02)
 
 
 def test_ndams_weights():

@@ -1,7 +1,7 @@
 import copy
 import gzip
-import pickle
 import math
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np

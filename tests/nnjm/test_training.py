@@ -176,3 +176,13 @@ def test_a_limit_on_examples_takes_whole_epochs_away(cipher, tmp_path, limit, ep
     report = train(cipher(100), cipher(20, "dev"), tmp_path / "model", max_examples=limit)
     assert 500 < report.examples <= 750
     assert report.epochs == epochs
+
+
+def test_only_a_model_that_is_to_be_combined_may_stay_unnormalised(cipher, tmp_path, monkeypatch):
+    monkeypatch.setattr("hybrid_mt.nnjm.report._LARGEST_LOG_Z", 1e-6)
+    corpus, out = cipher(50), tmp_path / "model"
+    with pytest.raises(InputError, match="further training does not mend it"):
+        train(corpus, None, out)
+    assert not out.exists()
+    train_joint_model(corpus, corpus, out, settings=SMALL, must_be_normalised=False)
+    assert JointScorer(out).score_corpus(corpus).log_z_mean == pytest.approx(0, abs=1e-4)

@@ -11,6 +11,7 @@ from hybrid_mt.nnjm.adaptation.job import Job
 from hybrid_mt.nnjm.dataset import ExampleSet
 from hybrid_mt.nnjm.loop import Trainer
 from hybrid_mt.nnjm.model import Model
+from hybrid_mt.nnjm.perplexity import evaluate
 from hybrid_mt.nnjm.report import TrainingReport
 from hybrid_mt.nnjm.vocabulary import has_two_classes
 from hybrid_mt.runtime.progress import progress
@@ -29,8 +30,8 @@ def ndam(job: Job) -> TrainingReport:
         log.warning(Message(f"{fault}; train it with {argument('domain_vocabulary')}"))
     sets = [data, *(job.data_for(model.first) for model in job.models[1:])]
     pairs = list(zip(job.models, sets, strict=True))
-    fits = [_probabilities(model, own.dev).mean() for model, own in pairs]
-    if fits[-1] > fits[0]:
+    fits = [evaluate(model, own.dev).known_word_perplexity for model, own in pairs if pairs[1:]]
+    if fits and fits[1] < fits[0]:
         log.warning("the second model fits the dev set better; the in-domain one must come first")
     probabilities = [_probabilities(model, own.train) for model, own in pairs]
     weights = example_weights(job.adaptation.ndam_lambda, *probabilities)
