@@ -14,6 +14,8 @@ _N_BEST = 100
 _EPOCHS = 30
 _MAX_STEP = 0.01
 _COLLAPSE_SHARE = 0.9  # Of the best BLEU so far.
+# Tuning has settled when so many rounds running gain less, and lose less, than so much BLEU.
+_SETTLED_ROUNDS, _SETTLED_GAIN, _SETTLED_LOSS = 3, 0.1, 0.5
 
 
 class Tunable(Protocol):
@@ -58,6 +60,7 @@ def tune_weights(
     iterations: int,
     seed: int,
     threads: int,
+    until_settled: bool = False,
 ) -> TunedWeights:
     """The weights that translated the dev set best, the starting ones included."""
     pool = _native.CandidatePool(references)
@@ -80,9 +83,19 @@ def tune_weights(
             tunable = [free and i not in flipped for i, free in enumerate(tunable)]
         elif len(pool) == known:
             break
+        elif until_settled and _has_settled([bleu for bleu, _ in tried]):
+            log.info("Tuning has settled")
+            break
     bleu, weights = max(tried, key=lambda attempt: attempt[0])
     log.info("Kept the weights with dev BLEU %.2f; it was %.2f at the start", bleu, tried[0][0])
     return TunedWeights(weights, tried[0][0], bleu)
+
+
+def _has_settled(scores: Sequence[float]) -> bool:
+    earlier, last = scores[:-_SETTLED_ROUNDS], scores[-_SETTLED_ROUNDS:]
+    return bool(earlier) and all(
+        -_SETTLED_LOSS < bleu - max(earlier) < _SETTLED_GAIN for bleu in last
+    )
 
 
 def _flipped_in_collapse(tried: Sequence[tuple[float, list[float]]]) -> set[int]:

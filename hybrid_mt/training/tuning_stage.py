@@ -28,7 +28,13 @@ def tuned_weights(
         sources, references = zip(*dev_pairs(text), strict=True)
         searched = with_guesses(sources, text.processor("source"), config.table)
         tuned = tune_weights(
-            Engine(config), searched, references, iterations=iterations, seed=seed, threads=threads
+            Engine(config),
+            searched,
+            references,
+            iterations=iterations,
+            seed=seed,
+            threads=threads,
+            until_settled=True,
         )
         (folder / "weights.json").write_text(json.dumps(asdict(tuned)))
 
