@@ -58,7 +58,7 @@ def test_adapt_and_export_work_together(cli, cipher, random_model, tmp_path):
     text += ["--alignment", cipher(200).links, "--threads", 1]
     fused = tmp_path / "fused"
     options = ["--method", "nfm-1", "--epochs", 3, "--learning-rate", 0.01, "--out", fused]
-    assert "Joint model, epoch 3: dev" in cli("nnjm", "adapt", *models, *text, *options).stderr
+    assert "Joint model, epoch 3: training" in cli("nnjm", "adapt", *models, *text, *options).stderr
     words = ["--source-vocab", tmp_path / "source", "--target-vocab", tmp_path / "target"]
     cli("nnjm", "export", fused, *words, "--out", tmp_path / "fused.nplm.gz")
     ngrams = "".join(f"s1 s30 s99 s2 s3 s4 s5 s6 s7 <s> t1 t30 t99 t{n}\n" for n in (2, 30, 99))
