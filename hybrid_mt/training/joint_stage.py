@@ -9,17 +9,19 @@ from typing import Any, NamedTuple
 from hybrid_mt.errors import InputError
 from hybrid_mt.nnjm import (
     AdaptationSettings,
+    AlignedFiles,
     JointModelSettings,
     TrainingReport,
     adapt_joint_model,
     train_joint_model,
 )
-from hybrid_mt.nnjm.report import DivergenceError
+from hybrid_mt.nnjm.report import DivergenceError, NotNormalisedError
 from hybrid_mt.nnjm.settings import AdaptationMethod
 from hybrid_mt.training.aligned import AlignedText, joined
 from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.methods import JointModelMethod
-from hybrid_mt.training.recipe import scaled_settings
+from hybrid_mt.training.nearest_text import nearest_text
+from hybrid_mt.training.recipe import FUSIONS, fused_settings, scaled_settings
 
 _BOTH = ["in-domain", "out-domain"]
 # The other models learn from the in-domain text.
@@ -33,7 +35,7 @@ _STARTS_FROM = {"fine-tune": ["concatenation"], "ndam-v1": ["in-domain"]}
 _READS = {
     "fine-tune": ("epochs", "learning_rate"),
     **dict.fromkeys(["ndam-v1", "ndam-v2"], ("ndam_lambda",)),
-    **dict.fromkeys(["nfm-1", "nfm-2"], ("epochs", "learning_rate", "fusion_start")),
+    **dict.fromkeys(FUSIONS, ("epochs", "learning_rate", "fusion_start")),
 }
 
 
@@ -58,8 +60,15 @@ class JointStages:
             return [self._trained("in-domain")]
         if method == "in-domain" or method == "concatenation":
             return [self._trained(method)]
+        if self._is_scaled_fusion(method):
+            return [self._adapted(method, self._to_fuse())]
         starts = [self._trained(name) for name in _STARTS_FROM.get(method, _BOTH)]
-        return starts if method == "log-linear" else [self._adapted(method, starts)]
+        if method != "log-linear":
+            return [self._adapted(method, starts)]
+        if not TrainingReport(**starts[1].report).self_normalised:
+            cause = "the out-of-domain joint model is not self-normalised on the dev set"
+            raise NotNormalisedError(cause, "choose nfm-1, which trains it further on the domain")
+        return starts
 
     def record(self, method: JointModelMethod, models: list[BuiltJointModel]) -> dict[str, Any]:
         """For system.json."""
@@ -75,31 +84,53 @@ class JointStages:
         own = ["in-domain"]
         return _TEXT_OF.get(name, own) if self.text.has_out_domain else own
 
+    def _is_scaled_fusion(self, name: str) -> bool:
+        return name in FUSIONS and self.settings is None and self.text.has_out_domain
+
     def _settings_of(self, name: str) -> JointModelSettings:
+        if self._is_scaled_fusion(name):
+            return fused_settings(self.text.words)[0]
         return self.settings or scaled_settings(self.text.words, self._parts_of(name))
 
     def _read_by(self, method: JointModelMethod) -> dict[str, Any]:
         """Only these are in a stage's key, so that changing another setting costs nothing."""
         return {name: getattr(self.adaptation, name) for name in _READS.get(method, ())}
 
+    def _to_fuse(self) -> list[BuiltJointModel]:
+        own, other = fused_settings(self.text.words)
+        assert other.max_examples
+        nearest = nearest_text(self.context, self.text, other.max_examples)
+        return [
+            self._trained_on("in-domain", [self.text.part("in-domain")], own),
+            self._trained_on("out-domain", [nearest], other),
+        ]
+
     def _trained(self, name: str) -> BuiltJointModel:
-        inside, settings = self.text.part("in-domain"), self._settings_of(name)
+        corpora = list(map(self.text.part, self._parts_of(name)))
+        return self._trained_on(name, corpora, self._settings_of(name))
+
+    def _trained_on(
+        self, name: str, corpora: list[AlignedFiles], settings: JointModelSettings
+    ) -> BuiltJointModel:
+        inside = self.text.part("in-domain")
 
         def train(out: Path, checkpoint: Path) -> TrainingReport:
-            with joined(list(map(self.text.part, self._parts_of(name))), out.parent) as files:
+            with joined(corpora, out.parent) as files:
                 return train_joint_model(
                     files,
                     self.text.part("dev"),
                     out,
                     settings=settings,
                     domain_vocabulary=inside[:2] if self.text.has_out_domain else None,
+                    # The dev set is foreign to it, and what is made of it is checked in its turn.
+                    must_be_normalised=name != "out-domain",
                     seed=self.context.seed,
                     threads=self.context.threads,
                     device=self.context.device,
                     checkpoint=checkpoint,
                 )
 
-        key = [self.text.links, name, asdict(settings), self.context.seed]
+        key = [corpora, name, asdict(settings), self.context.seed]
         return self._stage(f"Training the joint model ({name})", key, train)
 
     def _adapted(self, method: AdaptationMethod, starts: list[BuiltJointModel]) -> BuiltJointModel:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from hybrid_mt.errors import Message, argument
@@ -12,11 +13,16 @@ log = logging.getLogger(__name__)
 
 # The methods that need no out-of-domain text, and do not tell its corpora apart.
 UNADAPTED = ("auto", "none", "in-domain", "concatenation")
+FUSIONS = ("nfm-1", "nfm-2")
 
 # Language models are merged in memory, and docs/language-models.md measures how much.
 _MERGING_BYTES_PER_WORD = 175
 # By the in-domain words that it takes: embedding, hidden, and the words that a model may see.
 _NETWORKS = {0: (64, 256, 5_000_000), 250_000: (96, 384, 8_000_000), 10**6: (150, 750, 14_000_000)}
+# Likewise for fusion: embedding and hidden of the domain's network, and then of the other.
+_FUSED = {0: (64, 256, 64, 256), 250_000: (96, 384, 64, 256), 4_000_000: (150, 750, 96, 384)}
+# The words that fusion's other network reads: at least so many, and so many for each in-domain one.
+_LEAST_OTHER_WORDS, _OTHER_WORDS_RATIO = 2_000_000, 1.5
 # By a model's own words: batch and epochs. A short text needs small batches to get enough steps.
 _SCHEDULES = {0: (250, 8), 500_000: (500, 4), 10**6: (1000, 4)}
 
@@ -59,6 +65,20 @@ def scaled_settings(words: Mapping[str, int], parts: Sequence[str]) -> JointMode
     limit = budget if "out-domain" in parts else None
     return JointModelSettings(
         embedding=embedding, hidden=hidden, batch=batch, epochs=epochs, max_examples=limit
+    )
+
+
+def fused_settings(words: Mapping[str, int]) -> tuple[JointModelSettings, JointModelSettings]:
+    """For the two networks that fusion joins. They are small, since a lookup pays for both.
+
+    The second reads no more text than its `max_examples`.
+    """
+    embedding, hidden, other_embedding, other_hidden = _reached(_FUSED, words["in-domain"])
+    budget = max(_LEAST_OTHER_WORDS, int(_OTHER_WORDS_RATIO * words["in-domain"]))
+    own, other = (scaled_settings(words, [part]) for part in ("in-domain", "out-domain"))
+    return (
+        replace(own, embedding=embedding, hidden=hidden),
+        replace(other, embedding=other_embedding, hidden=other_hidden, max_examples=budget),
     )
 
 

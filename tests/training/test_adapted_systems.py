@@ -10,7 +10,7 @@ import pytest
 
 import hybrid_mt
 from hybrid_mt import InputError, Translator
-from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings, JointScorer
+from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings, JointScorer, train_joint_model
 from hybrid_mt.nnjm.settings import AdaptationMethod
 from hybrid_mt.training.methods import LanguageModelMethod, TableMethod
 
@@ -77,6 +77,30 @@ def test_the_default_system_is_adapted_and_sized_to_the_text(train):
     assert (record["nnjm"]["settings"]["hidden"], record["nnjm"]["settings"]["batch"]) == (256, 250)
     translated = Translator(system).translate("Die Wolke hat die Maus gesehen.")
     assert translated == "The cloud has seen the mouse."
+
+
+def test_fusion_reads_the_other_text_that_is_most_like_the_domain(
+    tmp_path, toy_pairs, write_corpus, monkeypatch
+):
+    foreign = toy_pairs(400, 2, {"Wolke": "cloud", "Insel": "island"})
+    other = write_corpus(tmp_path / "other", foreign[:200] + toy_pairs(200, 3) + foreign[200:])
+    own, read = write_corpus(tmp_path / "own", toy_pairs(300, 1)), []
+
+    def remember(files, *others, **options):
+        read.append([path.read_text().splitlines() for path in files])
+        return train_joint_model(files, *others, **options)
+
+    monkeypatch.setattr("hybrid_mt.training.joint_stage.train_joint_model", remember)
+    monkeypatch.setattr("hybrid_mt.training.recipe._LEAST_OTHER_WORDS", 600)
+    monkeypatch.setattr("hybrid_mt.training.recipe._OTHER_WORDS_RATIO", 0)
+    out = tmp_path / "system"
+    hybrid_mt.train(
+        "de", "en", in_domain=own, out_domain=other, out=out, tuning_iterations=0, threads=1
+    )
+    sources, targets, links = read[-1]
+    assert len(sources) == len(targets) == len(links)
+    assert 580 < sum(len(line.split()) + 1 for line in targets) <= 600
+    assert not {"cloud", "island"} & set(" ".join(targets).split())
 
 
 def test_a_named_method_replaces_only_its_own_default(train):

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from hybrid_mt.training.recipe import Methods, scaled_settings
+from hybrid_mt.training.recipe import Methods, fused_settings, scaled_settings
 
 BOTH = ["in-domain", "out-domain"]
 
@@ -26,6 +26,16 @@ def test_size_follows_the_domain_and_schedule_the_models_own_text(inside, outsid
     settings = scaled_settings(examples, parts)
     epochs = settings.epochs_over(sum(examples[part] for part in parts))
     assert (settings.embedding, settings.hidden, settings.batch, epochs) == expected
+
+
+@pytest.mark.parametrize(
+    ("inside", "expected"),
+    [(1000, (256, 256, 2e6)), (1_500_000, (384, 256, 2.25e6)), (4_000_000, (750, 384, 6e6))],
+)
+def test_fusion_joins_small_networks(inside, expected):
+    own, other = fused_settings({"in-domain": inside, "out-domain": 10**8})
+    assert (own.hidden, other.hidden, other.max_examples) == expected
+    assert own.max_examples is None
 
 
 def test_a_long_other_text_is_read_once_or_within_the_budget():
