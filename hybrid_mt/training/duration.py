@@ -7,8 +7,8 @@ from hybrid_mt.training.plan import TrainingPlan
 from hybrid_mt.training.recipe import FUSIONS, UNADAPTED, Methods, fused_settings, scaled_settings
 
 # Seconds on one core, for each target word.
-_ALIGNING, _TABLE, _COMBINING, _LANGUAGE_MODEL = 6e-6, 8e-6, 12e-6, 2e-6
-_DECODING, _DECODING_JOINTLY = 3e-4, 1e-3  # In each round of tuning.
+_ALIGNING, _TABLE, _COMBINING, _LANGUAGE_MODEL = 3e-6, 2e-6, 7e-6, 1.5e-6
+_DECODING, _DECODING_JOINTLY = 3e-4, 6e-4  # In each round of tuning.
 # In each epoch: whatever the size, and for each embedding unit times each hidden unit.
 _JOINT_STEP, _JOINT_PRODUCT = 12e-6, 0.7e-9
 _USUAL_BATCH, _BATCH_EXPONENT = 1000, 0.4  # A smaller batch has fewer repeated words to save on.
