@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from hybrid_mt.nnjm import JointModelSettings
 from hybrid_mt.training.plan import TrainingPlan
-from hybrid_mt.training.recipe import FUSIONS, UNADAPTED, Methods, fused_settings, scaled_settings
+from hybrid_mt.training.recipe import UNADAPTED, Methods, fused_settings, scaled_settings, shrinks
 
 # Seconds on one core, for each target word.
 _ALIGNING, _TABLE, _COMBINING, _LANGUAGE_MODEL = 3e-6, 2e-6, 7e-6, 1.5e-6
@@ -53,7 +53,7 @@ def _trainings(
     plan: TrainingPlan, method: str, words: Mapping[str, int]
 ) -> Iterator[tuple[JointModelSettings, int]]:
     """Each network, with the examples that it sees in all its epochs."""
-    if method in FUSIONS and not plan.nnjm_settings:
+    if shrinks(method, words) and not plan.nnjm_settings:
         own, other = fused_settings(words)
         read = min(words["out-domain"], other.max_examples or 0)
         fusing = words["in-domain"] * plan.adaptation.epochs

@@ -21,7 +21,7 @@ from hybrid_mt.training.aligned import AlignedText, joined
 from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.methods import JointModelMethod
 from hybrid_mt.training.nearest_text import nearest_text
-from hybrid_mt.training.recipe import FUSIONS, fused_settings, scaled_settings
+from hybrid_mt.training.recipe import FUSIONS, fused_settings, scaled_settings, shrinks
 
 _BOTH = ["in-domain", "out-domain"]
 # The other models learn from the in-domain text.
@@ -85,7 +85,7 @@ class JointStages:
         return _TEXT_OF.get(name, own) if self.text.has_out_domain else own
 
     def _is_scaled_fusion(self, name: str) -> bool:
-        return name in FUSIONS and self.settings is None and self.text.has_out_domain
+        return self.settings is None and shrinks(name, self.text.words)
 
     def _settings_of(self, name: str) -> JointModelSettings:
         if self._is_scaled_fusion(name):

@@ -20,7 +20,9 @@ _MERGING_BYTES_PER_WORD = 175
 # By the in-domain words that it takes: embedding, hidden, and the words that a model may see.
 _NETWORKS = {0: (64, 256, 5_000_000), 250_000: (96, 384, 8_000_000), 10**6: (150, 750, 14_000_000)}
 # Likewise for fusion: embedding and hidden of the domain's network, and then of the other.
-_FUSED = {0: (64, 256, 64, 256), 250_000: (96, 384, 64, 256), 4_000_000: (150, 750, 96, 384)}
+_FUSED = {0: (96, 384, 64, 256), 4_000_000: (150, 750, 96, 384)}
+# Below so many in-domain words, smaller networks save little time and cost some quality.
+_LEAST_WORDS_TO_SHRINK = 10**6
 # The words that fusion's other network reads: at least so many, and so many for each in-domain one.
 _LEAST_OTHER_WORDS, _OTHER_WORDS_RATIO = 2_000_000, 1.5
 # By a model's own words: batch and epochs. A short text needs small batches to get enough steps.
@@ -66,6 +68,12 @@ def scaled_settings(words: Mapping[str, int], parts: Sequence[str]) -> JointMode
     return JointModelSettings(
         embedding=embedding, hidden=hidden, batch=batch, epochs=epochs, max_examples=limit
     )
+
+
+def shrinks(method: str, words: Mapping[str, int]) -> bool:
+    """Whether the method's networks are those of `fused_settings`."""
+    is_large = words["in-domain"] >= _LEAST_WORDS_TO_SHRINK
+    return method in FUSIONS and is_large and words["out-domain"] > 0
 
 
 def fused_settings(words: Mapping[str, int]) -> tuple[JointModelSettings, JointModelSettings]:

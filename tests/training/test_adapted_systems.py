@@ -93,6 +93,7 @@ def test_fusion_reads_the_other_text_that_is_most_like_the_domain(
     monkeypatch.setattr("hybrid_mt.training.joint_stage.train_joint_model", remember)
     monkeypatch.setattr("hybrid_mt.training.recipe._LEAST_OTHER_WORDS", 600)
     monkeypatch.setattr("hybrid_mt.training.recipe._OTHER_WORDS_RATIO", 0)
+    monkeypatch.setattr("hybrid_mt.training.recipe._LEAST_WORDS_TO_SHRINK", 0)
     out = tmp_path / "system"
     hybrid_mt.train(
         "de", "en", in_domain=own, out_domain=other, out=out, tuning_iterations=0, threads=1

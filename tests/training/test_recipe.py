@@ -30,7 +30,7 @@ def test_size_follows_the_domain_and_schedule_the_models_own_text(inside, outsid
 
 @pytest.mark.parametrize(
     ("inside", "expected"),
-    [(1000, (256, 256, 2e6)), (1_500_000, (384, 256, 2.25e6)), (4_000_000, (750, 384, 6e6))],
+    [(10**6, (384, 256, 2e6)), (1_500_000, (384, 256, 2.25e6)), (4_000_000, (750, 384, 6e6))],
 )
 def test_fusion_joins_small_networks(inside, expected):
     own, other = fused_settings({"in-domain": inside, "out-domain": 10**8})
