@@ -96,7 +96,8 @@ def test_each_system_has_a_run_for_each_seed_and_a_gain_that_fits_them(finished)
         difference = systems[name]["bleu"]["mean"] - systems["plain"]["bleu"]["mean"]
         assert gain["bleu"] == pytest.approx(difference, abs=0.02)
     assert systems["joint"]["dev_perplexity"] > 1
-    assert systems["few"]["selection"]["pairs"] == 30
+    few, half = (systems[name]["selection"]["pairs"] for name in ("few", "half"))
+    assert 250 < half <= 300 and abs(few - half / 10) < 1  # Copies of the dev set are left out.
 
 
 def test_the_page_needs_no_other_file_and_keeps_text_as_text(finished):

@@ -17,6 +17,7 @@ _COPULA = re.compile(
     r"(?:est|sont|sera|seront|être|été) (?:(?:pas|plus|déjà|trop|non) )*"
 )
 ROMANCE = ("es", "fr", "it", "pt")
+_FRENCH_SINGULARS = {"les": "le", "ces": "ce", "aux": "au"}
 _PREPOSITIONS = frozenset(
     ("de", "d&apos;", "’", "du", "des", "del", "do", "da", "di", "à", "en", "dans", "sous", "sans")
 )
@@ -52,6 +53,8 @@ class Agreeing:
         """Changes both lists. The term's words are those from `start` to `end`."""
         if noun.gender is not None and self._language in ROMANCE:
             self._fit_adjective(words, origins, start, end, noun)
+        if self._language == "fr" and start and noun.gender is not None and not noun.is_plural:
+            _make_singular(words, start)
         self._fit_article(words, origins, start, noun)
 
     def joins(self, first: str, second: str) -> bool:
@@ -137,6 +140,14 @@ class Agreeing:
                     for text in self._nouns.tokens(article):
                         by_tokens.setdefault(text, []).append((article, row))
         return found
+
+
+def _make_singular(words: list[str], noun: int) -> None:
+    """A match that has the term in the plural may have lent its French article."""
+    article, word = words[noun - 1], words[noun]
+    singular = _FRENCH_SINGULARS.get(article.lower())
+    if singular and word.islower() and not word.endswith(("s", "x", "z")):
+        words[noun - 1] = singular.capitalize() if article[0].isupper() else singular
 
 
 def _suiting(row: Row, noun: Agreement) -> Sequence[str]:
