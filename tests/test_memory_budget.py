@@ -90,7 +90,8 @@ def test_an_unusable_spill_folder_is_named(corpus, tmp_path, monkeypatch, caplog
 def test_train_gives_its_budget_to_both_stages(corpus, tmp_path, caplog):
     options = {"nnjm": "none", "tuning_iterations": 0, "memory_mb": 2}
     train("de", "en", in_domain=corpus[0].with_suffix(""), out=tmp_path / "system", **options)
-    assert caplog.text.count("more than the memory budget of 2 MB") == 2
+    # The table and the language model are each built again, with the dev sentences.
+    assert caplog.text.count("more than the memory budget of 2 MB") == 4
 
 
 def test_the_budget_is_checked_before_the_text_is_read(tmp_path):
