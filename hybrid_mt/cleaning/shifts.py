@@ -50,9 +50,9 @@ def shifts(lengths: NDArray[np.uint16], least_share: float) -> list[Shift]:
     for offset in range(-_LONGEST_SHIFT, _LONGEST_SHIFT + 1):
         gains = as_given - misfits(offset) - _MARGIN
         first, end, total = best_stretch(gains)
+        is_long = end - first >= max(least_share * len(rows), _FEWEST_LINES)
         # A few pairs that repeat in turn are no more evidence than they are once.
-        is_varied = len(np.unique(gains[first:end])) >= _FEWEST_LINES // 2
-        if is_varied and end - first >= max(least_share * len(rows), _FEWEST_LINES):
+        if is_long and len(np.unique(gains[first:end])) >= _FEWEST_LINES // 2:
             noise = gains[first:end].std() / math.sqrt(end - first)
             if gains[first:end].mean() >= max(_MARGIN, _CERTAINTY * noise):
                 start = int(rows[first]) if rows[first] > _LONGEST_SHIFT else 0

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 # "keep" is "do not translate", and "forbidden" is "never use".
 Status = Literal["preferred", "admitted", "forbidden", "keep"]
+FIRST_CHOICES = ("preferred", "keep")
 
 
 class Term(NamedTuple):

@@ -15,6 +15,7 @@ from hybrid_mt.errors import InputError
 from hybrid_mt.memory.index import Index, linked
 from hybrid_mt.memory.schema import VERSION
 from hybrid_mt.memory.store import Store
+from hybrid_mt.runtime.claims import claimed
 from hybrid_mt.runtime.forking import no_fork
 from hybrid_mt.runtime.manifest import read_manifest
 from hybrid_mt.runtime.output import new_file
@@ -132,13 +133,5 @@ def sole_creator(path: Path) -> Iterator[None]:
     """Waits for any other process that is making a memory in this place."""
     final = path.resolve()
     final.parent.mkdir(parents=True, exist_ok=True)
-    claim = final.with_name(f".{final.name[:50]}.creating")
-    while True:
-        with claim.open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if os.fstat(lock.fileno()).st_nlink:  # Or else the last holder has deleted it.
-                try:
-                    yield
-                finally:
-                    claim.unlink()
-                return
+    with claimed(final.with_name(f".{final.name[:50]}.creating"), waits=True):
+        yield

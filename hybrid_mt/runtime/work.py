@@ -8,12 +8,13 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Self, TextIO
+from typing import Self
 
 from hybrid_mt import __version__
 from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.runtime.claims import claimed
 from hybrid_mt.runtime.output import new_folder
 
 log = logging.getLogger(__name__)
@@ -109,26 +110,15 @@ def sole_run(out: StrPath) -> Iterator[None]:
     final = Path(out).resolve()
     final.parent.mkdir(parents=True, exist_ok=True)
     claim = final.parent / f".{final.name[:200]}.claimed"
-    while True:
-        with _opened(claim, out) as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                cause = "another run is making it; wait for that one, or choose another name"
-                raise InputError.at(out, None, cause) from None
-            if os.fstat(lock.fileno()).st_nlink:  # Or else the last holder has deleted it.
-                try:
-                    yield
-                finally:
-                    claim.unlink(missing_ok=True)
-                return
-
-
-def _opened(claim: Path, out: StrPath) -> TextIO:
-    try:
-        return claim.open("w")
-    except OSError as error:  # The claim's own name would mean nothing to the user.
-        raise OSError(error.errno, error.strerror, os.fspath(out)) from None
+    with ExitStack() as held:
+        try:
+            held.enter_context(claimed(claim, waits=False))
+        except BlockingIOError:
+            cause = "another run is making it; wait for that one, or choose another name"
+            raise InputError.at(out, None, cause) from None
+        except OSError as error:  # The claim's own name would mean nothing to the user.
+            raise OSError(error.errno, error.strerror, os.fspath(out)) from None
+        yield
 
 
 def file_digest(path: Path) -> str:

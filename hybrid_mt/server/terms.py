@@ -9,7 +9,7 @@ from hybrid_mt.errors import InputError
 from hybrid_mt.glossary.files.conflicts import require_no_conflicts
 from hybrid_mt.glossary.files.reading import read_terms
 from hybrid_mt.glossary.glossary import Glossary
-from hybrid_mt.glossary.term import Term
+from hybrid_mt.glossary.term import FIRST_CHOICES, Term
 from hybrid_mt.server import limits
 from hybrid_mt.server.refusal import Refusal
 from hybrid_mt.server.state import Database
@@ -22,7 +22,6 @@ CREATE TABLE IF NOT EXISTS changes (
 );
 """
 CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
-_FIRST_CHOICES = ("preferred", "keep")
 
 Languages = tuple[str, str]
 
@@ -47,10 +46,10 @@ class Terms:
             raise Refusal(400, cause)
         (term,) = Glossary([term], *self._languages).terms
         with self._changes.transaction() as db:
-            if term.status in _FIRST_CHOICES:
+            if term.status in FIRST_CHOICES:
                 db.execute(
                     "DELETE FROM changes WHERE languages = ? AND source = ? AND status IN (?, ?)",
-                    (self._name, term.source, *_FIRST_CHOICES),
+                    (self._name, term.source, *FIRST_CHOICES),
                 )
             db.execute(
                 "REPLACE INTO changes VALUES (?, ?, ?, ?, ?)", (self._name, *term[:3], term.note)
@@ -130,10 +129,10 @@ def _require_named_languages(file: Path, found: dict[Languages, list[Term]]) -> 
 
 def _overruled(terms: Iterable[Term], newer: Sequence[Term]) -> list[Term]:
     pairs = {own[:2] for own in newer}
-    chosen = {own.source for own in newer if own.status in _FIRST_CHOICES}
+    chosen = {own.source for own in newer if own.status in FIRST_CHOICES}
     kept = (
         own
         for own in terms
-        if own[:2] not in pairs and not (own.status in _FIRST_CHOICES and own.source in chosen)
+        if own[:2] not in pairs and not (own.status in FIRST_CHOICES and own.source in chosen)
     )
     return [*kept, *newer]

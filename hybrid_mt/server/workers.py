@@ -50,7 +50,7 @@ class Workers:
         self._cores = threads
         self._changed = threading.Condition()
         self._waiting: deque[_Order] = deque()
-        self._busy = self._busy_with_long = 0
+        self._busy_with_long = 0
         self._is_closed = False
         self._threads = [
             threading.Thread(target=self._work, name="translator", daemon=True)
@@ -92,7 +92,6 @@ class Workers:
             self._translate(shares)
             del shares  # Or else a document would stay in memory until the next request.
             with self._changed:
-                self._busy -= 1
                 self._busy_with_long -= is_long
 
     def _next_turn(self) -> list[_Share]:
@@ -103,7 +102,6 @@ class Workers:
                 self._changed.wait()
             orders = [order, *self._companions(order)]
             shares = [self._share_of(own) for own in orders]
-            self._busy += 1
             self._busy_with_long += order.size > _SHORT
             if self._waiting:
                 self._changed.notify()

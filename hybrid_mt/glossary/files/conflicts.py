@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from hybrid_mt.errors import InputError
-from hybrid_mt.glossary.term import Term
+from hybrid_mt.glossary.term import FIRST_CHOICES, Term
 
 # A termbase's file, or None for all plain rows. Then a concept, a note, or None for any note.
 _Sense = tuple[str | None, int | str | None]
 
 _SPELT_TWO_WAYS = re.compile("[’\xa0\u202f]|  ")
 _SHOWN = 5
-_FIRST_CHOICES = ("preferred", "keep")
 
 
 def require_no_conflicts(terms: Sequence[Term]) -> None:
@@ -72,7 +71,7 @@ def _suspects(terms: Sequence[Term]) -> set[str]:
     suspects = {
         term.source
         for term in terms
-        if term.status in _FIRST_CHOICES
+        if term.status in FIRST_CHOICES
         and chosen.setdefault(term.source, term.target) != term.target
     }
     if forbidden := {term[:2] for term in terms if term.status == "forbidden"}:
@@ -87,7 +86,7 @@ def _first_conflict(rivals: Sequence[Term]) -> tuple[Term, Term] | None:
     choices: defaultdict[_Sense, dict[str, Term]] = defaultdict(dict)
     demands: dict[tuple[_Sense, str, bool], Term] = {}
     for term in rivals:
-        is_choice, is_ban = term.status in _FIRST_CHOICES, term.status == "forbidden"
+        is_choice, is_ban = term.status in FIRST_CHOICES, term.status == "forbidden"
         for sense in _senses_like(term, termbases):
             others = (own for own in choices[sense].values() if own.target != term.target)
             opposite = demands.get((sense, term.target, not is_ban))
