@@ -1,4 +1,12 @@
-// What it costs to depart from another engine's drafts. docs/drafts.md lists the values.
+// What it costs to depart from another engine's drafts. The feature's values, counted from 1:
+//   1-4    target 1- to 4-grams that the drafts lack, by the drafts' shares, as negative numbers
+//   5      target words
+//   6-7    source words in phrases from a draft, by its share; the number of those phrases
+//   8-9    those phrases that the table lacks; their source words
+//   10-12  the words that such a phrase seems to drop, to add, and to leave untranslated
+//   13     words that the drafts translate and another phrase drops
+//   14     the sum of 1-4, with a reward for length and a price for 13, times the sentence's
+//          reliance on its drafts, which hybrid_mt/decoding/drafts/evidence.py sets
 #include "common/ragged.h"
 #include "features/features.h"
 #include "features/simple_feature.h"

@@ -1,4 +1,12 @@
-// Rewards for following a translation memory's matches. docs/memory.md lists the values.
+// Rewards for following a translation memory's matches. The feature's values, counted from 1, with
+// s the similarity of the best match that has the phrase or n-gram:
+//   1-3    for each source word in a phrase from a match: s; s^2; s times the share of the matches
+//          with that source phrase that agree
+//   4      for each phrase from a match: s
+//   5-6    those phrases that the table lacks; their source words
+//   7-8    for each target word: the best match's similarity; its square
+//   9-12   for each target 1- to 4-gram in a match: s^2
+//   13-16  for the same: the matches' mean similarity, counting 0 for one that lacks the n-gram
 #include "common/ragged.h"
 #include "features/features.h"
 #include "features/simple_feature.h"

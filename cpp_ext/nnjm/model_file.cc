@@ -1,3 +1,17 @@
+// The sections of a stored joint model. Weights are float32, and each layer's width is padded with
+// zeros to whole panels (see kernel/kernel.h).
+//   component_sizes, weights              for each component: its networks (uint32), its weight
+//                                         (float64)
+//   source.*, target.*                    the words by id; id 0 stands for every word not listed
+//   source_rare.*, target_rare.*          the words that share <unk>, where id 0 is <unk_o>
+// Then for each network, with the prefixes "1.", "2." and so on after the first:
+//   shape                                 JointShape
+//   target_embeddings, source_embeddings  one row for each word
+//   window_weights, history_weights       the first layer in panels: one matrix for the window, and
+//                                         one for each history slot
+//   hidden_biases                         one padded row
+//   second_weights, second_biases         the second layer in panels, or empty
+//   output_weights, output_biases         one padded row and one value for each target word
 #include "nnjm/model_file.h"
 
 #include <algorithm>

@@ -1,4 +1,14 @@
-// What a stored phrase table holds. docs/tables.md lists the sections.
+// What a stored phrase table holds. A section of rows is two arrays: NAME.values, and the uint32
+// offsets NAME.starts. Version 1 has the same sections, and no checksum.
+//   settings                    TableSettings
+//   source_words, target_words  the vocabularies
+//   slots                       uint32 source phrase ids, placed by first_slot(); all ones is free
+//   sources, targets            rows of uint32 word ids: the distinct phrases
+//   pairs                       a row of StoredPair for each source phrase
+//   scores                      float32, for each pair in turn
+//   links                       rows of PhraseLink, by target position
+//   counts                      rows of float64: the count column, or empty
+//   reordering                  rows of six float32, or empty
 #pragma once
 
 #include <compare>
