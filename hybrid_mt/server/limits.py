@@ -1,4 +1,4 @@
-"""How much the server takes. docs/serving.md states each of these."""
+"""How much the server takes. docs/serving.md states the main limits."""
 
 MOST_BODY_BYTES = 1_000_000
 MOST_UPLOAD_BYTES = 50_000_000

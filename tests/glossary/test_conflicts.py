@@ -37,7 +37,7 @@ def test_many_conflicts_are_counted():
 
 
 def in_conflict(first, second):
-    """The rules of docs/glossary-files.md, for one pair."""
+    """The rules of docs/glossaries.md, for one pair."""
     opposite = first.target == second.target and (
         [first.status, second.status].count("forbidden") == 1
     )

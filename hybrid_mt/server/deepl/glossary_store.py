@@ -18,7 +18,7 @@ from hybrid_mt.server.state import StateFolder
 from hybrid_mt.server.terms import Languages
 from hybrid_mt.text.identifying import usual_code
 
-# docs/translators-tools.md states these. Weblate expects room for 1,000 glossaries.
+# docs/serving.md states these. Weblate expects room for 1,000 glossaries.
 MOST_GLOSSARIES = 1000
 MOST_DICTIONARY_BYTES = 1_000_000
 

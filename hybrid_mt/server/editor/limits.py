@@ -1,4 +1,4 @@
-"""How much the post-editing page takes. docs/post-editing.md states the first three."""
+"""How much the post-editing page takes. docs/serving.md states the first three."""
 
 MOST_DOCUMENTS = 200
 MOST_STORED_BYTES = 1_000_000_000  # Of all the documents' files.

@@ -15,7 +15,7 @@ from hybrid_mt.server.service import Service
 from hybrid_mt.server.translating import Wishes
 from hybrid_mt.server.uploads import Document
 
-# Each protocol has these to itself. docs/translators-tools.md states them.
+# Each protocol has these to itself. docs/serving.md states the main ones.
 THREADS = 2
 MOST_UNFINISHED = 16
 MOST_FILES = 100
