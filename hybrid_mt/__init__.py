@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from hybrid_mt.selection.result import Selection
     from hybrid_mt.selection.run import select_data
     from hybrid_mt.server.running import Server
+    from hybrid_mt.studies.run import study
     from hybrid_mt.training.run import train
     from hybrid_mt.training.summary import TrainingSummary
     from hybrid_mt.training.tuning import tune
@@ -41,6 +42,7 @@ __all__ = [
     "convert_corpus",
     "evaluate",
     "select_data",
+    "study",
     "train",
     "tune",
 ]
@@ -64,6 +66,7 @@ _MODULES = {
     "convert_corpus": "corpus.converting",
     "evaluate": "evaluation",
     "select_data": "selection.run",
+    "study": "studies.run",
     "train": "training.run",
     "tune": "training.tuning",
 }

@@ -13,7 +13,8 @@ from hybrid_mt.errors import InputError, Message
 from hybrid_mt.runtime.torch.startup import before_loading_torch, started_by_torchrun
 
 # Each is a module of this package, which holds a function of its name or a group named `app`.
-_COMMANDS = ("train", "translate", "serve", "tune", "evaluate", "select-data", "align")
+# A function's module may also have a class `Command`, which parses its arguments.
+_COMMANDS = ("train", "translate", "serve", "tune", "evaluate", "select-data", "study", "align")
 _GROUPS = ("corpus", "tables", "lm", "nnjm", "moses", "memory", "nmt")
 _SPREAD_BY_TORCHRUN = ("nnjm train", "nnjm adapt", "nmt train", "nmt fine-tune")
 
@@ -34,7 +35,8 @@ def make_app(asked: str = "") -> typer.Typer:
         if name in _GROUPS:
             app.add_typer(module.app, name=name)
         else:
-            app.command()(getattr(module, name.replace("-", "_")))
+            command = app.command(cls=getattr(module, "Command", None))
+            command(getattr(module, name.replace("-", "_")))
     return app
 
 

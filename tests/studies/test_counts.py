@@ -2,8 +2,9 @@ import random
 
 import pytest
 import sacrebleu
-from ablation.counts import paired_gain, read_counts, score, write_counts
 from sacrebleu.significance import PairedTest
+
+from hybrid_mt.studies.counts import paired_gain, read_counts, score, write_counts
 
 
 def damaged(references, chance, seed):
@@ -23,7 +24,7 @@ def references(toy_pairs):
 def counts(references, tmp_path):
     def of(translations, lowercase=False):
         write_counts(translations, references, tmp_path / "counts", "en", lowercase=lowercase)
-        return read_counts(tmp_path / "counts")
+        return read_counts(tmp_path / "counts", len(references))
 
     return of
 
@@ -55,3 +56,14 @@ def test_significance_agrees_with_sacrebleus_randomisation(references, counts, c
 def test_a_system_is_no_better_than_itself(references, counts):
     runs = [counts(damaged(references, 0.2, seed))["bleu"] for seed in (1, 2)]
     assert paired_gain(runs, runs[::-1]) == (0, 0, 0, 1)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda words: words[::2], lambda words: words[:3], lambda words: ["x"] * 9, lambda words: []],
+    ids=["no long matches", "no four words", "no matches", "nothing"],
+)
+def test_the_gain_of_a_poor_system_is_sacrebleus(references, counts, spoil):
+    lines = [" ".join(spoil(line.split())) for line in references]
+    gain = paired_gain([counts(lines)["bleu"]], [counts(references)["bleu"]])
+    assert gain.bleu == pytest.approx(sacrebleu.corpus_bleu(lines, [references]).score - 100)

@@ -1,53 +1,33 @@
-"""Tiny studies, run as a user runs them."""
+"""Tiny studies that train their systems."""
 
-import re
+import json
+import logging
+import shutil
 
 import pytest
-from ablation.plan import Plan
-from ablation.results import Results
-from ablation.task import Task
+import sacrebleu
 
-from hybrid_mt import InputError
+from hybrid_mt.studies import phrase_based, run, task
+from tests.fixtures.pretrained import make_marian
 
-ONE_DOMAIN = """
-title = "<script>alert(1)</script> $x^$"
-source = "de"
-target = "en"
-seeds = [1, 2]
-tuning_iterations = 1
-
-[corpora]
-in_domain = ["own/train"]
-out_domain = ["*/train"]
-dev = ["own/dev"]
-test = ["own/test"]
-
-[systems]
-plain = { nnjm = "none", tables = "concatenation", lm = "concatenation" }
-joint = { nnjm = "fine-tune", nnjm_settings = { embedding = 8, hidden = 16, epochs = 1 } }
-few = { like = "plain", select = "mml", keep = "5%" }
+METHODS = """plain = { nnjm = "none", tables = "concatenation", lm = "concatenation" }
+joint = { like = "plain", nnjm = "in-domain", nnjm_settings = { embedding = 8, hidden = 16 } }
+few = { like = "plain", select = "mml", keep = "10%" }
 half = { like = "few", keep = "50%" }
-auto = { like = "few", keep = "auto" }
+most = { like = "few", keep = "90%" }
 
 [[comparisons]]
 title = "All"
 baseline = "plain"
-systems = ["joint", "few", "half", "auto"]
+systems = ["joint", "few", "half", "most"]
 """
+PLAIN = 'plain = { nnjm = "none", tables = "concatenation", lm = "concatenation" }\n'
 
-MANY_DOMAINS = """
-title = "Many"
-source = "de"
-target = "en"
-seeds = [1]
-tuning_iterations = 1
-
-[corpora]
-in_domain = ["*/train"]
-dev = ["*/dev"]
-test = ["*/test"]
-controls = ["far/test"]
-first = { "*/dev" = 3, "*/test" = 8 }
+MANY_DOMAINS = """neural = { kind = "neural" }
+oracles = { kind = "oracle" }
+dynamic = { like = "neural", memory = true }
+plain = { nnjm = "none" }
+following = { like = "plain", memory = true }
 
 [neural]
 embedding = 16
@@ -56,17 +36,10 @@ vocabulary = 400
 batch_subwords = 400
 learning_rate = 0.03
 warm_up = 5
-epochs = 3
+epochs = 4
 
 [oracle]
-epochs = 2
-
-[systems]
-neural = { kind = "neural" }
-oracles = { kind = "oracle" }
-dynamic = { like = "neural", memory = true }
-plain = { nnjm = "none" }
-following = { like = "plain", memory = true }
+epochs = 1
 
 [[comparisons]]
 title = "Neural"
@@ -80,160 +53,156 @@ systems = ["following"]
 """
 
 
-@pytest.fixture(scope="module")
-def finished(new_study):
-    study = new_study(ONE_DOMAIN)
-    first = study.report("--seeds", "2", "--systems", "plain")
-    assert first["not_run"] == ["joint", "few", "half", "auto"]
-    study.summary = study.report()
-    return study
+@pytest.fixture
+def tunings(monkeypatch):
+    """The dev sources and the drafts of each tuning."""
+    seen, tune = [], phrase_based.tune
+
+    def watched(system, dev, drafts, **options):
+        lines = dev.with_suffix(".de").read_text().splitlines()
+        seen.append((lines, drafts and drafts.read_text().splitlines()))
+        tune(system, dev=dev, drafts=drafts, **options)
+
+    monkeypatch.setattr(phrase_based, "tune", watched)
+    return seen
 
 
-def test_each_system_has_a_run_for_each_seed_and_a_gain_that_fits_them(finished):
-    systems, (comparison,) = finished.summary["systems"], finished.summary["comparisons"]
-    assert [len(own["bleu"]["runs"]) for own in systems.values()] == [2] * 5
-    for name, gain in comparison["gains"].items():
+def test_a_study_resumes_and_its_scores_are_sacrebleus_on_the_kept_translations(study, tunings):
+    study.write(METHODS)
+    assert study.run(systems=["plain"], seeds=[2])["not_run"] == ["joint", "few", "half", "most"]
+    figures = study.run()
+    assert study.run() == study.run(data="absent", systems=[]) == figures and len(tunings) == 6
+
+    systems, references = figures["systems"], study.lines("own/test.en")
+    for name, seeds in {"plain": [2, 1], "joint": [1], "few": [1]}.items():
+        kept = (study.lines(f"results/{name}.{seed}.translation.txt") for seed in seeds)
+        expected = [round(sacrebleu.corpus_bleu(own, [references]).score, 2) for own in kept]
+        assert systems[name]["bleu"]["runs"] == expected
+    for name, gain in figures["comparisons"][0]["gains"].items():
         difference = systems[name]["bleu"]["mean"] - systems["plain"]["bleu"]["mean"]
         assert gain["bleu"] == pytest.approx(difference, abs=0.02)
     assert systems["joint"]["dev_perplexity"] > 1
     few, half = (systems[name]["selection"]["pairs"] for name in ("few", "half"))
-    assert 250 < half <= 300 and abs(few - half / 10) < 1  # Copies of the dev set are left out.
+    assert 100 < half <= 150 and abs(few - half / 5) < 1
+    assert "The selection curve" in (study.results / "study.report.html").read_text()
+    assert not [path for path in study.folder.glob("work/*/phrase-based-*") if path.is_dir()]
 
 
-def test_the_page_needs_no_other_file_and_keeps_text_as_text(finished):
-    page = (finished.results / "study.report.html").read_text()
-    assert "<script>" not in page and "&lt;script&gt;alert(1)" in page
-    sources = re.findall(r'src="([^,]*)', page)
-    assert sources == ["data:image/svg+xml;base64"] * 2
-    assert "tok:13a" in page
-
-
-def test_a_rerun_does_nothing_again_and_a_report_needs_no_data(finished):
-    done = finished.run()
-    assert done.returncode == 0 and not done.stderr
-    assert finished.report("--data", "absent", "--systems") == finished.summary
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ('"5%"', '"6%"', "few.json: came from other settings"),
-        ("own/test", "near/test", "holds results on other text"),
-        ('["*/train"]', '["near/train"]', "holds results on other text"),
-    ],
-)
-def test_results_from_other_text_or_settings_are_refused_and_kept(finished, old, new, cause):
-    before = {path: path.read_bytes() for path in finished.results.iterdir()}
-    finished.file.write_text(ONE_DOMAIN.replace(old, new))
-    try:
-        assert cause in finished.error()
-    finally:
-        finished.file.write_text(ONE_DOMAIN)
-    assert {path: path.read_bytes() for path in finished.results.iterdir()} == before
-
-
-def test_runs_with_an_earlier_default_are_not_mixed_with_new_ones_unnoticed(new_study):
-    added = 'old = { nnjm = "none" }\nnew = { like = "old", tables = "fill-up" }\nfew = '
-    study = new_study(ONE_DOMAIN.replace("few = ", added))
-    study.report("--systems", "old", "--seeds", "1")
-    record = study.results / "old.json"
-    earlier = record.read_text().replace('"log-linear"', '"in-domain"')
-    record.write_text(earlier)
-    cause = "old.json: its default lm was in-domain, and is log-linear now"
-    assert cause in study.error("--systems", "old")
-    assert record.read_text() == earlier
-    done = study.run("--systems", "new", "plain", "--seeds", "1")
-    assert done.returncode == 0 and done.stderr.count(cause) == 1  # plain names its method.
-
-
-def test_a_stream_is_scored_by_domain_and_the_control_apart(new_study):
-    summary = new_study(MANY_DOMAINS).report("--jobs", "2")
-    assert summary["test_sentences"] == 16 and not summary["not_run"]
-    assert list(summary["similarity"]) == ["near", "own", "far"]
-    neural, phrases = (own["gains"] for own in summary["comparisons"])
+def test_a_stream_is_scored_by_domain_and_the_control_apart(study):
+    figures = study.write(
+        MANY_DOMAINS,
+        ('["own/train"]\nout_domain = ', ""),
+        ("own/", "*/"),
+        (
+            "\n[systems]",
+            'controls = ["far/test"]\nfirst = { "*/dev" = 3, "*/test" = 8 }\n[systems]',
+        ),
+    ).run()
+    assert figures["test_sentences"] == 16 and not figures["not_run"] and not figures["cautions"]
+    assert list(figures["similarity"]) == ["near", "own", "far"]
+    neural, phrases = (own["gains"] for own in figures["comparisons"])
     assert neural["oracles"]["by_domain"]["far"]["bleu"] == 0
     assert neural["dynamic"]["bleu"] > 0
     assert phrases["following"]["by_domain"]["own"]["bleu"] > 0
     assert sum(own["sentences"] for own in neural["dynamic"]["by_similarity"]) == 24
 
-
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ("seeds = [1, 2]", "seeds = [1, 2", "line 6"),
-        ("seeds =", "seed =", "seed: Extra inputs"),
-        ('test = ["own/test"]', "", "corpora.test: Field required"),
-        ('["own/dev"]', '"own/dev"', "dev: Input should be a valid list"),
-        ("hidden = 16", "hiden = 16", "nnjm_settings.hiden: Unexpected"),
-        ("hidden = 16", "hidden = 0", "hidden must be a whole number"),
-        ('like = "few", keep = "auto"', 'like = "later"', "'later', which is no earlier"),
-        ('baseline = "plain"', 'baseline = "plane"', "no system 'plane'"),
-        ('"50%"', '"half"', "half"),
-        ("half = ", '"../half" = ', "should match"),
-        ('nnjm = "none"', 'nnjm = "nfm"', "systems.plain.nnjm: Input should be"),
-        ("[systems]", "[neural]\nepoch = 1\n[systems]", "neural.*epoch: Unexpected"),
-    ],
-)
-def test_a_fault_in_the_file_is_named(tmp_path, old, new, cause):
-    (path := tmp_path / "s.toml").write_text(ONE_DOMAIN.replace(old, new))
-    with pytest.raises(InputError, match=f"s.toml: .*{cause}"):
-        Plan.read(path)
+    record = json.loads((study.results / "oracles.json").read_text())
+    (study.results / "oracles.json").write_text(json.dumps(record | {"generic_model": "other"}))
+    (caution,) = study.run(systems=[])["cautions"]
+    assert "different generic models: neural, dynamic; oracles" in caution
 
 
-def task_of(study, old, new):
-    study.file.write_text(ONE_DOMAIN.replace(old, new))
-    return Task(Plan.read(study.file), study.folder, study.folder / "work")
+def test_glossaries_and_drafts_change_the_translations_and_share_the_training(study, tunings):
+    study.save("terms.tsv", ["de\ten", "Katze\tlamp", "Uhr\tfork"])
+    study.write(
+        PLAIN
+        + """terms = { like = "plain", glossary = "terms.tsv" }
+drafted = { like = "plain", drafts = "own/test.en" }
+tuned = { like = "plain", drafts = { "own/test" = "own/test.en", "own/dev" = "own/dev.en" } }
+""",
+        ('in_domain = ["own/train"]\nout_domain = ["*/train"]', 'in_domain = ["near/train"]'),
+    )
+    figures = study.run()
+    assert [drafts for _, drafts in tunings] == [None, study.lines("own/dev.en")]
+    assert len(list(study.folder.glob("work/*/stages/text-*/"))) == 1
+    systems = figures["systems"]
+    for name in "terms", "drafted", "tuned":
+        assert systems[name]["bleu"]["mean"] > systems["plain"]["bleu"]["mean"]
+    assert systems["drafted"]["dev_bleu"] is None and systems["tuned"]["dev_bleu"]
+
+    sources, used = " ".join(study.lines("own/test.de")), figures["glossaries"]["terms.tsv"]
+    assert used["terms"] == sources.count("Katze") + sources.count("Uhr")
+    assert (used["reference"], used["systems"]["plain"], used["systems"]["terms"]) == (100, 0, 100)
+    study.save("terms.tsv", ["de\ten", "Katze\tkitten"])
+    assert "terms.json: came from other contents of terms.tsv" in study.error()
+    assert study.run(systems=[], data="absent") == figures
 
 
-@pytest.mark.parametrize(
-    ("patterns", "expected"),
-    [
-        ('["*/*"]', "far/dev far/test far/train near/dev near/test near/train ui/train.tsv"),
-        ('["*/train*"]', "far/train near/train ui/train.tsv"),
-        ('["./*/train"]', "far/train near/train ui/train.tsv"),
-        ('["FOLDER/**r/train"]', "far/train near/train"),
-    ],
-)
-def test_a_star_finds_every_format_and_nothing_that_has_another_use(new_study, patterns, expected):
-    study = new_study("")
-    (study.folder / "ui").mkdir()
-    (study.folder / "ui/train.tsv").write_text("Ja\tYes\n")
-    task = task_of(study, '["*/train"]', patterns.replace("FOLDER", str(study.folder)))
-    assert task.out_domain() == [study.folder / name for name in expected.split()]
+def test_no_dev_sentence_is_scored_by_weights_that_were_tuned_on_it(study, tunings, monkeypatch):
+    translated, scored = phrase_based.translated, []
+
+    def watched(system, options, lines, drafts):
+        found = translated(system, options, lines, drafts)
+        scored.append(dict(zip(lines, found.lines, strict=True)))
+        return found
+
+    monkeypatch.setattr(phrase_based, "translated", watched)
+    figures = study.write(PLAIN, ("seeds =", "held_out_dev = true\nseeds =")).run()
+    sources = study.lines("own/dev.de")
+    for (tuned_on, _), unseen in zip(tunings[:2], scored[:2], strict=True):
+        assert sorted([*tuned_on, *unseen]) == sorted(sources)
+    lines = [(scored[0] | scored[1])[source] for source in sources]
+    expected = sacrebleu.corpus_bleu(lines, [study.lines("own/dev.en")]).score
+    assert figures["systems"]["plain"]["dev_bleu"]["mean"] == pytest.approx(expected, abs=0.01)
 
 
-@pytest.mark.parametrize(
-    ("test", "cause"),
-    [
-        ('["./own/train"]', "in test already, and again in in_domain"),
-        ('["own/test", "near/test", "near/dev"]', "needs its own folder"),
-        ('["*/test"]\ncontrols = ["far"]', "'far' is none of far/test"),
-        ('["*/test"]\ncontrols = ["*"]', "every test set is a control"),
-    ],
-)
-def test_test_sets_that_would_mislead_are_refused(new_study, test, cause):
-    task = task_of(new_study(""), '["own/test"]', test)
-    with pytest.raises(InputError, match=cause):
-        task.controls()
-        task.fingerprint()
+def test_dev_sentences_that_the_training_text_holds_are_not_tuned_on(study, tunings):
+    unseen = study.lines("own/dev.de")
+    for language in "de", "en":
+        seen = study.lines(f"near/train.{language}")[:2]
+        study.save(f"own/dev.{language}", seen + study.lines(f"own/dev.{language}"))
+    assert study.write(PLAIN).run()["dev_left_out"] == 2
+    assert tunings == [(unseen, None)]
 
 
-def test_the_committed_results_are_those_of_the_studies_files(experiments):
-    compared = 0
-    for path in (experiments / "studies").glob("*.toml"):
-        plan, results = Plan.read(path), Results(experiments / "results" / path.stem)
-        for name in plan.systems:
-            if "settings" in (record := results.record(name)):
-                assert record["settings"] == plan.settings_of(name), name
-                assert {len(run["bleu"]) for run in results.runs(name)} == {
-                    results.task()["sentences"]
-                }
-                compared += 1
-    assert compared
+def test_other_code_is_noticed_and_neither_its_runs_nor_its_models_are_built_on(
+    study, monkeypatch, caplog
+):
+    study.write(PLAIN + 'later = { like = "plain" }').run(systems=["plain"])
+    before = study.stored()
+    for module in run, task:
+        monkeypatch.setattr(module, "code_fingerprint", lambda: "9.0+abc")
+    assert "plain.json: came from other code than this (9.0+abc)" in study.error(seeds=[1, 2])
+
+    caplog.set_level(logging.WARNING)
+    (caution,) = study.run()["cautions"]
+    assert "made plain; hybrid-mt 9.0+abc made later" in caution
+    assert "made the stored runs of plain" in caplog.text and "are not used" in caplog.text
+    assert len(list(study.folder.glob("work/*/stages"))) == 2
+    after = study.stored()
+    assert all(after[name] == before[name] for name in before if name.startswith("plain."))
+    for name in "study.report.html", "study.summary.md":
+        assert caution in after[name].decode()
 
 
-def test_the_ted_study_keeps_the_talks_out_of_the_other_text(experiments, data, tmp_path):
-    task = Task(Plan.read(experiments / "studies/ted.toml"), data, tmp_path)
-    domains = [corpus.parent.name for corpus in task.out_domain()]
-    assert len(domains) == 18 and not any("ted" in name for name in domains)
-    assert [own.parent.name for own in task.tokenised()] == ["ted-tok-lc", "wmt-mix-tok"]
+def test_a_pretrained_model_runs_alone_and_drafts(study):
+    make_marian(study.folder / "tiny", "de", "en")
+    study.write(
+        PLAIN
+        + """alone = { kind = "pretrained", model = "tiny" }
+tuned = { like = "alone", minutes = 0.002 }
+hybrid = { like = "plain", pretrained = "tiny" }
+undrafted = { like = "hybrid", drafts = false }
+""",
+        ("\n[systems]", 'first = { "*/dev" = 4, "*/test" = 4 }\n[systems]'),
+    ).run()
+    made = {
+        name: json.loads((study.results / f"{name}.json").read_text())["made"]
+        for name in ("alone", "tuned", "hybrid")
+    }
+    assert made["alone"]["fine_tuning"] is None and made["tuned"]["fine_tuning"]["updates"] > 0
+    assert made["hybrid"]["pretrained"]["name"].endswith("tiny")
+    plain, undrafted = (f"results/{name}.1.translation.txt" for name in ("plain", "undrafted"))
+    assert study.lines(plain) == study.lines(undrafted)
+    shutil.copy(study.file, study.folder / "tiny" / "README.md")
+    assert "alone.json: came from other contents of tiny" in study.error()

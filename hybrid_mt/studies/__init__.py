@@ -1,0 +1,1 @@
+"""`study`: comparing systems on one test set, as a TOML file describes them."""

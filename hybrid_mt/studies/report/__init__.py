@@ -1,0 +1,1 @@
+"""What a study reports, from its stored results alone."""
