@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 UNADAPTED = ("auto", "none", "in-domain", "concatenation")
 FUSIONS = ("nfm-1", "nfm-2")
 
-# Language models are merged in memory, and docs/language-models.md measures how much.
+# Language models are merged in memory. This is about what that takes for each target word.
 _MERGING_BYTES_PER_WORD = 175
 # By the in-domain words that it takes: embedding, hidden, and the words that a model may see.
 _NETWORKS = {0: (64, 256, 5_000_000), 250_000: (96, 384, 8_000_000), 10**6: (150, 750, 14_000_000)}

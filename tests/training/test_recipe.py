@@ -1,4 +1,4 @@
-"""What `train` chooses, against the tables of docs/training.md."""
+"""What `train` chooses, for each size of text."""
 
 import random
 
