@@ -1,7 +1,7 @@
-"""Our speed beside each peer's, on the TED task: the same input, in the same run.
+"""Our speed and memory beside each peer's: the same input, in the same run. Linux only.
 
-A study whose peer or system is not given is skipped. Each finished study replaces its entry in the
-JSON file, which names the machine and says how busy it was with other work.
+A benchmark that lacks its peer measures us alone, or is skipped. Each finished one replaces its
+entry in FOLDER/benchmark.json, which names the machine and says how busy it was with other work.
 """
 
 import argparse
@@ -14,27 +14,20 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
 
-from benchmarks import building, decoding, lookups, moses2, releases, scaling, tokenising, training
+from benchmarks import devices, moses, pools, serving, systems
 from benchmarks.bench import Bench, Figures, NotGivenError
 
-STUDIES: dict[str, Callable[[Bench], Figures]] = {
-    "decoding": decoding.beside_moses,
-    "moses2": moses2.beside_moses2,
-    "earlier-release": releases.beside_an_earlier_one,
-    "sentence-length": decoding.by_length,
-    "precision": decoding.by_precision,
-    "lookups": lookups.joint_model,
-    "lm-queries": lookups.language_model,
-    "nnjm-training": training.beside_nplm,
-    "tables": building.tables,
-    "lm-estimation": building.language_model,
-    "alignment": building.alignment,
-    "tokenising": tokenising.beside_sacremoses,
-    "threads": scaling.two_threads,
-    "processes": training.two_processes,
-    "ten-times": scaling.ten_times_the_data,
+from hybrid_mt import InputError
+
+BENCHMARKS: dict[str, Callable[[Bench], Figures]] = {
+    "training": systems.training,
+    "decoding": systems.decoding,
+    "moses": moses.decoding,
+    "selection": pools.selection,
+    "cleaning": pools.cleaning,
+    "serving": serving.serving,
+    "devices": devices.training,
 }
 
 
@@ -56,32 +49,43 @@ def others_cpu_seconds() -> float:
 
 def run(name: str, bench: Bench) -> Figures:
     start, before = time.monotonic(), others_cpu_seconds()
-    figures = STUDIES[name](bench)
+    figures = BENCHMARKS[name](bench)
     busy = (others_cpu_seconds() - before) / (time.monotonic() - start)
-    return figures | {"machine": machine(), "cores_busy_with_other_work": round(max(busy, 0), 1)}
+    return figures | {
+        "most_pairs": bench.pairs,
+        "machine": machine(),
+        "cores_busy_with_other_work": round(max(busy, 0), 1),
+    }
+
+
+def absolute(name: str) -> Path:
+    return Path(name).absolute()
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="holds de-en")
-    parser.add_argument("folder", type=Path, help="for inputs and outputs; it needs 30 GB")
-    parser.add_argument("--out", type=Path, help="default: benchmark.json in the folder")
-    parser.add_argument("--system", type=Path, help="the TED system, with one joint model")
-    parser.add_argument("--moses-root", type=Path, help="built, with NPLM and Moses2")
-    parser.add_argument("--earlier", type=Path, help="another checkout, built in place")
-    parser.add_argument("--earlier-system", type=Path, help="the TED system that it trained")
-    parser.add_argument("--nplm", type=Path, help="holds trainNeuralNetwork, testNeuralNetwork")
-    parser.add_argument("--fast-align", type=Path, help="holds it and atools")
-    parser.add_argument("--studies", nargs="+", choices=STUDIES, default=list(STUDIES))
-    parser.add_argument("--repeats", type=int, default=3)
-    given: dict[str, Any] = vars(parser.parse_args())
-    studies, repeats, out = given.pop("studies"), given.pop("repeats"), given.pop("out")
-    paths = {name: path.resolve() for name, path in given.items() if path}
-    bench = Bench(paths.pop("data"), paths.pop("folder"), paths, repeats)
-    bench.folder.mkdir(parents=True, exist_ok=True)
-    out = out or bench.folder / "benchmark.json"
-    for name in studies:
-        # A command's peak memory includes its parent's, so no study may leave the parent large.
+    add = parser.add_argument
+    add("data", type=absolute, metavar="DATA", help="holds PAIR/DOMAIN/SPLIT.LANGUAGE.gz")
+    add("folder", type=absolute, metavar="FOLDER", help="its systems are trained once, and kept")
+    add("--only", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))
+    add("--pairs", type=positive, help="cut every corpus and pool to so many, for a quick trial")
+    add("--repeats", type=positive, default=3)
+    add("--moses-root", type=absolute, help="a built Moses, with Moses2")
+    add("--earlier", type=absolute, help="a checkout of another release, built in place")
+    add("--opusfilter", type=absolute, help="the program, installed with varikn")
+    add("--devices", nargs="+", choices=("cpu", "cuda"))
+    given = vars(parser.parse_args())
+    names, out = given.pop("only"), given["folder"] / "benchmark.json"
+    given["folder"] /= f"first-{given['pairs']}" if given["pairs"] else "whole"
+    bench = Bench(**given)
+    for name in names:
+        # A command's peak memory includes its parent's, so no benchmark may leave the parent large.
         with ProcessPoolExecutor(1) as process:
             try:
                 figures = process.submit(run, name, bench).result()
@@ -94,4 +98,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except (InputError, OSError) as error:
+        raise SystemExit(f"error: {error}") from None

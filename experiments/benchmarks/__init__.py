@@ -1,1 +1,1 @@
-"""The studies of benchmark.py."""
+"""Speed and memory beside peers, through the public commands and names alone."""

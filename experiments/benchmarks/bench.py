@@ -1,80 +1,65 @@
-"""What every study is given, and how it reports a comparison."""
+"""What every benchmark is given: the text, the peers, and a way to take turns."""
 
-import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from statistics import median
-from typing import Any, TypeVar
+from typing import Any, Literal
 
-from processes import HYBRID_MT, Cost, measure
-from ted_task import TedTask
+from xopen import xopen
+
+from benchmarks.processes import Cost
 
 Figures = dict[str, Any]
-Result = TypeVar("Result")
 
 
 class NotGivenError(Exception):
-    """Names the option that a study needs."""
+    """Names the option that a benchmark needs."""
 
 
 @dataclass(frozen=True)
 class Bench:
     data: Path
     folder: Path
-    paths: dict[str, Path]
+    pairs: int | None  # The most to take from any corpus.
     repeats: int
+    moses_root: Path | None
+    earlier: Path | None
+    opusfilter: Path | None
+    devices: list[Literal["cpu", "cuda"]] | None
 
     @property
-    def task(self) -> TedTask:
-        return TedTask(self.data / "de-en")
+    def texts(self) -> Path:
+        return self.folder / "text"
 
-    def given(self, name: str) -> Path:
-        if name not in self.paths:
-            raise NotGivenError(f"--{name.replace('_', '-')}")
-        return self.paths[name]
+    def corpus(self, name: str) -> Path:
+        """A plain copy of one such as de-en/ted/dev, so that no program's time includes gzip's."""
+        prefix = self.texts / name
+        prefix.parent.mkdir(parents=True, exist_ok=True)
+        for language in name.split("/")[0].split("-"):
+            with xopen(self.data / f"{name}.{language}.gz", "rb") as lines:
+                Path(f"{prefix}.{language}").write_bytes(b"".join(islice(lines, self.pairs)))
+        return prefix
 
-    def in_turn(self, runs: Mapping[str, Callable[[], Result]]) -> dict[str, list[Result]]:
+    def lines(self, name: str, language: str) -> list[str]:
+        text = Path(f"{self.corpus(name)}.{language}").read_bytes().decode()
+        return text.removesuffix("\n").split("\n")
+
+    def training_corpora(self, *, but: str) -> list[Path]:
+        """The German-English ones, without the domains whose names start with `but`."""
+        domains = sorted(path.parent.name for path in self.data.glob("de-en/*/train.de.gz"))
+        return [self.corpus(f"de-en/{own}/train") for own in domains if not own.startswith(but)]
+
+    def in_turn(self, runs: Mapping[str, Callable[[], Cost]]) -> dict[str, Figures]:
         """Round by round, so that a drift in the machine's speed falls on all alike."""
         rounds = [{name: run() for name, run in runs.items()} for _ in range(self.repeats)]
-        return {name: [results[name] for results in rounds] for name in runs}
+        return {name: _summary([costs[name] for costs in rounds]) for name in runs}
 
 
-def ours(*arguments: object, threads: int = 1) -> Cost:
-    command = [*HYBRID_MT, *arguments, "--threads", threads, "--overwrite"]
-    return measure(command, one_core=threads == 1, quiet=True)[0]
-
-
-def shell(script: str, *arguments: object) -> Cost:
-    """On one core. The script finds its arguments in $1, $2 and so on."""
-    command = ["bash", "-e", "-o", "pipefail", "-c", script, "peer", *arguments]
-    return measure(command, one_core=True, quiet=True)[0]
-
-
-def seconds_of(run: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    run()
-    return time.perf_counter() - start
-
-
-def spread(values: Sequence[float]) -> Figures:
-    figures = {"median": median(values), "least": min(values), "most": max(values)}
-    return {name: float(f"{value:.4g}") for name, value in figures.items()} | {"runs": len(values)}
-
-
-def ratio(above: Sequence[float], below: Sequence[float]) -> Figures:
-    return spread([one / other for one, other in zip(above, below, strict=True)])
-
-
-def compared(
-    costs: Mapping[str, list[Cost]], slower: str = "peer", faster: str = "ours"
-) -> Figures:
-    seconds = {name: [cost.seconds for cost in costs[name]] for name in (slower, faster)}
-    return {"ratio": ratio(seconds[slower], seconds[faster])} | {
-        name: {
-            "seconds": spread(seconds[name]),
-            "cpu_seconds": spread([cost.cpu_seconds for cost in costs[name]]),
-            "peak_megabytes": round(max(cost.peak_megabytes for cost in costs[name])),
-        }
-        for name in seconds
+def _summary(costs: list[Cost]) -> Figures:
+    return {
+        "cpu_seconds": round(median(cost.cpu_seconds for cost in costs), 2),
+        "cpu_seconds_of_each_run": [round(cost.cpu_seconds, 2) for cost in costs],
+        "peak_megabytes": round(max(cost.peak_megabytes for cost in costs)),
     }

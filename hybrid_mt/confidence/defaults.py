@@ -1,6 +1,6 @@
 """The weights that fitting starts from, and those of a system that has none of its own.
 
-`experiments/confidence.py --fit` gives them. docs/results.md names the dev sets.
+`experiments/confidence.py --fit` gave them in commit dbe9d12, whose docs name the dev sets.
 """
 
 DEFAULTS: dict[str, dict[str, float]] = {

@@ -1,1 +1,0 @@
-"""Comparing systems on one task: running them, keeping their results, and reporting."""
