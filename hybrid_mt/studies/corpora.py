@@ -19,9 +19,12 @@ Pair = tuple[str, str]
 class Corpora:
     """A corpus belongs to the first part that names it, so a * never trains on a test set."""
 
-    def __init__(self, plan: Plan, data: Path) -> None:
+    def __init__(self, plan: Plan, data: Path, skipped: Sequence[Path] = ()) -> None:
+        """A * finds nothing in the `skipped` folders, unless they hold all the data."""
         self._plan = plan
         self.folder = data / plan.corpora.folder
+        start, others = self.folder.resolve(), (own.resolve() for own in skipped)
+        self._skipped = [own for own in others if not start.is_relative_to(own)]
         taken: dict[Path, str] = {}
         parts = "test", "dev", "in_domain", "out_domain"
         self.names = {part: self._claim(part, taken) for part in parts}
@@ -80,6 +83,8 @@ class Corpora:
         side = re.compile(rf"\.({'|'.join(map(re.escape, languages))})(\.\w+)?$")
         names = []
         for path in sorted({Path(side.sub("", own)) for own in found}):
+            if any(map(path.resolve().is_relative_to, self._skipped)):
+                continue
             with suppress(InputError):
                 corpus_files(path, *languages)
                 names.append(relpath(path, self.folder))

@@ -8,7 +8,7 @@ from typing import Self
 from hybrid_mt.corpus.formats import read_corpus, require_one_language
 from hybrid_mt.corpus.lines import one_line, read_lines
 from hybrid_mt.corpus.segments import is_segment_file, read_versions
-from hybrid_mt.errors import InputError, as_paths
+from hybrid_mt.errors import InputError
 from hybrid_mt.glossary.glossary import Glossary
 from hybrid_mt.runtime.work import file_digest
 from hybrid_mt.studies.corpora import Corpora
@@ -29,8 +29,10 @@ class Inputs:
         inputs, system = cls(), plan.system(name)
         for key, given in system:
             try:
-                if key == "glossary" and given:
-                    inputs._read_glossary(plan, corpora.folder, list(map(str, as_paths(given))))
+                if key == "glossary" and (files := glossary_files(plan, name)):
+                    inputs.glossary = read_glossary(plan, corpora.folder, files)
+                    for file in files:
+                        inputs.digests[file] = digest(file_digest(corpora.folder / file))
                 elif key in ("drafts", "translations") and isinstance(given, str | dict):
                     inputs._read_texts(plan, corpora, given)
                 elif key in ("pretrained", "model") and given:
@@ -38,10 +40,6 @@ class Inputs:
             except InputError as error:
                 raise plan.fault(("systems", name, key), error.marked) from None
         return inputs
-
-    def _read_glossary(self, plan: Plan, folder: Path, names: list[str]) -> None:
-        self.glossary = Glossary.read([_file(folder, name) for name in names], *plan.languages)
-        self.digests |= {name: digest(file_digest(folder / name)) for name in names}
 
     def _read_texts(self, plan: Plan, corpora: Corpora, given: Files) -> None:
         tests, devs = corpora.names["test"], corpora.names["dev"]
@@ -68,6 +66,15 @@ class Inputs:
             self.digests[given] = folder_digest(Path(self.model))
 
 
+def glossary_files(plan: Plan, name: str) -> list[str]:
+    given = getattr(plan.system(name), "glossary", [])
+    return [given] if isinstance(given, str) else given
+
+
+def read_glossary(plan: Plan, folder: Path, files: list[str]) -> Glossary:
+    return Glossary.read([_file(folder, name) for name in files], *plan.languages)
+
+
 def _file(folder: Path, name: str) -> Path:
     if not (folder / name).is_file():
         raise InputError.at(folder / name, None, "no such file")
@@ -87,7 +94,7 @@ def _lines(plan: Plan, corpora: Corpora, corpus: str, path: Path) -> list[str]:
     sizes = {len(pairs), rows[-1] + 1} if limit and rows else {len(pairs)}
     if len(lines) not in sizes:
         counts = f"it has {len(lines):,} lines, and {corpus} has {len(pairs):,} pairs"
-        raise InputError.at(path, None, f"{counts}; give one line for each")
+        raise InputError.at(path, None, f"{counts}; give one line for each, blank or not")
     if not any(lines[row].strip() for row in rows):
         raise InputError.at(path, None, "all its lines are blank")
     return [one_line(lines[row]).strip() for row in rows]

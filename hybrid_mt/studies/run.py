@@ -21,7 +21,7 @@ from hybrid_mt.studies.report.writing import write_report
 from hybrid_mt.studies.results import Results
 from hybrid_mt.studies.runner import Runner, Translated
 from hybrid_mt.studies.task import Task, lines_for, references, sources
-from hybrid_mt.studies.terms import count_terms
+from hybrid_mt.studies.terms import count_terms, glossaries_of
 from hybrid_mt.studies.workers import in_processes
 
 log = logging.getLogger(__name__)
@@ -63,10 +63,13 @@ def study(
         folder = Path(work or f"{Path(file).stem}.work")
         if folder.is_file():
             raise InputError.at(folder, None, "is a file; the work folder needs another name")
-        corpora = Corpora(plan, Path(data))
+        corpora = Corpora(plan, Path(data), skipped=[stored.folder, folder])
         inputs = {name: Inputs.read(plan, corpora, name) for name in names}
+        glossaries = glossaries_of(plan, corpora.folder)
         task, seeds = Task.read(plan, corpora, folder), list(dict.fromkeys(seeds or plan.seeds))
         _run_missing(Runner(task, stored, inputs, seeds, code_fingerprint(), threads, device), jobs)
+        with stored.held():
+            count_terms(glossaries, task, stored)
     return write_report(plan, stored)
 
 
@@ -80,8 +83,6 @@ def _run_missing(runner: Runner, jobs: int) -> None:
     _warn_of_other_runs(runner)
     places = [f"{number} of {len(names)}" for number in range(1, len(names) + 1)]
     in_processes(max(1, min(jobs, len(names))), partial(_run, runner), names, places)
-    with runner.results.held():
-        count_terms(runner)
 
 
 def _run(runner: Runner, name: str, place: str) -> None:

@@ -1,27 +1,30 @@
 """How many of each glossary's terms every system uses, with that glossary or without it."""
 
 import logging
+from pathlib import Path
 
-from hybrid_mt.errors import as_paths
 from hybrid_mt.evaluation.terms import TermCounter
-from hybrid_mt.studies.runner import Runner
-from hybrid_mt.studies.task import references, sources
+from hybrid_mt.glossary.glossary import Glossary
+from hybrid_mt.studies.inputs import glossary_files, read_glossary
+from hybrid_mt.studies.plan import Plan
+from hybrid_mt.studies.results import Results
+from hybrid_mt.studies.task import Task, references, sources
 
 log = logging.getLogger(__name__)
 
 
-def count_terms(runner: Runner) -> None:
+def glossaries_of(plan: Plan, folder: Path) -> dict[str, Glossary]:
+    """Of all the study's systems, by the names of their files."""
+    given = {", ".join(own): own for name in plan.systems if (own := glossary_files(plan, name))}
+    return {label: read_glossary(plan, folder, files) for label, files in given.items()}
+
+
+def count_terms(glossaries: dict[str, Glossary], task: Task, results: Results) -> None:
     """The counts are stored, so that a report needs no glossary."""
-    task, results = runner.task, runner.results
-    glossaries = {
-        ", ".join(map(str, as_paths(dict(task.plan.system(name))["glossary"]))): inputs.glossary
-        for name, inputs in runner.inputs.items()
-        if inputs.glossary is not None
-    }
-    if not glossaries:
+    if not glossaries and not results.terms():
         return
     rows = [row for row, own in enumerate(task.test) if own.domain not in task.corpora.controls]
-    counted, stored = [task.test[row] for row in rows], results.terms()
+    counted, stored = [task.test[row] for row in rows], {}
     for label, glossary in glossaries.items():
         counter = TermCounter(glossary, sources(counted))
         if not counter.total:

@@ -137,6 +137,13 @@ def test_damaged_counts_are_named_and_deleted_text_costs_only_the_browser(two_en
     assert "terse.1.counts.json.gz: damaged or cut short" in two_engines.error(systems=[])
 
 
+def test_a_star_does_not_take_the_studys_own_files_for_corpora(two_engines):
+    two_engines.file.write_text(two_engines.file.read_text().replace("*/train", "*/*"))
+    figures = two_engines.run()
+    two_engines.save("results/notes.tsv", ["Ja\tYes"])
+    assert two_engines.run() == figures
+
+
 def test_a_folder_of_other_files_is_not_written_to(two_engines):
     assert "no results of a study" in two_engines.error(systems=[])
     two_engines.results.mkdir()
@@ -153,14 +160,15 @@ def test_the_page_shows_the_largest_differences_as_text(two_engines):
     two_engines.file.write_text(two_engines.file.read_text().replace("Toys", markup))
     report = Path(two_engines.run()["report"])
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page()
         requests = []
         page.on("request", lambda request: requests.append(request.url.split(":")[0]))
         page.goto(report.as_uri())
         expect(page.locator("h1")).to_have_text(markup)
         expect(page.locator("#second-wins .first .words")).to_have_text(markup)
         wins = sum(one != other for one, other in zip(right[1:], terse[1:], strict=True))
-        expect(page.locator("#first-wins h3")).to_have_text(f"right is better in {wins}")
+        expect(page.locator("#first-wins h3")).to_have_text(f"right scores higher on {wins}")
 
         best = page.locator("#first-wins article").first
         row = right.index(best.locator(".reference .words").inner_text())

@@ -70,7 +70,9 @@ function card(study, sentence, pair) {
   align(...words);
   const row = (className, label, language, parts, score = "") => {
     const text = element("span", "words", ...parts);
-    Object.assign(text, { dir: "auto", lang: language });
+    text.lang = language;
+    // A translation may start with a copied word in another script, so it follows the reference.
+    if (!score) text.dir = "auto";
     const cells = [element("span", "label", label), text, element("span", "score", score)];
     return element("div", className, ...cells);
   };
@@ -97,7 +99,7 @@ function showWins(study, sentences, pair, side) {
   };
   const wins = sentences.filter((own) => own.scores[winner] > own.scores[loser]);
   wins.sort((one, other) => lead(other) - lead(one));
-  const count = element("small", "", ` in ${wins.length.toLocaleString("en")}`);
+  const count = element("small", "", ` on ${wins.length.toLocaleString("en")}`);
   const list = element("div", "");
   const more = element("button", "", "Show more");
   more.onclick = () => {
@@ -106,7 +108,7 @@ function showWins(study, sentences, pair, side) {
     more.hidden = list.children.length === wins.length;
   };
   more.onclick();
-  const title = element("h3", "", `${study.systems[winner]} is better`, count);
+  const title = element("h3", "", `${study.systems[winner]} scores higher`, count);
   byId(side ? "second-wins" : "first-wins").replaceChildren(title, list, more);
   return wins.length;
 }
