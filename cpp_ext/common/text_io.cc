@@ -3,19 +3,10 @@
 #include <charconv>
 #include <cmath>
 
+#include "common/decimal.h"
 #include "common/error.h"
 
 namespace hybrid_mt {
-namespace {
-
-template <class Number>
-bool parse(std::string_view field, Number& value) {
-  const char* end = field.data() + field.size();
-  const auto result = std::from_chars(field.data(), end, value);
-  return result.ec == std::errc() && result.ptr == end;
-}
-
-}  // namespace
 
 bool LineReader::next(std::string_view& line) {
   if (position_ >= block_.size()) {
@@ -38,13 +29,17 @@ void LineReader::fail(std::string_view cause) const {
 
 double LineReader::to_double(std::string_view field) const {
   double value = 0;
-  if (!parse(field, value) || std::isnan(value)) fail(in_quotes(field) + " is not a number");
+  if (!parse_decimal(field, value) || std::isnan(value))
+    fail(in_quotes(field) + " is not a number");
   return value;
 }
 
 size_t LineReader::to_count(std::string_view field) const {
   size_t value = 0;
-  if (!parse(field, value)) fail(in_quotes(field) + " is not a whole number");
+  const char* end = field.data() + field.size();
+  const auto result = std::from_chars(field.data(), end, value);
+  if (result.ec != std::errc() || result.ptr != end)
+    fail(in_quotes(field) + " is not a whole number");
   return value;
 }
 

@@ -33,7 +33,8 @@ class DomainVocabulary {
 
   size_t slot_of(uint64_t hash) const {
     size_t slot = hash >> shift_;
-    while ((slots_[slot].hash != hash) & (slots_[slot].hash != 0)) {
+    // One branch serves both tests. The cast tells Clang that this is meant.
+    while (int{slots_[slot].hash != hash} & (slots_[slot].hash != 0)) {
       slot = (slot + 1) & (slots_.size() - 1);
     }
     return slot;

@@ -1,9 +1,10 @@
 #include "tables/text_reader.h"
 
-#include <charconv>
+#include <algorithm>
 #include <cmath>
 
 #include "common/corpus.h"
+#include "common/decimal.h"
 #include "common/words.h"
 #include "tables/word_order.h"
 
@@ -52,9 +53,9 @@ bool read_valid_numbers(std::string_view column, std::vector<double>& numbers) {
     if (!is_digit(*at)) return false;
     double number;
     if (!read_short_decimal(at, end, number)) {
-      const auto result = std::from_chars(at, end, number);
-      at = result.ptr;
-      if (result.ec != std::errc() || (at != end && !is_space(*at))) return false;
+      const std::string_view field(at, std::find_if(at, end, is_space));
+      if (!parse_decimal(field, number)) return false;
+      at += field.size();
     }
     numbers.push_back(number);
   }

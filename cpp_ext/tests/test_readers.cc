@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <limits>
 #include <random>
 
+#include "common/decimal.h"
 #include "common/error.h"
 #include "tests/readers.h"
 
@@ -51,11 +53,39 @@ bool passes(const Reader& reader) {
   return refused > 0 && refused < kTrials;
 }
 
+// Each standard library must read the same numbers, and refuse the same fields.
+int misread_decimals() {
+  using Limits = std::numeric_limits<double>;
+  constexpr std::pair<std::string_view, double> kValid[] = {{"-0.1", -0.1},
+                                                            {".5", 0.5},
+                                                            {"5.", 5},
+                                                            {"1E+06", 1e6},
+                                                            {"0e999", 0},
+                                                            {"9007199254740993", 9007199254740992},
+                                                            {"5e-324", Limits::denorm_min()},
+                                                            {"-Inf", -Limits::infinity()},
+                                                            {"infinity", Limits::infinity()}};
+  int failures = 0;
+  const auto fail = [&](std::string_view field) {
+    std::cerr << "'" << field << "' was misread\n";
+    ++failures;
+  };
+  double value;
+  for (const auto& [field, expected] : kValid) {
+    if (!parse_decimal(field, value) || value != expected) fail(field);
+  }
+  for (const char* field :
+       {"", "+1", " 1", "\v1", "1 ", "1,5", "1e", "-", "-0x1p3", "1e999", "1e-999"}) {
+    if (parse_decimal(field, value)) fail(field);
+  }
+  return failures;
+}
+
 }  // namespace
 }  // namespace hybrid_mt::tests
 
 int main(int count, char** arguments) {
-  int failures = 0;
+  int failures = hybrid_mt::tests::misread_decimals();
   for (const auto& reader : hybrid_mt::tests::readers()) {
     if (count > 1) {
       const auto folder = std::filesystem::path(arguments[1]) / reader.name;
