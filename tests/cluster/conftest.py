@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -58,9 +59,14 @@ class Cluster:
         self.workers[address] = process
 
     def kill(self, worker):
-        self.workers.pop(worker).kill()
+        self.kill_process(self.workers.pop(worker))
         self.killed.append(worker)
         wait_until(lambda: worker not in self.client.nthreads())
+
+    @staticmethod
+    def kill_process(process):
+        process.kill()
+        assert process.wait() == -signal.SIGKILL, "it had already ended"
 
     def busy_workers(self):
         return [worker for worker, tasks in self.client.processing().items() if tasks]
