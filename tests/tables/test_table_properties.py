@@ -74,6 +74,12 @@ def word_probabilities(corpus):
     return {pair: round(count / totals[pair[0]], 7) for pair, count in joint.items()}
 
 
+def read_lexicon(path):
+    spelled = {"NULL": None, "&#78;ULL": "NULL"}
+    rows = (line.split(" ") for line in path.read_text().split("\n")[:-1])
+    return {(spelled.get(s, s), spelled.get(t, t)): float(value) for t, s, value in rows}
+
+
 def lexical_weight(source, target, seen_links, probabilities):
     counts = Counter(frozenset(links) for links in seen_links)
     best = max(counts, key=lambda links: (counts[links], linked_to(links, len(target))))
@@ -127,6 +133,9 @@ def test_text_tables(seed, tmp_path, write_corpus, read_table, assert_same_table
     phrases, reordering = expected_tables(corpus, limit, good_turing)
     assert_same_table(read_table(out / "phrase-table.gz"), phrases)
     assert_same_table(read_table(out / REORDERING), reordering)
+    turned = [(t, s, flipped(links)) for s, t, links in corpus]
+    for name, pairs in {"lex.f2e": corpus, "lex.e2f": turned}.items():
+        assert read_lexicon(out / name) == pytest.approx(word_probabilities(pairs), abs=2e-7)
     for path in out.glob("lex.*"):
         lines = path.read_bytes().splitlines()
         assert lines == sorted(lines)
