@@ -6,7 +6,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 option(WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
-option(SANITIZED_TESTS "Build the tests, with the address and undefined-behaviour sanitizers" OFF)
+option(SANITIZED_TESTS "Build with the address and undefined-behaviour sanitizers" OFF)
+option(STABLE_ABI "Build one module for every Python from 3.11 on" ON)
+# An editable install names the checkout's package. Any other install copies from here.
+set(PACKAGE_DIR ${CMAKE_BINARY_DIR}/package CACHE PATH "Where the package's built files go")
 
 if(SANITIZED_TESTS)
   add_compile_options(-g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -51,8 +54,7 @@ endif()
 
 add_subdirectory(../moses_integration moses_integration)
 
-if(PACKAGE_DIR)
+if(nanobind_DIR)
   add_subdirectory(bindings)
-elseif(SANITIZED_TESTS)
-  add_subdirectory(tests)
 endif()
+add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -3,7 +3,7 @@ target_include_directories(phrase_scorer PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(phrase_scorer PUBLIC core PRIVATE warnings)
 
 # What `hybrid-mt moses build` needs at the user's, who may have no C++20 compiler and no CMake.
-if(PACKAGE_DIR)
+if(nanobind_DIR)
   set(kit ${PACKAGE_DIR}/moses/kit)
   add_library(hybrid_nnjm STATIC $<TARGET_OBJECTS:phrase_scorer> ${kernel_objects}
               "$<FILTER:$<TARGET_OBJECTS:core>,INCLUDE,/(common|nnjm)/[^/]+.o>")
@@ -11,4 +11,5 @@ if(PACKAGE_DIR)
   foreach(name hybrid_nnjm.cc phrase_scorer.h)
     configure_file(${name} ${kit}/${name} COPYONLY)
   endforeach()
+  install(DIRECTORY ${kit} DESTINATION moses)
 endif()

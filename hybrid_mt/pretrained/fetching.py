@@ -22,8 +22,8 @@ from hybrid_mt.pretrained.checkpoint import (
 from hybrid_mt.pretrained.families import Family, Vocabulary, family_of
 from hybrid_mt.pretrained.folder import END, FORMAT, MANIFEST, UNKNOWN
 from hybrid_mt.pretrained.hub import Download, UnavailableError
-from hybrid_mt.pretrained.packages import require_packages
 from hybrid_mt.pretrained.subwords import Side, Subwords
+from hybrid_mt.runtime.extras import require_extra
 from hybrid_mt.runtime.manifest import format_of
 from hybrid_mt.runtime.torch.startup import before_loading_torch
 from hybrid_mt.runtime.work import file_digest
@@ -36,7 +36,7 @@ _LEAST_KNOWN = 0.5  # Some published models come with the other language's vocab
 
 def fetch(model: StrPath, source: str, target: str) -> Checkpoint:
     """`model` is a folder, a Hugging Face name, or "auto" for the pair's OPUS-MT model."""
-    require_packages("ctranslate2", "transformers")
+    require_extra("pretrained", "a pretrained model", "ctranslate2", "transformers")
     before_loading_torch()
     name = os.fspath(model)
     if not name:

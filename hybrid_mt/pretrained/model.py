@@ -21,8 +21,8 @@ from hybrid_mt.pretrained.folder import (
     require_undamaged,
 )
 from hybrid_mt.pretrained.holes import restored
-from hybrid_mt.pretrained.packages import require_packages
 from hybrid_mt.pretrained.subwords import Side, Subwords
+from hybrid_mt.runtime.extras import require_extra
 from hybrid_mt.runtime.forking import before_fork, no_fork
 from hybrid_mt.runtime.streaming import groups_of
 from hybrid_mt.text.segment import HOLE
@@ -55,7 +55,7 @@ class Model:
     def __init__(self, folder: StrPath, threads: int, beam: int = DEFAULT_BEAM) -> None:
         check_beam(beam)
         self.description = read_description(folder)
-        require_packages("ctranslate2")
+        require_extra("pretrained", "a pretrained model", "ctranslate2")
         self._folder, self._threads, self._beam = Path(folder).absolute(), threads, beam
         self._longest = min(_LONGEST, self.description.positions)
         self._loading = threading.Lock()

@@ -13,6 +13,7 @@ from hybrid_mt.corpus.batches import Batch
 from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.lm.files import is_kenlm_binary, load_native
+from hybrid_mt.runtime.extras import require_extra
 from hybrid_mt.selection.method import Scorer
 from hybrid_mt.text.rules import installed_rules
 
@@ -65,11 +66,9 @@ def _load(path: StrPath) -> _Model:
     if not is_kenlm_binary(path):
         model = load_native(path)
         return lambda sentence: model.score(sentence)[0]
-    try:
-        import kenlm
-    except ImportError:
-        cause = "is a KenLM binary, which needs the kenlm package: pip install kenlm"
-        raise InputError.at(path, None, cause) from None
+    require_extra("kenlm", f"{os.fspath(path)}: a KenLM binary", "kenlm")
+    import kenlm
+
     config = kenlm.Config()
     config.show_progress = False
     try:

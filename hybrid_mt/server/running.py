@@ -7,7 +7,6 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
@@ -21,7 +20,6 @@ log = logging.getLogger(__name__)
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 5000
 KEY_VARIABLE = "HYBRID_MT_KEY"
 
-_PACKAGES = ("fastapi", "uvicorn", "python_multipart")
 _STOPPING_SECONDS = 5
 _KEEP_ALIVE_SECONDS = 75  # Longer than a proxy's usual minute, so that the proxy closes first.
 
@@ -46,8 +44,6 @@ class Server:
         data: StrPath | None = None,
         threads: int | None = None,
     ) -> None:
-        if not all(map(find_spec, _PACKAGES)):
-            raise InputError("serving needs more packages: pip install 'hybrid-mt[server]'")
         if not (paths := _paths(systems)):
             raise InputError("there is no system to serve")
         key = _key(key_file)

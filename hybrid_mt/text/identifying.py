@@ -1,12 +1,16 @@
 """Which language a text is in, by CLD2. It errs on short lines, so it may decline to say."""
 
+import logging
 import re
 from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
-import pycld2
-
 from hybrid_mt.corpus.languages import base_language
+from hybrid_mt.runtime.extras import lack_of
+
+log = logging.getLogger(__name__)
 
 # CLD2 refuses control characters and non-characters.
 _REFUSED = re.compile(
@@ -50,8 +54,10 @@ def usual_code(code: str) -> str:
 
 @cache
 def is_known(code: str) -> bool:
-    names = dict(pycld2.LANGUAGES)
-    return usual_code(code) in {usual_code(names[own]) for own in pycld2.DETECTED_LANGUAGES}
+    if not (cld2 := _cld2()):
+        return False
+    names = dict(cld2.LANGUAGES)
+    return usual_code(code) in {usual_code(names[own]) for own in cld2.DETECTED_LANGUAGES}
 
 
 def taken_for(code: str) -> set[str]:
@@ -62,10 +68,21 @@ def taken_for(code: str) -> set[str]:
 
 def identified(text: str, *, guess: bool = False) -> Identified | None:
     """None if CLD2 is not sure. With `guess`, only if it has no idea."""
-    is_reliable, _, found = pycld2.detect(
-        _REFUSED.sub(" ", text), isPlainText=True, bestEffort=guess
-    )
+    if not (cld2 := _cld2()):
+        return None
+    is_reliable, _, found = cld2.detect(_REFUSED.sub(" ", text), isPlainText=True, bestEffort=guess)
     language = usual_code(found[0][1])
     if language in _UNKNOWN or not (is_reliable or guess):
         return None
     return Identified(language, found[0][2] / 100)
+
+
+@cache
+def _cld2() -> ModuleType | None:
+    """pycld2 has no wheel for Python 3.14 or later, so a plain install there leaves it out."""
+    try:
+        return import_module("pycld2")
+    except ModuleNotFoundError:
+        lack = lack_of("detection", "that", "pycld2")
+        log.warning("the language of a text is neither checked nor detected, since %s", lack)
+        return None

@@ -216,7 +216,7 @@ def test_an_open_pipe_is_answered_and_a_killed_client_leaves_nothing(
             print(line, file=client.stdin, flush=True)
             assert client.stdout.readline() == f"{translation}\n"
         assert runs_on_workers(cluster)
-        client.kill()
+        cluster.kill_process(client)
     cluster.wait_until(lambda: not runs_on_workers(cluster))
 
 
@@ -374,7 +374,7 @@ def test_a_cluster_that_falls_apart_is_named(empty_cluster, monkeypatch):
         with pytest.raises(InputError, match="has lost all its workers"):
             found.call(lambda *_: os._exit(1), None)
         cluster.client.close()
-        cluster.scheduler.kill()
+        cluster.kill_process(cluster.scheduler)
         with pytest.raises(InputError, match="lost the connection to the scheduler"):
             found.call(max, None)
 
@@ -431,4 +431,5 @@ def test_only_a_scheduler_needs_dask(system, selection, dead_address, pytestconf
     assert run("select-data", "-s", "de", *corpora, "--keep", "9", "--scores", "-").returncode == 0
     assert run("translate", system).returncode == 0
     error = run("translate", system, "--scheduler", dead_address).stderr
-    assert error == "error: --scheduler needs Dask: pip install 'hybrid-mt[cluster]'\n"
+    assert error.startswith("error: --scheduler needs dask and distributed, from the extra")
+    assert "'dask[distributed]>=" in error

@@ -2,6 +2,7 @@ import csv
 import gzip
 import json
 import logging
+import sys
 from datetime import datetime
 
 import pyarrow as pa
@@ -13,7 +14,6 @@ from hypothesis import strategies as st
 from hybrid_mt import InputError, Memory, convert_corpus
 from hybrid_mt.cli.sides import plain_sides
 from hybrid_mt.corpus.formats import read_corpus, read_whole_units
-from hybrid_mt.corpus.records import opening
 
 PAIRS = [("Guten Tag", "Good day"), ("Bis bald", "See you"), ("Grüße", "Regards")]
 
@@ -110,8 +110,8 @@ def test_damaged_and_other_files_are_named(tmp_path, monkeypatch):
     (tmp_path / "list.json").write_text(json.dumps(flat(PAIRS), indent=1))
     with pytest.raises(InputError, match="one JSON document"):
         read(tmp_path / "list.json")
-    monkeypatch.setattr(opening, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"pip install 'hybrid-mt\[records\]'"):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    with pytest.raises(InputError, match=r"c\.parquet: .* 'records': pip install 'pyarrow>=\d+'$"):
         read(tmp_path / "c.parquet")
 
 

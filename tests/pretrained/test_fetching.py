@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import huggingface_hub
@@ -8,7 +9,6 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from hybrid_mt import InputError
-from hybrid_mt.pretrained import packages
 from hybrid_mt.pretrained.fetching import fetch
 from hybrid_mt.pretrained.folder import read_description
 from tests.fixtures.pretrained import converted, make_m2m, make_marian, make_nllb, make_t5
@@ -181,5 +181,5 @@ def test_the_digest_follows_the_files_and_not_their_place(folder, tiny_checkpoin
 
 
 def test_a_missing_package_comes_with_its_command(folder, monkeypatch):
-    monkeypatch.setattr(packages, "find_spec", lambda name: name != "transformers")
-    assert refusal(folder).endswith("needs transformers: pip install 'hybrid-mt[pretrained]'")
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    assert "needs transformers, from the extra 'pretrained': pip install 'ctr" in refusal(folder)

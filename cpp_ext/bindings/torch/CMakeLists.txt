@@ -8,3 +8,4 @@ target_link_libraries(_torch_ops PRIVATE core warnings ${torch_cpu})
 # No search path: the build's torch may be a temporary one, and the user's is loaded already.
 set_target_properties(_torch_ops PROPERTIES PREFIX "" SUFFIX ".so" SKIP_BUILD_RPATH ON
                                             LIBRARY_OUTPUT_DIRECTORY ${PACKAGE_DIR})
+install(TARGETS _torch_ops DESTINATION .)

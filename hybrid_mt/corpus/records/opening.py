@@ -1,7 +1,6 @@
 """From a corpus to its files of records."""
 
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 from hybrid_mt.corpus.formats import format_name, record_paths
@@ -11,6 +10,7 @@ from hybrid_mt.corpus.records.jsonl import JsonLinesFile
 from hybrid_mt.corpus.records.settings import ColumnChoice, record_format
 from hybrid_mt.corpus.records.table import SHORT_ROW, TableFile
 from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.runtime.extras import require_extra
 
 
 def record_files(
@@ -47,9 +47,7 @@ def record_pairs(files: Sequence[RecordFile]) -> Iterator[tuple[str, str]]:
 
 
 def require_pyarrow(path: StrPath) -> None:
-    if not find_spec("pyarrow"):
-        cause = "Parquet and Arrow need pyarrow: pip install 'hybrid-mt[records]'"
-        raise InputError.at(display_name(path), None, cause)
+    require_extra("records", f"{display_name(path)}: a Parquet or Arrow file", "pyarrow")
 
 
 def _opened(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from hybrid_mt.errors import InputError, argument
+from hybrid_mt.errors import argument
+from hybrid_mt.runtime.extras import require_extra
 
 if TYPE_CHECKING:
     from hybrid_mt.runtime.cluster.workers import Workers
@@ -14,8 +14,7 @@ if TYPE_CHECKING:
 @contextmanager
 def connect(scheduler: str) -> Iterator["Workers"]:
     """The workers of the scheduler at that address, once they prove to run this release."""
-    if not all(map(find_spec, ("dask", "distributed"))):
-        raise InputError(f"{argument('scheduler')} needs Dask: pip install 'hybrid-mt[cluster]'")
+    require_extra("cluster", argument("scheduler"), "dask", "distributed")
     from hybrid_mt.runtime.cluster.connection import open_client
     from hybrid_mt.runtime.cluster.workers import Workers
 

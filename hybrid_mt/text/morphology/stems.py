@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from functools import cache, lru_cache
 from threading import Lock
+from typing import Any
+
+from hybrid_mt.corpus.languages import language_name
 
 
 @cache
 def stemmer_of(language: str) -> Callable[[str], str]:
     """With no stemmer for the language, words stay whole."""
-    import Stemmer
-
     try:
-        stemmer = Stemmer.Stemmer("no" if language in ("nb", "nn") else language, 0)
+        stemmer = _stemmer("no" if language in ("nb", "nn") else language)
     except KeyError:
         return str
     lock = Lock()  # A stemmer keeps its word in one buffer.
@@ -22,3 +23,14 @@ def stemmer_of(language: str) -> Callable[[str], str]:
             return str(stemmer.stemWord(word)) or word
 
     return stem
+
+
+def _stemmer(language: str) -> Any:
+    try:
+        import Stemmer
+    except ModuleNotFoundError:
+        # PyStemmer has no wheel for Python 3.15. This is Snowball in Python, which takes names.
+        import snowballstemmer
+
+        return snowballstemmer.stemmer("sesotho" if language == "st" else language_name(language))
+    return Stemmer.Stemmer(language, 0)
