@@ -93,6 +93,7 @@ def train(
     # Their counts of links, phrases and n-grams would bury the rest.
     for package in "alignment", "tables", "lm":
         logging.getLogger(f"hybrid_mt.{package}").setLevel(logging.WARNING)
+    ndam = options.only_for("ndam", nnjm, ndam_lambda=ndam_lambda)
     run.train(
         source,
         target,
@@ -114,7 +115,7 @@ def train(
         number_classes=number_classes,
         split_clitics=split_clitics,
         encoding=encoding,
-        adaptation=AdaptationSettings(**options.only_for("ndam", nnjm, ndam_lambda=ndam_lambda)),
+        adaptation=AdaptationSettings(**ndam) if ndam else None,
         tuning_iterations=tuning_iterations,
         memory=memory,
         memory_mb=memory_mb,

@@ -54,6 +54,12 @@ def interpolate_lms(
     return shares
 
 
+def fitted_weights(models: Paths, dev: StrPath) -> tuple[float, ...]:
+    """Those that `interpolate_lms` would fit, without the work of merging."""
+    components = [load_native(path, threads=1) for path in as_paths(models)]
+    return _fitted(components, _read_dev(dev, "utf-8"), display_name(dev))
+
+
 def _read_dev(dev: StrPath, encoding: str) -> _native.IndexedText:
     text = read_indexed(dev, encoding)
     if not text.token_count:

@@ -10,7 +10,10 @@ _BETAS = (0.9, 0.99)
 _WEIGHT_DECAY = 0.1
 _EPSILON = 1e-8
 _ROW_MEMORY = 0.99
-_ROW_RATE_FACTORS = {"embeddings": 100, "output_weights": 12, "output_biases": 5}
+_EMBEDDING_RATE_FACTOR = 100
+_OUTPUT_RATE_FACTORS = {"output_weights": 12, "output_biases": 5}
+# Those suit this many hidden units. With fewer, a step moves a score less, so it may be longer.
+_USUAL_WIDTH, _MOST_LENGTHENING = 750, 3
 
 
 class _RowOptimiser:
@@ -33,6 +36,13 @@ class _RowOptimiser:
         self.table.index_add_(0, rows, values.mul_(scales[:, None]))
 
 
+def _row_rate_factors(network: Network) -> dict[str, float]:
+    width = sum(part.output_weights.shape[1] for part in network.parts())
+    longer = min(max(_USUAL_WIDTH / width, 1), _MOST_LENGTHENING)
+    outputs = {name: longer * factor for name, factor in _OUTPUT_RATE_FACTORS.items()}
+    return {"embeddings": _EMBEDDING_RATE_FACTOR, **outputs}
+
+
 class Optimiser:
     """Steps the parameters that require a gradient."""
 
@@ -44,7 +54,7 @@ class Optimiser:
             for name, parameter in part.named_parameters()
             if parameter.requires_grad
         ]
-        factors = _ROW_RATE_FACTORS
+        factors = _row_rate_factors(network)
         self._rows = [
             _RowOptimiser(table, factors[name]) for name, table in free if name in factors
         ]

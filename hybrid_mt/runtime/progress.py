@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 log = logging.getLogger(__name__)
 
@@ -15,6 +16,7 @@ Report = Callable[[float], None]
 
 _SECONDS_BETWEEN_LINES = 15
 _LINES_DONE = "{:,.0f} lines"
+_unseen: ContextVar[Report | None] = ContextVar("unseen", default=None)
 
 
 @contextmanager
@@ -23,11 +25,23 @@ def progress(description: str, *, known_length: bool = True) -> Iterator[Report]
 
     A stage of unknown length reports the number of lines done instead.
     """
-    if log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
+    if report := _unseen.get():
+        yield report
+    elif log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
         with _bar(description, known_length) as report:
             yield report
     else:
         yield _log_lines(description, "{:.0%}" if known_length else _LINES_DONE)
+
+
+@contextmanager
+def unseen_progress(report: Report) -> Iterator[None]:
+    """Sends this thread's progress to `report` alone, since a terminal has room for one bar."""
+    before = _unseen.set(report)
+    try:
+        yield
+    finally:
+        _unseen.reset(before)
 
 
 @contextmanager

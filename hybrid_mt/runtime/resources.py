@@ -26,7 +26,16 @@ def limit_heaps(count: int) -> None:
 
     This holds for the whole process, so it is for commands and not for the Python API.
     """
+    _ask_glibc("mallopt", _M_ARENA_MAX, count)
+
+
+def return_freed_memory() -> None:
+    """glibc would keep hundreds of megabytes of it, under the peak of whatever comes next."""
+    _ask_glibc("malloc_trim", 0)
+
+
+def _ask_glibc(function: str, *arguments: int) -> None:
     if platform.libc_ver()[0] == "glibc":
         import ctypes
 
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, count)
+        getattr(ctypes.CDLL(None), function)(*arguments)

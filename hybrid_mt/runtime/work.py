@@ -16,11 +16,12 @@ from hybrid_mt import __version__
 from hybrid_mt.errors import InputError, StrPath
 from hybrid_mt.runtime.claims import claimed
 from hybrid_mt.runtime.output import new_folder
+from hybrid_mt.runtime.resources import return_freed_memory
 
 log = logging.getLogger(__name__)
 
 # Raise this when a stage's result changes within a version, so that old results are not reused.
-_REVISION = 7
+_REVISION = 8
 _DISPOSABLE = "removed-when-done"
 _LONG_SECONDS = 30  # A quicker stage's end is not worth a line.
 
@@ -82,6 +83,7 @@ class WorkFolder:
                 with new_folder(folder) as staged:
                     make(staged)
                     timing.write_text(f"{time.monotonic() - start:.3f}")
+                return_freed_memory()
                 seconds = time.monotonic() - start
                 level = logging.INFO if seconds >= _LONG_SECONDS else logging.DEBUG
                 log.log(level, "%s: done in %.0f s", title, seconds)

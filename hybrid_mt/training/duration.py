@@ -4,7 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from hybrid_mt.nnjm import JointModelSettings
 from hybrid_mt.training.plan import TrainingPlan
-from hybrid_mt.training.recipe import UNADAPTED, Methods, fused_settings, scaled_settings, shrinks
+from hybrid_mt.training.recipe import (
+    UNADAPTED,
+    Methods,
+    fused_settings,
+    scaled_adaptation,
+    scaled_settings,
+    shrinks,
+)
 
 # Seconds on one core, for each target word.
 _ALIGNING, _TABLE, _COMBINING, _LANGUAGE_MODEL = 3e-6, 2e-6, 7e-6, 1.5e-6
@@ -56,7 +63,7 @@ def _trainings(
     if shrinks(method, words) and not plan.nnjm_settings:
         own, other = fused_settings(words)
         read = min(words["out-domain"], other.max_examples or 0)
-        fusing = words["in-domain"] * plan.adaptation.epochs
+        fusing = words["in-domain"] * (plan.adaptation or scaled_adaptation(words)).epochs
         yield own, words["in-domain"] * own.epochs + fusing
         yield other, read * other.epochs_over(max(1, read)) + fusing
         return

@@ -23,6 +23,7 @@ from hybrid_mt.training.methods import JointModelMethod
 from hybrid_mt.training.nearest_text import nearest_text
 from hybrid_mt.training.recipe import FUSIONS, fused_settings, scaled_settings, shrinks
 
+_WORDS_FOR_THREADS = 250_000
 _BOTH = ["in-domain", "out-domain"]
 # The other models learn from the in-domain text.
 _TEXT_OF = {
@@ -70,6 +71,17 @@ class JointStages:
             raise NotNormalisedError(cause, "choose nfm-1, which trains it further on the domain")
         return starts
 
+    def starts_on_one_core(self, method: JointModelMethod) -> bool:
+        """Whether its first network's steps are too small to gain much from more threads."""
+        return self._is_scaled_fusion(method) and self.text.words["in-domain"] < _WORDS_FOR_THREADS
+
+    def start(self) -> tuple[BuiltJointModel, AlignedFiles]:
+        """Fusion's first stages: the domain's own network, and the text for the other."""
+        own, other = fused_settings(self.text.words)
+        assert other.max_examples
+        inside = self._trained_on("in-domain", [self.text.part("in-domain")], own)
+        return inside, nearest_text(self.context, self.text, other.max_examples)
+
     def record(self, method: JointModelMethod, models: list[BuiltJointModel]) -> dict[str, Any]:
         """For system.json."""
         settings = asdict(self._settings_of(method))
@@ -97,13 +109,9 @@ class JointStages:
         return {name: getattr(self.adaptation, name) for name in _READS.get(method, ())}
 
     def _to_fuse(self) -> list[BuiltJointModel]:
-        own, other = fused_settings(self.text.words)
-        assert other.max_examples
-        nearest = nearest_text(self.context, self.text, other.max_examples)
-        return [
-            self._trained_on("in-domain", [self.text.part("in-domain")], own),
-            self._trained_on("out-domain", [nearest], other),
-        ]
+        inside, nearest = self.start()
+        other = fused_settings(self.text.words)[1]
+        return [inside, self._trained_on("out-domain", [nearest], other)]
 
     def _trained(self, name: str) -> BuiltJointModel:
         corpora = list(map(self.text.part, self._parts_of(name)))

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,8 @@ from hybrid_mt.training.preparation import concatenate
 log = logging.getLogger(__name__)
 
 _IN_DOMAIN_WEIGHT_WITHOUT_DEV = 0.75
+_ORDER = 5
+DISTANT_ORDER = 2
 
 
 class BuiltLanguageModel(NamedTuple):
@@ -29,6 +31,7 @@ def lm_features(
     method: LanguageModelMethod,
     text: AlignedText,
     weights: Sequence[float] | None = None,
+    distant: Container[int] = (),
 ) -> list[BuiltLanguageModel]:
     """A model for each feature that the method gives the decoder. `weights` fix a mixture."""
     dev = Path(text.dev.target) if text.dev else None
@@ -36,7 +39,7 @@ def lm_features(
     def built(single: str) -> BuiltLanguageModel:
         corpora = text.corpora(context, apart=single == "interpolation")
         texts = [Path(files.target) for files in corpora]
-        return language_model(context, single, texts, dev, weights)
+        return language_model(context, single, texts, dev, weights, distant)
 
     singles = ["interpolation", "concatenation"] if method == "log-linear" else [method]
     return list(map(built, singles))
@@ -48,28 +51,41 @@ def language_model(
     texts: Sequence[Path],
     dev: Path | None,
     weights: Sequence[float] | None = None,
+    distant: Container[int] = (),
 ) -> BuiltLanguageModel:
-    """`texts` lie in the work folder: the in-domain target text, then each out-of-domain one."""
+    """`texts` lie in the work folder: the in-domain target text, then each out-of-domain one.
+
+    Those at the `distant` places give a mixture only their short n-grams.
+    """
     require_choice("language model method", method, ("in-domain", "concatenation", "interpolation"))
     if method == "interpolation":
-        return _interpolated(context, texts, None if weights else dev, weights)
+        return _interpolated(context, texts, None if weights else dev, weights, distant)
     chosen = texts[:1] if method == "in-domain" else texts
-    return BuiltLanguageModel(_estimated(context, chosen), {})
+    return BuiltLanguageModel(estimated(context, chosen), {})
 
 
-def _estimated(context: RunContext, texts: Sequence[Path]) -> Path:
+def estimated(context: RunContext, texts: Sequence[Path], order: int = _ORDER) -> Path:
     def make(folder: Path) -> None:
         text = concatenate(texts, folder / "text")
-        train_lm(text, folder / "lm.bin", threads=context.threads, memory_mb=context.memory_mb)
+        out = folder / "lm.bin"
+        train_lm(text, out, order=order, threads=context.threads, memory_mb=context.memory_mb)
         text.unlink()
 
-    return context.work.stage("lm", "Estimating the language models", list(texts), make) / "lm.bin"
+    title = "Estimating the language models"
+    return context.work.stage("lm", title, [list(texts), order], make) / "lm.bin"
 
 
 def _interpolated(
-    context: RunContext, texts: Sequence[Path], dev: Path | None, fixed: Sequence[float] | None
+    context: RunContext,
+    texts: Sequence[Path],
+    dev: Path | None,
+    fixed: Sequence[float] | None,
+    distant: Container[int],
 ) -> BuiltLanguageModel:
-    models = [_estimated(context, [text]) for text in texts]
+    models = [
+        estimated(context, [text], DISTANT_ORDER if place in distant else _ORDER)
+        for place, text in enumerate(texts)
+    ]
     if len(models) == 1:
         return BuiltLanguageModel(models[0], {"weights": [1.0]})
     if dev is None and fixed is None:

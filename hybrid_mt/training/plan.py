@@ -31,7 +31,7 @@ class TrainingPlan:
     select: SelectionMethod
     keep: Keep
     nnjm_settings: JointModelSettings | None  # None scales each joint model to the text.
-    adaptation: AdaptationSettings
+    adaptation: AdaptationSettings | None  # Likewise.
     tuning_iterations: int
     memory: StrPath | None
     pretrained: StrPath | None

@@ -1,4 +1,4 @@
-"""What `train` does where it is not told. docs/results.md has the dev scores behind each choice."""
+"""What `train` does where it is not told. Each choice was made on dev sets."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hybrid_mt.errors import Message, argument
-from hybrid_mt.nnjm import JointModelSettings
+from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
 from hybrid_mt.training.methods import JointModelMethod, LanguageModelMethod, TableMethod
 
 log = logging.getLogger(__name__)
@@ -20,13 +20,14 @@ _MERGING_BYTES_PER_WORD = 175
 # By the in-domain words that it takes: embedding, hidden, and the words that a model may see.
 _NETWORKS = {0: (64, 256, 5_000_000), 250_000: (96, 384, 8_000_000), 10**6: (150, 750, 14_000_000)}
 # Likewise for fusion: embedding and hidden of the domain's network, and then of the other.
-_FUSED = {0: (96, 384, 64, 256), 4_000_000: (150, 750, 96, 384)}
-# Below so many in-domain words, smaller networks save little time and cost some quality.
-_LEAST_WORDS_TO_SHRINK = 10**6
+_FUSED = {0: (64, 256, 64, 256), 250_000: (96, 384, 64, 256), 4_000_000: (150, 750, 96, 384)}
+# The in-domain and other words from which that pays. A tiny domain needs all the other text.
+_WORDS_TO_SHRINK = [(10**6, 1), (100_000, 2_000_000)]
 # The words that fusion's other network reads: at least so many, and so many for each in-domain one.
-_LEAST_OTHER_WORDS, _OTHER_WORDS_RATIO = 2_000_000, 1.5
+_LEAST_OTHER_WORDS, _OTHER_WORDS_RATIO = 1_200_000, 1.5
 # By a model's own words: batch and epochs. A short text needs small batches to get enough steps.
-_SCHEDULES = {0: (250, 8), 500_000: (500, 4), 10**6: (1000, 4)}
+_SCHEDULES = {0: (250, 8), 100_000: (500, 5), 500_000: (500, 4), 10**6: (1000, 4)}
+_WORDS_FOR_LONG_STEPS = range(100_000, 500_000)
 
 
 class Methods(NamedTuple):
@@ -70,10 +71,20 @@ def scaled_settings(words: Mapping[str, int], parts: Sequence[str]) -> JointMode
     )
 
 
+def scaled_adaptation(words: Mapping[str, int]) -> AdaptationSettings:
+    """A short text in batches of 500 gives few steps, so they are twice as long."""
+    usual = AdaptationSettings()
+    if words["in-domain"] in _WORDS_FOR_LONG_STEPS:
+        return replace(usual, learning_rate=2 * usual.learning_rate)
+    return usual
+
+
 def shrinks(method: str, words: Mapping[str, int]) -> bool:
     """Whether the method's networks are those of `fused_settings`."""
-    is_large = words["in-domain"] >= _LEAST_WORDS_TO_SHRINK
-    return method in FUSIONS and is_large and words["out-domain"] > 0
+    return method in FUSIONS and any(
+        words["in-domain"] >= own and words["out-domain"] >= other
+        for own, other in _WORDS_TO_SHRINK
+    )
 
 
 def fused_settings(words: Mapping[str, int]) -> tuple[JointModelSettings, JointModelSettings]:

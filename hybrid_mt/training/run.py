@@ -96,7 +96,7 @@ def train(
         select=select,
         keep=Keep.parse(keep),
         nnjm_settings=nnjm_settings,
-        adaptation=adaptation or AdaptationSettings(),
+        adaptation=adaptation,
         tuning_iterations=tuning_iterations,
         memory=memory,
         pretrained=pretrained,

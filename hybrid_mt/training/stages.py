@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +12,23 @@ from hybrid_mt.decoding.config import DecoderConfig, FeatureSpec, SearchLimits
 from hybrid_mt.decoding.features import default_feature
 from hybrid_mt.decoding.folder import System
 from hybrid_mt.pretrained.checkpoint import Checkpoint
+from hybrid_mt.runtime.background import in_background
 from hybrid_mt.training.aligned import AlignedText
 from hybrid_mt.training.confidence_tuning import with_confidence
 from hybrid_mt.training.context import RunContext
+from hybrid_mt.training.count_models import CountModels
 from hybrid_mt.training.dropping import without_bad_pairs
 from hybrid_mt.training.duration import expected_seconds, in_words
 from hybrid_mt.training.joint_stage import JointStages
-from hybrid_mt.training.lm_stage import lm_features
+from hybrid_mt.training.lm_stage import BuiltLanguageModel
 from hybrid_mt.training.memory_tuning import tuned_for_memory
 from hybrid_mt.training.plan import TrainingPlan
 from hybrid_mt.training.preparation import Prepared, prepare
 from hybrid_mt.training.pruning_stage import pruned
-from hybrid_mt.training.recipe import UNADAPTED, Methods
+from hybrid_mt.training.recipe import Methods, scaled_adaptation
 from hybrid_mt.training.returning import with_dev_sentences
 from hybrid_mt.training.selecting import selected
-from hybrid_mt.training.table_stage import BuiltTable, phrase_table
+from hybrid_mt.training.table_stage import BuiltTable
 from hybrid_mt.training.tuning_stage import dev_pairs, tuned_weights
 
 log = logging.getLogger(__name__)
@@ -44,7 +47,8 @@ def build_system(context: RunContext, plan: TrainingPlan, checkpoint: Checkpoint
     besides = ", plus the time to draft the dev set" if checkpoint else ""
     log.info("The remaining stages should take %s from scratch%s", duration, besides)
     aligned = AlignedText.of(context, text)
-    config, reports = _models(context, plan, methods, aligned)
+    counts = CountModels.of(context, plan.methods, methods, aligned)
+    config, reports = _models(counts, plan, aligned)
     config = pruned(context, plan.methods, config, aligned)
     config = replace(config, languages=(plan.reading.source, plan.reading.target))
     untuned = System(
@@ -62,7 +66,7 @@ def build_system(context: RunContext, plan: TrainingPlan, checkpoint: Checkpoint
 
         system = with_pretrained(context, plan, system, checkpoint, text)
     # Last of all, since every tuning needs models that have not seen the dev set.
-    return with_dev_sentences(context, methods, system, aligned, plan.methods)
+    return with_dev_sentences(counts, system, aligned)
 
 
 def _methods_for(context: RunContext, asked: Methods, text: Prepared) -> Methods:
@@ -74,13 +78,23 @@ def _methods_for(context: RunContext, asked: Methods, text: Prepared) -> Methods
 
 
 def _models(
-    context: RunContext, plan: TrainingPlan, methods: Methods, text: AlignedText
+    counts: CountModels, plan: TrainingPlan, text: AlignedText
 ) -> tuple[DecoderConfig, dict[str, Any]]:
     """The untuned decoder, and its models' reports for system.json."""
-    corpora = text.corpora(context, apart=methods.tables not in UNADAPTED)
-    table = phrase_table(context, methods.tables, corpora, text.dev)
-    language_models = lm_features(context, methods.lm, text)
-    joint_stages = JointStages(context, text, plan.nnjm_settings, plan.adaptation)
+    context, methods = counts.context, counts.methods
+    adaptation = plan.adaptation or scaled_adaptation(text.words)
+    joint_stages = JointStages(context, text, plan.nnjm_settings, adaptation)
+
+    def counted(threads: int) -> tuple[BuiltTable, list[BuiltLanguageModel]]:
+        own = replace(counts, context=replace(context, threads=threads))
+        return own.table(text, text.dev), own.language_models(text)
+
+    if context.threads > 1 and joint_stages.starts_on_one_core(methods.nnjm):
+        with in_background(partial(counted, context.threads - 1)) as running:
+            replace(joint_stages, context=replace(context, threads=1)).start()
+        table, language_models = running.result()
+    else:
+        table, language_models = counted(context.threads)
     joint_models = joint_stages.models(methods.nnjm)
     config = _decoder_config(
         table, [model.path for model in language_models], [model.path for model in joint_models]

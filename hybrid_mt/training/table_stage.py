@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -34,6 +34,7 @@ _TABLE = "table.bin"
 _REPORT = "report.json"
 # Tuning starts from a mild preference for in-domain pairs.
 _IN_DOMAIN_BONUS = 0.2
+_PHRASE_WORDS, _DISTANT_PHRASE_WORDS = 5, 2
 
 
 class BuiltTable(NamedTuple):
@@ -54,15 +55,17 @@ def phrase_table(
     corpora: Sequence[AlignedFiles],
     dev: AlignedFiles | None,
     earlier: Mapping[str, Any] | None = None,
+    distant: Container[int] = (),
 ) -> BuiltTable:
     """The first corpus is the in-domain one. Every path lies in the work folder.
 
-    With the report of an `earlier` table, the corpora weigh as they did there.
+    With the report of an `earlier` table, the corpora weigh as they did there. The corpora at
+    the `distant` places give a combination only their short phrases.
     """
     require_choice("tables method", method, ["in-domain", "concatenation", *METHODS])
     weights = KINDS["table"].weights
     if method in METHODS and len(corpora) > 1:
-        parts = [_part(context, corpus, optional=n > 0) for n, corpus in enumerate(corpora)]
+        parts = [_part(context, own, n > 0, n in distant) for n, own in enumerate(corpora)]
         used = [n for n, part in enumerate(parts) if part.table.exists()]
         for n in sorted(set(range(len(parts))) - set(used)):
             if not earlier:
@@ -78,7 +81,12 @@ def phrase_table(
     return BuiltTable(_plain(context, chosen) / _TABLE, weights, {})
 
 
-def _plain(context: RunContext, corpora: Sequence[AlignedFiles], optional: bool = False) -> Path:
+def _plain(
+    context: RunContext,
+    corpora: Sequence[AlignedFiles],
+    optional: bool = False,
+    longest: int = _PHRASE_WORDS,
+) -> Path:
     """An `optional` corpus may give no phrase pairs, and its folder then holds no table."""
 
     def make(folder: Path) -> None:
@@ -90,6 +98,7 @@ def _plain(context: RunContext, corpora: Sequence[AlignedFiles], optional: bool 
             build_binary_table(
                 corpus,
                 folder / _TABLE,
+                max_phrase_length=longest,
                 conserved=_conserved,
                 threads=context.threads,
                 memory_mb=context.memory_mb,
@@ -98,11 +107,13 @@ def _plain(context: RunContext, corpora: Sequence[AlignedFiles], optional: bool 
             if not optional:
                 raise
 
-    return context.work.stage("table", "Building the tables", [list(corpora), optional], make)
+    key = [list(corpora), optional, longest]
+    return context.work.stage("table", "Building the tables", key, make)
 
 
-def _part(context: RunContext, corpus: AlignedFiles, optional: bool) -> _Part:
-    folder = _plain(context, [corpus], optional)
+def _part(context: RunContext, corpus: AlignedFiles, optional: bool, is_distant: bool) -> _Part:
+    longest = _DISTANT_PHRASE_WORDS if is_distant else _PHRASE_WORDS
+    folder = _plain(context, [corpus], optional, longest)
     return _Part(corpus, folder / _TABLE, json.loads((folder / _REPORT).read_text())["words"])
 
 

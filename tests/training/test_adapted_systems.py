@@ -2,6 +2,7 @@
 
 import json
 import logging
+import threading
 from itertools import cycle
 from typing import get_args
 
@@ -13,6 +14,7 @@ from hybrid_mt import InputError, Translator
 from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings, JointScorer, train_joint_model
 from hybrid_mt.nnjm.settings import AdaptationMethod
 from hybrid_mt.training.methods import LanguageModelMethod, TableMethod
+from hybrid_mt.training.table_stage import phrase_table
 
 SMALL = JointModelSettings(
     embedding=12, hidden=24, epochs=3, batch=100, noise_samples=20, learning_rate=0.01
@@ -93,7 +95,7 @@ def test_fusion_reads_the_other_text_that_is_most_like_the_domain(
     monkeypatch.setattr("hybrid_mt.training.joint_stage.train_joint_model", remember)
     monkeypatch.setattr("hybrid_mt.training.recipe._LEAST_OTHER_WORDS", 600)
     monkeypatch.setattr("hybrid_mt.training.recipe._OTHER_WORDS_RATIO", 0)
-    monkeypatch.setattr("hybrid_mt.training.recipe._LEAST_WORDS_TO_SHRINK", 0)
+    monkeypatch.setattr("hybrid_mt.training.recipe._WORDS_TO_SHRINK", [(0, 0)])
     out = tmp_path / "system"
     hybrid_mt.train(
         "de", "en", in_domain=own, out_domain=other, out=out, tuning_iterations=0, threads=1
@@ -175,3 +177,27 @@ def test_each_corpus_is_weighed_unless_a_selection_joins_them(train, select, cor
 def test_adapting_needs_other_text(corpus, tmp_path, method):
     with pytest.raises(InputError, match="makes use of `out_domain`, and none is given"):
         hybrid_mt.train("de", "en", in_domain=corpus, out=tmp_path / "system", **method)
+
+
+def test_stages_that_share_the_cores_build_the_same_models(
+    tmp_path, toy_pairs, write_corpus, monkeypatch
+):
+    monkeypatch.setattr("hybrid_mt.training.recipe._WORDS_TO_SHRINK", [(0, 0)])
+    own = write_corpus(tmp_path / "own", toy_pairs(100, 1))
+    other = write_corpus(tmp_path / "other", toy_pairs(100, 2, {"Wolke": "cloud"}))
+    builders = []
+
+    def remember(*arguments):
+        builders.append(threading.current_thread())
+        return phrase_table(*arguments)
+
+    monkeypatch.setattr("hybrid_mt.training.count_models.phrase_table", remember)
+    models, in_background = [], []
+    for threads in 1, 2:
+        out, builders[:] = tmp_path / str(threads), []
+        options = {"out": out, "tuning_iterations": 0, "threads": threads}
+        hybrid_mt.train("de", "en", in_domain=own, out_domain=other, **options)
+        models.append([(out / name).read_bytes() for name in ("table.bin", "LM0.bin", "LM1.bin")])
+        in_background.append(builders[0] is not threading.current_thread())
+    assert in_background == [False, True]
+    assert models[0] == models[1]

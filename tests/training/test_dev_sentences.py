@@ -49,7 +49,7 @@ def test_the_final_models_are_mixed_and_weighted_as_the_tuned_ones(
 ):
     options = QUICK | corpora | {"tables": tables, "work_dir": tmp_path / "w"}
     hybrid_mt.train("de", "en", out=tmp_path / "final", **options)
-    monkeypatch.setattr(stages, "with_dev_sentences", lambda context, methods, system, *_: system)
+    monkeypatch.setattr(stages, "with_dev_sentences", lambda counts, system, text: system)
     hybrid_mt.train("de", "en", out=tmp_path / "tuned", **options)
 
     assert stored(tmp_path / "final") == stored(tmp_path / "tuned")

@@ -13,8 +13,9 @@ BOTH = ["in-domain", "out-domain"]
     ("inside", "outside", "parts", "expected"),
     [
         (1, 0, ["in-domain"], (64, 256, 250, 8)),
-        (249_999, 10**7, ["in-domain"], (64, 256, 250, 8)),
-        (250_000, 0, ["in-domain"], (96, 384, 250, 8)),
+        (99_999, 10**7, ["in-domain"], (64, 256, 250, 8)),
+        (249_999, 10**7, ["in-domain"], (64, 256, 500, 5)),
+        (250_000, 0, ["in-domain"], (96, 384, 500, 5)),
         (100_000, 400_000, BOTH, (64, 256, 500, 4)),
         (100_000, 6_000_000, ["out-domain"], (64, 256, 1000, 1)),
         (1_500_000, 5_000_000, BOTH, (150, 750, 1000, 2)),
@@ -30,7 +31,12 @@ def test_size_follows_the_domain_and_schedule_the_models_own_text(inside, outsid
 
 @pytest.mark.parametrize(
     ("inside", "expected"),
-    [(10**6, (384, 256, 2e6)), (1_500_000, (384, 256, 2.25e6)), (4_000_000, (750, 384, 6e6))],
+    [
+        (10**5, (256, 256, 1.2e6)),
+        (10**6, (384, 256, 1.5e6)),
+        (1_500_000, (384, 256, 2.25e6)),
+        (4_000_000, (750, 384, 6e6)),
+    ],
 )
 def test_fusion_joins_small_networks(inside, expected):
     own, other = fused_settings({"in-domain": inside, "out-domain": 10**8})
