@@ -119,5 +119,5 @@ build/cmake/installed: .venv/prepared setup.py
 	touch $@
 
 build/cmake/developing: .venv/prepared setup.py
-	$(INSTALL) ".[dev]"
+	$(INSTALL) ".[dev,lint]"
 	touch $@ build/cmake/installed

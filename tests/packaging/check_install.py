@@ -88,8 +88,8 @@ def check_selecting():
     run(
         "select-data -s de -t en --in-domain dev --pool train --keep 90 --out best.tsv --report r.html"
     )
-    assert len(Path("best.tsv").read_text().splitlines()) == 90
-    assert "<svg" in Path("r.html").read_text()
+    assert len(Path("best.tsv").read_text().splitlines()[1:]) == 90
+    assert "image/svg" in Path("r.html").read_text()
 
 
 def check_serving():
