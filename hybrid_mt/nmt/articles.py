@@ -48,7 +48,7 @@ class TermArticles:
         ]
         return int(np.logaddexp.reduce(np.reshape(totals, (-1, width))).argmax())
 
-    def _spelled(self, cell: tuple[str, str], word: str) -> str:
+    def _spelled(self, cell: tuple[str, ...], word: str) -> str:
         """With the space after it, if it takes one."""
-        article = cell[self._articles.has_vowel(word)]
+        article = cell[self._articles.sound_of(word)]
         return article if article.endswith("'") else f"{article} "

@@ -17,7 +17,7 @@ _COPULA = re.compile(
     r"(?:est|sont|sera|seront|être|été) (?:(?:pas|plus|déjà|trop|non) )*"
 )
 ROMANCE = ("es", "fr", "it", "pt")
-_FRENCH_SINGULARS = {"les": "le", "ces": "ce", "aux": "au"}
+_CONJUNCTIONS = frozenset(("et", "ou", "y", "e", "o", "u", "ed"))
 _PREPOSITIONS = frozenset(
     ("de", "d&apos;", "’", "du", "des", "del", "do", "da", "di", "à", "en", "dans", "sous", "sans")
 )
@@ -53,8 +53,8 @@ class Agreeing:
         """Changes both lists. The term's words are those from `start` to `end`."""
         if noun.gender is not None and self._language in ROMANCE:
             self._fit_adjective(words, origins, start, end, noun)
-        if self._language == "fr" and start and noun.gender is not None and not noun.is_plural:
-            _make_singular(words, start)
+        if not words[start].islower() or self._shares_article(words, end):
+            noun = noun._replace(shows_number=False)  # As in "les PDF" and "les nom et prénom".
         self._fit_article(words, origins, start, noun)
 
     def joins(self, first: str, second: str) -> bool:
@@ -65,11 +65,11 @@ class Agreeing:
         """Returns the article that now ends there, if any."""
         for start in range(max(end - _LONGEST_ARTICLE, 0), end):
             text = " ".join(words[start:end])
-            if found := self._rows_by_tokens[noun.is_plural].get(text.lower()):
-                suiting = [own for _, row in found for own in _suiting(row, noun)]
+            if found := self._rows_for(text.lower(), noun):
+                suiting = [own for _, row in found if row for own in _suiting(row, noun)]
                 if found[0][0] in suiting:
                     return found[0][0]
-                if self._may_be_pronoun(words, start):
+                if not suiting or self._may_be_pronoun(words, start):
                     return ""
                 # The case that a German article needs may show in the word before it.
                 before = words[start - 1] if start else ""
@@ -81,6 +81,24 @@ class Agreeing:
                 origins[start:end] = origins[start], *[-1] * (len(new) - 1)
                 return best
         return ""
+
+    def _rows_for(self, text: str, noun: Agreement) -> list[tuple[str, Row]]:
+        """The articles that these tokens spell, each with its row in the noun's number.
+
+        A phrase or a match that had the noun in the other number may have lent its article.
+        """
+        own = self._rows_by_tokens[noun.is_plural].get(text, [])
+        if own or not noun.shows_number or noun.gender is None or text in self._articles.doubtful:
+            return own
+        others = self._rows_by_tokens[not noun.is_plural].get(text, [])
+        return [(word, self._articles.counterpart(row, noun.is_plural)) for word, row in others]
+
+    def _shares_article(self, words: list[str], end: int) -> bool:
+        """Whether "and" joins the noun that ends there to a word with no article of its own."""
+        if end + 1 >= len(words) or words[end] not in _CONJUNCTIONS:
+            return False
+        after = words[end + 1], " ".join(words[end + 1 : end + 3])
+        return not any(text in rows for text in after for rows in self._rows_by_tokens)
 
     def _may_be_pronoun(self, words: list[str], at: int) -> bool:
         return False
@@ -142,14 +160,6 @@ class Agreeing:
         return found
 
 
-def _make_singular(words: list[str], noun: int) -> None:
-    """A match that has the term in the plural may have lent its French article."""
-    article, word = words[noun - 1], words[noun]
-    singular = _FRENCH_SINGULARS.get(article.lower())
-    if singular and word.islower() and not word.endswith(("s", "x", "z")):
-        words[noun - 1] = singular.capitalize() if article[0].isupper() else singular
-
-
 def _suiting(row: Row, noun: Agreement) -> Sequence[str]:
     cells = row if noun.gender is None else [row[noun.gender]]
-    return list(dict.fromkeys(cell[noun.has_vowel] for cell in cells))
+    return list(dict.fromkeys(cell[noun.sound] for cell in cells))

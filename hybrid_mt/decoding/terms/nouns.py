@@ -10,7 +10,7 @@ from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.glossary.inflection import bases_of, forms_of
 from hybrid_mt.glossary.words import shared_start
 from hybrid_mt.text import TextProcessor
-from hybrid_mt.text.articles import articles_of
+from hybrid_mt.text.articles import CONSONANT, VOWEL, articles_of
 
 _CACHED_WORDS = 50_000
 _FEWEST_WORDS = 2000
@@ -27,8 +27,10 @@ class Agreement(NamedTuple):
     """What decides a noun's article."""
 
     gender: int | None  # A column of the table of articles.
-    has_vowel: bool
+    sound: int  # How it starts, as a place in a cell of that table.
     is_plural: bool = False
+    shows_number: bool = False  # Its spelling and its source leave no doubt of that.
+    is_noun: bool = True
 
 
 class Nouns:
@@ -43,7 +45,9 @@ class Nouns:
             for gender in range(articles.columns)
         ]
         cells = [cell for row in articles.singular for cell in row]
-        before_consonants, before_vowels = ({cell[at] for cell in cells} for at in (0, 1))
+        before_consonants, before_vowels = (
+            {cell[at] for cell in cells} for at in (CONSONANT, VOWEL)
+        )
         self._sounds = before_consonants - before_vowels, before_vowels - before_consonants
         self._markers = sorted(set().union(*self._genders))
         self._can_tell = bool(self._markers) and models[0].word_count >= _FEWEST_WORDS
@@ -57,7 +61,9 @@ class Nouns:
 
     @cached_property
     def function_words(self) -> frozenset[str]:
-        cells = (cell for row in self._articles.singular + self._articles.plural for cell in row)
+        # French "les" suits every plural. With it here, terms took over more stray articles.
+        plural = [row for row in self._articles.plural if len(set().union(*row)) > 1]
+        cells = (cell for row in self._articles.singular + plural for cell in row)
         texts = {own for cell in cells for word in cell for own in self.tokens(word)}
         return frozenset(word for text in texts for word in text.split())
 
@@ -122,7 +128,7 @@ class Nouns:
 
     def _typical(self, agreement: Agreement, slot: str) -> str | None:
         """A form of the commonest noun that takes the same articles."""
-        wanted = agreement._replace(is_plural=False)
+        wanted = Agreement(agreement.gender, agreement.sound)
         for word in self._rhyme_indexes[0].commonest if agreement.gender is not None else ():
             is_plain = word.isalpha() and len(word) > 4 and word.istitle() == self.has_capitals
             if is_plain and self.is_noun(word) and self.agreement((word,)) == wanted:
@@ -136,10 +142,10 @@ class Nouns:
     def _agreement(self, words: tuple[str, ...], guesses: bool = False) -> Agreement:
         """With `guesses`, a gender that has not been seen is taken from words that end alike."""
         first = words[0]
-        has_vowel = self._articles.has_vowel(first)
+        sound = self._articles.sound_of(first)
         consonant, vowel = (sum(self._shares(first).get(a, 0) for a in own) for own in self._sounds)
         if abs(vowel - consonant) >= _LEAST_EVIDENCE and first[0].lower() in "hu":
-            has_vowel = vowel > consonant
+            sound = VOWEL if vowel > consonant else CONSONANT
         noun = self._noun_of(words)
         if (gender := self._gender(self._shares(noun))) is None and self.has_genders and guesses:
             votes = defaultdict[int, float](float)
@@ -149,7 +155,7 @@ class Nouns:
                 if (own := self._gender(self._shares(rhyme))) is not None:
                     votes[own] += _WEIGHT_PER_LETTER**letters
             gender = max(votes, key=votes.__getitem__, default=None)
-        return Agreement(gender, has_vowel)
+        return Agreement(gender, sound)
 
     def _noun_of(self, words: tuple[str, ...]) -> str:
         """The word of a term that has its gender."""

@@ -10,6 +10,7 @@ from hybrid_mt.corpus.languages import base_language
 from hybrid_mt.decoding.engine import Engine
 from hybrid_mt.decoding.source_tokens import Tokenising
 from hybrid_mt.decoding.terms.agreeing import ROMANCE, Agreeing
+from hybrid_mt.decoding.terms.counted import Counting
 from hybrid_mt.decoding.terms.english import EnglishNouns
 from hybrid_mt.decoding.terms.forms import Choice, FormChooser
 from hybrid_mt.decoding.terms.german import GermanAgreeing, GermanFormChooser, GermanNouns
@@ -56,6 +57,7 @@ class TermRewriter:
         self.nouns = nouns(engine.language_models, how.target)
         self.usual = UsualTranslations(engine.table, self.nouns, language)
         self.agreeing = agreeing(self.nouns, language)
+        self.counting = Counting(self.nouns, base_language(how.source.language), language)
         self._chooser = chooser(self.nouns, self.usual, language)
         self._term = lru_cache(_CACHED_TERMS)(self._made)
         self.spellings = lru_cache(_CACHED_TERMS)(self._spellings)
@@ -90,7 +92,7 @@ class TermRewriter:
                 accepted |= {" ".join(own.words) for own in others}
                 most /= max(1 - sum(own.probability for own in others), _LEAST_SHARE)
             for choice in sorted(choices, key=lambda own: -own.weight):
-                agreement = self._agreement(choice, term.gender)
+                agreement = self._agreement(choice, term.gender, use.groups)
                 forms.setdefault(tuple(self._tokens(choice.form.words).lower().split()), agreement)
                 for old, article, form, stand_ins, score in self._rewrites(choice, agreement, most):
                     if " " not in stand_ins:
@@ -112,15 +114,22 @@ class TermRewriter:
         texts = {self._tokens(own.words) for own in forms_of(words, self._language, part_of_speech)}
         return texts | {capitalised(own, self._language) for own in texts}
 
-    def _agreement(self, choice: Choice, gender: str) -> Agreement:
+    def _agreement(self, choice: Choice, gender: str, groups: frozenset[str]) -> Agreement:
         singular = self.nouns.singular_of(choice.base)
         found = self.nouns.agreement(singular or choice.base, True)
         found = found._replace(is_plural=choice.form.group == "many")
         if choice.form.kind != "noun":
-            return found._replace(gender=None, is_plural=False)
+            return found._replace(gender=None, is_plural=False, is_noun=False)
+        found = found._replace(shows_number=self._shows_number(choice, groups))
         if gender and self.nouns.has_genders:
             return found._replace(gender=articles_of(self._language).column_of(gender))
         return found
+
+    def _shows_number(self, choice: Choice, groups: frozenset[str]) -> bool:
+        """French "prix" and Italian "file" are spelt alike in both numbers."""
+        forms = forms_of(choice.base, self._language, "noun")
+        numbers = {own.group == "many" for own in forms if own.words == choice.form.words}
+        return numbers == {choice.form.group == "many"} == {"many" in groups}
 
     def _rewrites(self, choice: Choice, new: Agreement, most: float) -> Iterator[Rewrite]:
         form = self._tokens(choice.form.words)
@@ -142,7 +151,7 @@ class TermRewriter:
             yield old, "", own, shown, score + _OTHER_GENDER * (not agrees(usual))
             if not agrees(usual) and self.nouns.agreement(usual.base).gender is not None:
                 before = self.nouns.agreement(usual.base)._replace(is_plural=new.is_plural)
-                after = new._replace(has_vowel=self.nouns.agreement(tuple(shown.split())).has_vowel)
+                after = new._replace(sound=self.nouns.agreement(tuple(shown.split())).sound)
                 for article, other in self.agreeing.swaps(before, after):
                     yield f"{article} {old}", other, own, shown, score + _OTHER_GENDER
 

@@ -2,6 +2,7 @@
 
 from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
 from hybrid_mt.glossary import russian
+from hybrid_mt.text.articles import CONSONANT
 
 
 class RussianNouns(Nouns):
@@ -17,4 +18,4 @@ class RussianNouns(Nouns):
 
     def _agreement(self, words: tuple[str, ...], guesses: bool = False) -> Agreement:
         genders = (own for own in map(russian.gender_of, words) if own is not None)
-        return Agreement(next(genders, None), False)
+        return Agreement(next(genders, None), CONSONANT)

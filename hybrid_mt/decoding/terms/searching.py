@@ -10,6 +10,7 @@ from hybrid_mt.decoding.engine import Decoded, Engine
 from hybrid_mt.decoding.source_tokens import Anchor, SourceTokens, Tokenising, Zone
 from hybrid_mt.decoding.terms.agreeing import Agreeing
 from hybrid_mt.decoding.terms.corrected import CorrectedTerms
+from hybrid_mt.decoding.terms.counted import Count, Counting
 from hybrid_mt.decoding.terms.lessons import Redrafter
 from hybrid_mt.decoding.terms.nouns import Agreement, Nouns
 from hybrid_mt.decoding.terms.placing import placed_uses
@@ -28,8 +29,10 @@ class SentenceTerms(NamedTuple):
     terms: list[tuple[int, int, SearchedTerm]]
     banned: list[str]
     edges: set[int]  # Of the source's codes.
+    counts: dict[int, Count | None]  # By the first token of each term.
     nouns: Nouns
     agreeing: Agreeing
+    counting: Counting
 
     def constraints(self, tokens: SourceTokens) -> _native.Constraints:
         terms = [(begin, end, term.native) for begin, end, term in self.terms]
@@ -46,7 +49,12 @@ class SentenceTerms(NamedTuple):
                 rest = tuple(word.lower() for word in words[at:])
                 if forms := [own for own in term.forms if rest[: len(own)] == own]:
                     form = max(forms, key=len)
-                    self._fit(words, origins, range(at, at + len(form)), end, term.forms[form])
+                    noun, start = term.forms[form], at
+                    if count := self.counts[begin]:
+                        stray = self.counting.stray_article(words, origins, at, count, noun)
+                        start -= len(words[stray])
+                        del words[stray], origins[stray]
+                    self._fit(words, origins, range(start, start + len(form)), end, noun)
                     break
         return found._replace(entry=replace(found.entry, text=" ".join(words)), origins=origins)
 
@@ -100,7 +108,9 @@ class SearchTerms:
         terms = [(begin, end, self._rewriter.term(use)) for begin, end, use in placed]
         spans: list[Anchor | Zone] = [*tokens.anchors, *tokens.zones]
         edges = {edge for own in spans for edge in (own.begin, own.end)}
-        return SentenceTerms(terms, banned, edges, self._rewriter.nouns, self._rewriter.agreeing)
+        own = self._rewriter
+        counts = {begin: own.counting.count_before(tokens, begin) for begin, _, _ in terms}
+        return SentenceTerms(terms, banned, edges, counts, own.nouns, own.agreeing, own.counting)
 
     @cached_property
     def _corrected(self) -> CorrectedTerms:
