@@ -19,6 +19,7 @@ from typing import Any
 import polib
 
 import hybrid_mt
+from hybrid_mt.cleaning.pairs import Pairs
 
 DOMAIN = ["jupyterlab-language-pack-fr-FR==4.5.post3"]
 REST = ["django==5.2.20", "wagtail==8.1.1", "plone.app.locales==7.0.4", "ckan==2.12.0"]
@@ -55,6 +56,29 @@ def pairs_in(wheel: Path) -> Iterator[Pair]:
                     yield " ".join(source.split()), " ".join(target.split())
 
 
+def sentences_of(pairs: list[Pair]) -> list[set[tuple[int, int]]]:
+    """A key for each side of each pair. As in a study, pairs that share one count as the same."""
+    sides = Pairs.of(*zip(*pairs, strict=True)).side_keys
+    return [set(enumerate(map(int, keys))) for keys in zip(*sides, strict=True)]
+
+
+def split(domain: list[Pair], rest: list[Pair]) -> dict[str, list[Pair]]:
+    """No sentence of the test or dev set is anywhere else."""
+    held_out: list[Pair] = []
+    taken: set[tuple[int, int]] = set()
+    for pair, keys in zip(domain, sentences_of(domain), strict=True):
+        if len(held_out) < 2 * HELD_OUT and taken.isdisjoint(keys):
+            held_out.append(pair)
+            taken |= keys
+
+    def unseen(pairs: list[Pair]) -> list[Pair]:
+        keyed = zip(pairs, sentences_of(pairs), strict=True)
+        return [pair for pair, keys in keyed if taken.isdisjoint(keys)]
+
+    test, dev = held_out[:HELD_OUT], held_out[HELD_OUT:]
+    return {"domain": unseen(domain), "rest": unseen(rest), "dev": dev, "test": test}
+
+
 def write_corpus(pairs: Iterable[Pair], prefix: Path) -> Path:
     for language, lines in zip(("en", "fr"), zip(*pairs, strict=True), strict=True):
         text = "".join(f"{line}\n" for line in lines)
@@ -75,11 +99,10 @@ def main() -> None:
 
     domain = sorted(distinct_pairs(DOMAIN).items())
     random.Random(1).shuffle(domain)
-    test, dev, train = domain[:HELD_OUT], domain[HELD_OUT : 2 * HELD_OUT], domain[2 * HELD_OUT :]
-    held_out = dict(test + dev)
-    rest = [pair for pair in distinct_pairs(REST).items() if pair[0] not in held_out]
-    for name, pairs in {"domain": train, "rest": rest, "dev": dev, "test": test}.items():
+    corpora = split(domain, list(distinct_pairs(REST).items()))
+    for name, pairs in corpora.items():
         write_corpus(pairs, folder / name)
+    test = corpora["test"]
 
     translations = {}
     for name, methods in METHODS.items():
