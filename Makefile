@@ -11,6 +11,7 @@ INSTALL := $(BUILDING) $(BIN)/pip install --quiet --no-build-isolation --editabl
 CONFIGURE_TESTS := $(BIN)/cmake -S cpp_ext -G Ninja -DCMAKE_MAKE_PROGRAM=$(abspath $(BIN))/ninja \
 	-DSANITIZED_TESTS=ON -DWARNINGS_AS_ERRORS=$(or $(HYBRID_MT_WERROR),OFF)
 PYTEST := -m pytest --numprocesses 2 --dist loadfile
+QUICK := --quiet -rfE --without-references @tests/quick.txt
 # These begin and end a recipe that uses an empty environment, $env, outside the checkout.
 NEW_ENV := env=$$(mktemp -d) && trap 'rm -rf "$$env"' EXIT && $(PYTHON) -m venv "$$env"
 CHECK_ENV := "$$env/bin/python" -I tests/packaging/check_install.py
@@ -37,7 +38,7 @@ demo: install
 	$(BIN)/python experiments/demo.py demo
 
 quick: develop
-	$(BIN)/python $(PYTEST) @tests/quick.txt
+	$(BIN)/python $(PYTEST) $(QUICK)
 
 test: lint test-cpp test-python
 
@@ -99,7 +100,7 @@ check-bounds: develop wheel
 		--extra cluster --extra kenlm --extra pretrained --extra records \
 	&& $(BIN)/uv pip freeze --python "$$env" > build/oldest.txt \
 	&& $(UV_INSTALL) --constraint build/oldest.txt "$$(echo dist/*.whl)[dev]" \
-	&& $(CHECK_ENV) && "$$env/bin/python" $(PYTEST) $(or $(TESTS),@tests/quick.txt)
+	&& $(CHECK_ENV) && "$$env/bin/python" $(PYTEST) $(or $(TESTS),$(QUICK))
 
 clean:
 	rm -rf .venv build demo dist *.egg-info hybrid_mt/*.so hybrid_mt/_native.pyi hybrid_mt/moses/kit

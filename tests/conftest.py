@@ -27,7 +27,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-def _reference_folder(name):
+def pytest_addoption(parser):
+    skips = "Skip the tests on real corpora and on the output of Moses."
+    parser.addoption("--without-references", action="store_true", help=skips)
+
+
+def _reference_folder(name, config):
+    if config.getoption("--without-references"):
+        pytest.skip("--without-references")
     folder = Path(os.environ.get("HYBRID_MT_SHARED", ROOT.parent / "shared")) / name
     if not folder.is_dir():
         pytest.skip(f"the reference folder {name} is absent; set HYBRID_MT_SHARED")
@@ -35,15 +42,15 @@ def _reference_folder(name):
 
 
 @pytest.fixture(scope="session")
-def golden():
+def golden(pytestconfig):
     """Real Moses output for a small de-en system."""
-    return _reference_folder("golden/moses")
+    return _reference_folder("golden/moses", pytestconfig)
 
 
 @pytest.fixture(scope="session")
-def data():
+def data(pytestconfig):
     """Real corpora, as <pair>/<domain>/<split>.<language>.gz."""
-    return _reference_folder("data")
+    return _reference_folder("data", pytestconfig)
 
 
 @pytest.fixture(scope="session")

@@ -230,7 +230,11 @@ class Store:
             address += "" if self._log.exists() else "&immutable=1"
         with self.faults():
             connection = sqlite3.connect(
-                address, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+                address,
+                timeout=_WAIT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=True,
             )
             connection.execute("PRAGMA trusted_schema = OFF")
             self._is_old = self._is_read_only and schema.view_as_new(connection)

@@ -110,7 +110,7 @@ def check_serving():
 def check_studying():
     Path("toys.toml").write_text(STUDY)
     run("study toys.toml --results results")
-    assert "Pooling" in Path("results/report.html").read_text()
+    assert "Pooling" in Path("results/study.report.html").read_text()
 
 
 def main():
