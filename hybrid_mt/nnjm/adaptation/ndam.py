@@ -30,9 +30,9 @@ def ndam(job: Job) -> TrainingReport:
         log.warning(Message(f"{fault}; train it with {argument('domain_vocabulary')}"))
     sets = [data, *(job.data_for(model.first) for model in job.models[1:])]
     pairs = list(zip(job.models, sets, strict=True))
-    fits = [evaluate(model, own.dev).known_word_perplexity for model, own in pairs if pairs[1:]]
+    fits = [_fit_to_the_domain(model, own.train) for model, own in pairs if pairs[1:]]
     if fits and fits[1] < fits[0]:
-        log.warning("the second model fits the dev set better; the in-domain one must come first")
+        log.warning("the second model fits the domain better; the in-domain one must come first")
     probabilities = [_probabilities(model, own.train) for model, own in pairs]
     weights = example_weights(job.adaptation.ndam_lambda, *probabilities)
     data = replace(data, train=replace(data.train, weights=weights))
@@ -43,6 +43,12 @@ def ndam(job: Job) -> TrainingReport:
 
 def example_weights(ndam_lambda: float, inside: Tensor, outside: Tensor | float = 0) -> Tensor:
     return (ndam_lambda + (1 - ndam_lambda) * (inside - outside)).clamp(min=0)
+
+
+def _fit_to_the_domain(model: Model, examples: ExampleSet) -> float:
+    """On its examples, which come first. On a dev set, a small domain's own model may lose."""
+    first = replace(examples, indices=examples.indices[:_BATCH])
+    return evaluate(model, first).known_word_perplexity
 
 
 @torch.no_grad()
