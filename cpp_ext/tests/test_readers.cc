@@ -28,7 +28,10 @@ std::string damaged(std::string input, bool is_text, std::mt19937& random) {
       input[at] ^= 1 << random() % 8;
       return input;
     default:
-      if (is_text) return input.replace(at, random() % 4, kFields[random() % std::size(kFields)]);
+      if (is_text) {
+        const size_t length = random() % 4;  // Compilers order a call's arguments differently.
+        return input.replace(at, length, kFields[random() % std::size(kFields)]);
+      }
       const uint32_t* number = &kNumbers[random() % std::size(kNumbers)];
       return input.replace(at / 4 * 4, 4, reinterpret_cast<const char*>(number), 4);
   }

@@ -85,9 +85,8 @@ def check_translating():
 
 
 def check_selecting():
-    run(
-        "select-data -s de -t en --in-domain dev --pool train --keep 90 --out best.tsv --report r.html"
-    )
+    outputs = "--out best.tsv --report r.html"
+    run(f"select-data -s de -t en --in-domain dev --pool train --keep 90 {outputs}")
     assert len(Path("best.tsv").read_text().splitlines()[1:]) == 90
     assert "image/svg" in Path("r.html").read_text()
 
