@@ -32,9 +32,13 @@ class WorkFolder:
             raise InputError.at(root, None, "is a file; the work folder needs another name")
         root.mkdir(parents=True, exist_ok=True)
         self.root = root
-        self._used: set[Path] = set()
+        self._used: dict[Path, float] = {}  # With its seconds. Two threads may ask for one stage.
         self._last_line = ""
-        self.seconds = 0.0  # That the stages used so far took, in this run or an earlier one.
+
+    @property
+    def seconds(self) -> float:
+        """That the stages used so far took, in this run or an earlier one."""
+        return sum(self._used.values())
 
     @classmethod
     @contextmanager
@@ -87,9 +91,7 @@ class WorkFolder:
                 seconds = time.monotonic() - start
                 level = logging.INFO if seconds >= _LONG_SECONDS else logging.DEBUG
                 log.log(level, "%s: done in %.0f s", title, seconds)
-        self._used.add(folder)
-        if timing.exists():
-            self.seconds += float(timing.read_text() or 0)
+        self._used[folder] = float(timing.read_text() or 0) if timing.exists() else 0
         return folder
 
     def place(self, name: str, key: object) -> Path:
