@@ -1,6 +1,7 @@
 """Finding the corpora that a study's file names."""
 
 import glob
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -12,6 +13,8 @@ from pathlib import Path
 from hybrid_mt.corpus.formats import corpus_files, read_corpus
 from hybrid_mt.errors import InputError
 from hybrid_mt.studies.plan import Plan
+
+log = logging.getLogger(__name__)
 
 Pair = tuple[str, str]
 
@@ -25,10 +28,12 @@ class Corpora:
         self.folder = data / plan.corpora.folder
         start, others = self.folder.resolve(), (own.resolve() for own in skipped)
         self._skipped = [own for own in others if not start.is_relative_to(own)]
+        self._left_out: list[str] = []
         taken: dict[Path, str] = {}
         parts = "test", "dev", "in_domain", "out_domain"
         self.names = {part: self._claim(part, taken) for part in parts}
         self.controls = self._controls()
+        self._warn_of_idle_patterns()
 
     @property
     def training(self) -> list[str]:
@@ -43,6 +48,15 @@ class Corpora:
 
     def pairs(self, name: str) -> Iterator[Pair]:
         return islice(read_corpus(self.folder / name, *self._plan.languages), self.limit(name))
+
+    def _warn_of_idle_patterns(self) -> None:
+        """A misspelt one would silently change what the systems learn from."""
+        used = [name for names in self.names.values() for name in names]
+        for key, names in ("left_out", self._left_out), ("tokenised", used), ("first", used):
+            for pattern in getattr(self._plan.corpora, key):
+                if not any(fnmatchcase(name, pattern) for name in names):
+                    cause = f"'{pattern}' matches no corpus, so it has no effect"
+                    log.warning("%s", self._plan.fault(("corpora", key), cause))
 
     def _controls(self) -> list[str]:
         plan, names, patterns = self._plan, self.names["test"], self._plan.corpora.controls
@@ -90,7 +104,8 @@ class Corpora:
                 names.append(relpath(path, self.folder))
         if not names:
             raise InputError.at(self.folder / pattern, None, "no corpus has such a name")
-        return [name for name in names if not _matches(name, self._plan.corpora.left_out)]
+        self._left_out += [name for name in names if _matches(name, self._plan.corpora.left_out)]
+        return [name for name in names if name not in self._left_out]
 
 
 def domain_of(name: str) -> str:

@@ -10,6 +10,7 @@ from hybrid_mt.errors import InputError, StrPath, argument, require_choice, requ
 from hybrid_mt.memory.memory import Memory
 from hybrid_mt.runtime.resources import thread_count
 from hybrid_mt.runtime.torch.startup import Device
+from hybrid_mt.studies.checks import require_trainable
 from hybrid_mt.studies.corpora import Corpora
 from hybrid_mt.studies.fingerprints import code_fingerprint
 from hybrid_mt.studies.inputs import Inputs
@@ -64,6 +65,8 @@ def study(
         if folder.is_file():
             raise InputError.at(folder, None, "is a file; the work folder needs another name")
         corpora = Corpora(plan, Path(data), skipped=[stored.folder, folder])
+        for name in names:
+            require_trainable(plan, corpora, name)
         inputs = {name: Inputs.read(plan, corpora, name) for name in names}
         glossaries = glossaries_of(plan, corpora.folder)
         task, seeds = Task.read(plan, corpora, folder), list(dict.fromkeys(seeds or plan.seeds))

@@ -45,13 +45,8 @@ class TrainingPlan:
         require_choice("select method", self.select, get_args(SelectionMethod))
         if not self.corpora["in-domain"]:
             raise InputError("training needs at least one in-domain corpus")
-        if self.select == "none" and not self.keep.is_auto:
-            raise InputError(f"{argument('keep')} needs a {argument('select')} method")
-        check_minutes(self.pretrained_minutes)
-        if self.pretrained_minutes and self.pretrained is None:
-            raise InputError(f"{argument('pretrained_minutes')} needs {argument('pretrained')}")
-        if not self.corpora["out-domain"]:
-            self._refuse_uses_of_out_domain()
+        check_methods(self.methods, self.select, self.keep, bool(self.corpora["out-domain"]))
+        check_pretrained(self.pretrained, self.pretrained_minutes)
         if self.reading.source == self.reading.target:
             raise InputError(f"the source and target languages are both '{self.reading.source}'")
         self.reading.check_marks(self.all_corpora())
@@ -62,10 +57,21 @@ class TrainingPlan:
     def all_corpora(self) -> list[StrPath]:
         return [corpus for part in self.corpora.values() for corpus in part]
 
-    def _refuse_uses_of_out_domain(self) -> None:
-        missing = f"{argument('out_domain')}, and none is given"
-        if self.select != "none":
-            raise InputError(f"{argument('select')} chooses from {missing}")
-        for name, method in self.methods._asdict().items():
-            if method not in UNADAPTED:
-                raise InputError(f"{argument(name, method)} makes use of {missing}")
+
+def check_methods(methods: Methods, select: str, keep: Keep, has_out_domain: bool) -> None:
+    if select == "none" and not keep.is_auto:
+        raise InputError(f"{argument('keep')} needs a {argument('select')} method")
+    if has_out_domain:
+        return
+    missing = f"{argument('out_domain')}, and none is given"
+    if select != "none":
+        raise InputError(f"{argument('select')} chooses from {missing}")
+    for name, method in methods._asdict().items():
+        if method not in UNADAPTED:
+            raise InputError(f"{argument(name, method)} makes use of {missing}")
+
+
+def check_pretrained(model: StrPath | None, minutes: float) -> None:
+    check_minutes(minutes)
+    if minutes and model is None:
+        raise InputError(f"{argument('pretrained_minutes')} needs {argument('pretrained')}")

@@ -55,14 +55,33 @@ systems = [
         ("own/test.en", "absent.en", 16, "absent.en: no such file"),
         ('"own/test.en"', '{ "own/dev" = "own/dev.en" }', 16, "there is no file for own/test"),
         ('"own/test.en"', '{ own = "own/test.en" }', 16, "own is no test or dev set"),
-        ('select = "mml"', 'drafts = "own/train.en"', 15, "half.drafts: .*it has 60 lines"),
-        ('select = "mml"', 'glossary = "terms.csv"', 15, "half.glossary: .*no such file"),
+        ('keep = "50%"', 'drafts = "own/train.en"', 15, "half.drafts: .*it has 60 lines"),
+        ('keep = "50%"', 'glossary = "terms.csv"', 15, "half.glossary: .*no such file"),
+        ('select = "mml", ', "", 15, "systems.half: `keep` needs a `select` method"),
+        ('["*/train"]', "[]", 15, "systems.half: `select` chooses from `out_domain`"),
+        ('keep = "50%"', "pretrained_minutes = 5", 15, "minutes` needs `pretrained`"),
     ],
 )
 def test_a_fault_is_named_with_its_line_before_anything_is_made(study, old, new, line, cause):
     message = study.write(SYSTEMS, (old, new)).error()
     assert re.search(f"toys.toml, line {line}: .*{cause}", message), message
     assert not study.results.exists() and not (study.folder / "work").exists()
+
+
+@pytest.mark.parametrize(("corpus", "part"), [("own/train", "in_domain"), ("own/dev", "dev")])
+def test_an_oracle_without_its_domains_text_is_refused_before_training(study, corpus, part):
+    study.write('tuned = { kind = "oracle" }', (corpus, corpus.replace("own", "near")))
+    assert f"for own/test needs a corpus of {part} in its folder" in study.error()
+    assert not (study.folder / "work").exists()
+
+
+@pytest.mark.parametrize("line", ['left_out = ["X"]', 'tokenised = ["X"]', 'first = { "X" = 9 }'])
+def test_a_pattern_that_matches_no_corpus_gets_a_warning(study, line, caplog):
+    for pattern in "far/*", "far":
+        assert not caplog.records
+        study.write(SYSTEMS, ("\n[systems]", f"{line.replace('X', pattern)}\n[systems]"))
+        Corpora(Plan.read(study.file), study.folder)
+    assert re.search("line 12: corpora.* 'far' matches no corpus", caplog.text)
 
 
 @pytest.mark.parametrize(
