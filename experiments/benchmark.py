@@ -62,6 +62,13 @@ def absolute(name: str) -> Path:
     return Path(name).absolute()
 
 
+def checkout(name: str) -> Path:
+    """Python would pass over a wrong folder, and we would be measured against ourselves."""
+    if not Path(name, "hybrid_mt", "__main__.py").is_file():
+        raise argparse.ArgumentTypeError(f"{name} is no checkout of hybrid-mt")
+    return absolute(name)
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
@@ -77,7 +84,7 @@ def main() -> None:
     add("--pairs", type=positive, help="cut every corpus and pool to so many, for a quick trial")
     add("--repeats", type=positive, default=3)
     add("--moses-root", type=absolute, help="a built Moses, with Moses2")
-    add("--earlier", type=absolute, help="a checkout of another release, built in place")
+    add("--earlier", type=checkout, help="a checkout of another release, built in place")
     add("--opusfilter", type=absolute, help="the program, installed with varikn")
     add("--devices", nargs="+", choices=("cpu", "cuda"))
     given = vars(parser.parse_args())
