@@ -134,6 +134,7 @@ def main() -> None:
             folder / f"{name}.fr", references=folder / "test.fr", metrics="bleu"
         )
         print(f"{name:10} {score.score:.1f}  ({description})")
+    print("On so few strings, chance alone moves a score by a point or so.")
     system = shlex.quote(str(folder / "hybrid"))
     print(f"\nTry it: echo 'Close all tabs' | .venv/bin/hybrid-mt translate {system}")
     print(f"Or run: .venv/bin/hybrid-mt serve {system}")

@@ -84,12 +84,21 @@ def score(metric: str, rows: Rows) -> float:
 
 
 def paired_gain(runs: Sequence[Rows], baselines: Sequence[Rows]) -> Gain:
-    """In mean BLEU over the runs, by paired bootstrap over the sentences. The test is two-sided."""
-    size = len(runs[0])
-    draws = np.random.default_rng(1).multinomial(size, np.full(size, 1 / size), RESAMPLES)
-    samples = np.vstack([np.ones(size), draws])
+    """In mean BLEU over the runs. The test is two-sided.
+
+    The bootstrap draws the same sentences for both systems, and each one's runs apart.
+    """
+    random = np.random.default_rng(1)
+
+    def drawn(size: int) -> Rows:
+        """How often each is taken. The first row takes each once."""
+        draws = random.multinomial(size, np.full(size, 1 / size), RESAMPLES)
+        return np.vstack([np.ones(size), draws])
+
+    samples = drawn(len(runs[0]))
     ours, theirs = (
-        np.mean([_bleu(samples @ run) for run in side], 0) for side in (runs, baselines)
+        np.average([_bleu(samples @ run) for run in side], 0, drawn(len(side)).T)
+        for side in (runs, baselines)
     )
     observed, resampled = (ours - theirs)[0], (ours - theirs)[1:]
     as_far = np.sum(np.abs(resampled - resampled.mean()) >= abs(observed))

@@ -55,7 +55,9 @@ def test_significance_agrees_with_sacrebleus_randomisation(references, counts, c
 
 def test_a_system_is_no_better_than_itself(references, counts):
     runs = [counts(damaged(references, 0.2, seed))["bleu"] for seed in (1, 2)]
-    assert paired_gain(runs, runs[::-1]) == (0, 0, 0, 1)
+    assert paired_gain(runs[:1], runs[:1]) == (0, 0, 0, 1)
+    gain = paired_gain(runs, runs[::-1])
+    assert (gain.bleu, gain.p) == (0, 1) and gain.low < 0 < gain.high
 
 
 @pytest.mark.parametrize(
@@ -67,3 +69,10 @@ def test_the_gain_of_a_poor_system_is_sacrebleus(references, counts, spoil):
     lines = [" ".join(spoil(line.split())) for line in references]
     gain = paired_gain([counts(lines)["bleu"]], [counts(references)["bleu"]])
     assert gain.bleu == pytest.approx(sacrebleu.corpus_bleu(lines, [references]).score - 100)
+
+
+def test_one_lucky_run_is_no_sure_gain(references, counts):
+    usual, lucky = (counts(damaged(references, chance, 1))["bleu"] for chance in (0.2, 0.05))
+    assert paired_gain([lucky] * 3, [usual] * 3).p < 0.01
+    gain = paired_gain([lucky, usual, usual], [usual] * 3)
+    assert gain.bleu > 0 and gain.low == pytest.approx(0) and gain.p > 0.05
