@@ -15,11 +15,10 @@ class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         spread: list[str] = []
         option = None
-        for at, word in enumerate(args):
+        for word in args:
             if word.startswith("-"):
                 option = word if word in ("--systems", "--seeds") else None
-                has_value = any(not own.startswith("-") for own in args[at + 1 : at + 2])
-                spread.append("--report-only" if word == "--systems" and not has_value else word)
+                spread.append(word)
             elif option and spread[-1] != option and not word.endswith(".toml"):
                 spread += [option, word]
             else:

@@ -65,8 +65,7 @@ def test_the_command_writes_where_the_user_is(two_engines, cli, tmp_path, monkey
         ("a.toml", None, None),
         ("a.toml --systems x y --seeds 1 2 --jobs 2", ["x", "y"], [1, 2]),
         ("--systems=x --systems y z a.toml", ["x", "y", "z"], None),
-        ("a.toml --systems", [], None),
-        ("a.toml --systems --data here", [], None),
+        ("a.toml --report-only", [], None),
         ("a.toml --report-only", [], None),
     ],
 )
