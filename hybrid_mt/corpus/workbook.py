@@ -60,7 +60,7 @@ def _sheets(path: Path) -> list[Sheet]:
             sheet
             for own in book.sheets_metadata
             if (own.typ, own.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
-            and (sheet := book.get_sheet_by_name(own.name)).height
+            and (sheet := book.get_sheet_by_name(own.name, load_merged_cells=True)).height
         ]
         return [_sheet(f"{path}[{own.name}]" if filled[1:] else str(path), own) for own in filled]
     except InputError:
