@@ -10,6 +10,8 @@ from typing import Self
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Sequence[StrPath]
 
+MOST_SEED = 2**32 - 1
+
 _ARGUMENT_MARK = "\ufdd0"  # Unicode keeps this code for a program's own use.
 _ARGUMENT = re.compile(
     rf'{_ARGUMENT_MARK}(?P<name>\w+)(?:=(?P<quote>"?)(?P<value>.*?)(?P=quote))?{_ARGUMENT_MARK}',
@@ -84,6 +86,10 @@ class InputError(Exception):
 def require_within(what: str, value: int, least: int, most: int) -> None:
     if not isinstance(value, int) or not least <= value <= most:
         raise InputError(f"{what} must be a whole number from {least} to {most:,}, not {value!r}")
+
+
+def require_seed(seed: int) -> None:
+    require_within("the seed", seed, 0, MOST_SEED)
 
 
 def require_choice(what: str, value: str, choices: Collection[str]) -> None:

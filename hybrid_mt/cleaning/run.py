@@ -16,7 +16,7 @@ from hybrid_mt.corpus.batches import Batch, read_batches
 from hybrid_mt.corpus.pipes import Staging
 from hybrid_mt.corpus.records.settings import Column, ColumnChoice, Corpora, InputFormat, OutFormat
 from hybrid_mt.corpus.spools import Spools
-from hybrid_mt.errors import InputError, StrPath, argument, require_within
+from hybrid_mt.errors import InputError, StrPath, argument, require_seed
 from hybrid_mt.pools.pool import Pool
 from hybrid_mt.pools.usable import TooFewLinesError, names, reasons, usable
 from hybrid_mt.pools.writing import (
@@ -68,7 +68,7 @@ def clean_corpus(
     """
     languages, threads = [source, target], thread_count(threads)
     columns = ColumnChoice.of(languages, source_column, target_column)
-    require_within("the seed", seed, 0, 2**32 - 1)
+    require_seed(seed)
     with Spools(languages) as spools:
         if not (given := spools.corpora(corpora, "corpora", input_format)):
             raise InputError("there is no corpus to clean")

@@ -2,7 +2,6 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -18,6 +17,7 @@ from hybrid_mt.corpus.formats import corpus_files, read_corpus
 from hybrid_mt.corpus.languages import base_language, language_name
 from hybrid_mt.errors import InputError, StrPath, argument
 from hybrid_mt.pools.words import word_counts
+from hybrid_mt.runtime.streaming import batches_of
 from hybrid_mt.text.identifying import taken_for
 
 _CHECKED_PAIRS, _CHECKED_WORDS = 2000, 100_000
@@ -63,7 +63,7 @@ def watched(
 ) -> Iterator[_Entry]:
     """Passes on a corpus that is read only once, and refuses it at its end if it is broken."""
     survey, is_filled = Survey(1, _CHECKED_WORDS), bytearray()
-    while some := list(islice(entries, _BATCH)):
+    for some in batches_of(entries, _BATCH):
         pairs = list(map(lines_of, some))
         marks = [bool(first.strip() and second.strip()) for first, second in pairs]
         is_filled += bytes(marks)

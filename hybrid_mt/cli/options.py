@@ -8,12 +8,12 @@ from typer import Argument, Option
 
 from hybrid_mt.corpus.records import settings as records
 from hybrid_mt.decoding.config import EngineName
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import MOST_SEED, InputError
 
 SourceLanguage = Annotated[str, Option("--source", "-s", metavar="LANG", help="Source language.")]
 TargetLanguage = Annotated[str, Option("--target", "-t", metavar="LANG", help="Target language.")]
 Threads = Annotated[int | None, Option(min=1, max=1024, show_default="all cores", help="Threads.")]
-Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
+Seed = Annotated[int, Option(min=0, max=MOST_SEED, help="The same seed gives the same result.")]
 Encoding = Annotated[
     str, Option(help="Encoding of the input. Output is UTF-8, but a document keeps its own.")
 ]

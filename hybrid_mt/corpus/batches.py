@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,6 +18,7 @@ from hybrid_mt.corpus.records.opening import record_files, strictly
 from hybrid_mt.corpus.records.settings import FOUND_COLUMNS, ColumnChoice
 from hybrid_mt.corpus.segments import sentence_blocks
 from hybrid_mt.errors import InputError, StrPath
+from hybrid_mt.runtime.streaming import batches_of
 
 _BATCH_LINES = 4096
 _BATCH_BYTES = 1 << 19  # Of one side. A batch ends with the block that reaches either limit.
@@ -95,7 +95,7 @@ class TextCorpus(RecordFile):
         pairs = read_corpus(
             self.path, source, target, encoding=self._encoding, skipped=self.skipped
         )
-        while some := list(islice(pairs, _BATCH_LINES)):
+        for some in batches_of(pairs, _BATCH_LINES):
             yield Batch(tuple(map(_as_lines, zip(*some, strict=True))))
 
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from hybrid_mt import __version__
-from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_within
+from hybrid_mt.errors import InputError, Paths, StrPath, as_paths, require_seed
 from hybrid_mt.nmt.folder import OWN_NAMES, SUBWORDS, WEIGHTS, Description, require_free
 from hybrid_mt.nmt.settings import NmtSettings
 from hybrid_mt.runtime.output import new_folder
@@ -82,7 +82,7 @@ def _make(
     device: Device,
     overwrite: bool,
 ) -> None:
-    require_within("the seed", seed, 0, 2**32 - 1)
+    require_seed(seed)
     if not as_paths(corpus) or not as_paths(dev):
         raise InputError("training needs a corpus and a dev corpus")
     with running_torch(device, threads) as where:

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from queue import Empty, Queue
 from typing import Generic, TypeVar
 
@@ -62,6 +62,13 @@ def ordered_map(
 
 def groups_of(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
     return (items[at : at + size] for at in range(0, len(items), size))
+
+
+def batches_of(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    """Each waits until it is full, or the stream ends."""
+    stream = iter(items)
+    while batch := list(islice(stream, size)):
+        yield batch
 
 
 class Arrivals(Generic[Item]):

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 
 from hybrid_mt.corpus.records.settings import Column, ColumnChoice, Corpora, InputFormat, OutFormat
 from hybrid_mt.corpus.spools import Spools
-from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, require_within
+from hybrid_mt.errors import (
+    InputError,
+    Paths,
+    StrPath,
+    argument,
+    as_paths,
+    require_seed,
+)
 from hybrid_mt.pools.pool import Pool
 from hybrid_mt.pools.writing import pool_output, rejected_output
 from hybrid_mt.runtime.cluster import connect
@@ -82,7 +89,7 @@ def select_data(
         seed=seed,
         threads=thread_count(threads),
     )
-    require_within("the seed", seed, 0, 2**32 - 1)
+    require_seed(seed)
     reusing = reuse_scores is not None
     if reusing and scheduler is not None:
         raise InputError(

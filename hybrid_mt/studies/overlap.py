@@ -1,8 +1,6 @@
 """Finding the test and dev sentences that a system would have seen already."""
 
 import logging
-from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +8,7 @@ from numpy.typing import NDArray
 
 from hybrid_mt.cleaning.pairs import Pairs
 from hybrid_mt.errors import InputError
+from hybrid_mt.runtime.streaming import batches_of
 from hybrid_mt.studies.corpora import Corpora, Pair
 
 log = logging.getLogger(__name__)
@@ -41,7 +40,7 @@ def checked_overlap(corpora: Corpora) -> Overlap:
         keys[name] = _keys(pairs)
     copies: dict[str, dict[str, Rows]] = {name: {} for name in keys}
     for other in *corpora.training, *devs:
-        for batch in _batches(corpora.pairs(other)):
+        for batch in batches_of(corpora.pairs(other), _BATCH_PAIRS):
             theirs = _keys(batch)
             for name in tests if other in devs else keys:
                 found = np.isin(keys[name][0], theirs[0]) | np.isin(keys[name][1], theirs[1])
@@ -69,9 +68,3 @@ def checked_overlap(corpora: Corpora) -> Overlap:
 
 def _keys(pairs: list[Pair]) -> tuple[NDArray[np.uint64], ...]:
     return Pairs.of(*zip(*pairs, strict=True)).side_keys
-
-
-def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
-    stream = iter(pairs)
-    while batch := list(islice(stream, _BATCH_PAIRS)):
-        yield batch

@@ -18,7 +18,7 @@ from pydantic import (
     field_validator,
 )
 
-from hybrid_mt.errors import InputError
+from hybrid_mt.errors import MOST_SEED, InputError
 from hybrid_mt.nmt import NmtSettings
 from hybrid_mt.nmt.settings import Strategy
 from hybrid_mt.nnjm import AdaptationSettings, JointModelSettings
@@ -26,12 +26,11 @@ from hybrid_mt.selection.settings import Keep
 from hybrid_mt.studies.plan_file import Place, PlanFile
 from hybrid_mt.training import methods
 
-MOST_SEED = 2**32 - 1
-
 Name = Annotated[str, Field(pattern=r"^[\w-]+$")]  # Files are named after it.
 Minutes = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Names = Annotated[list[str], Field(min_length=1)]
 Seeds = Annotated[list[Annotated[int, Field(ge=0, le=MOST_SEED)]], Field(min_length=1)]
+Rounds = Annotated[int, Field(ge=0, le=methods.MOST_TUNING_ITERATIONS)]
 # The file for the only test set, or a table from the names of test and dev sets to their files.
 Files = str | dict[str, str]
 
@@ -135,7 +134,7 @@ class Plan(BaseModel):
     target: str
     lowercase: bool = False
     seeds: Seeds = [1, 2, 3]  # Of tuning.
-    tuning_iterations: Annotated[int, Field(ge=0, le=999)] = methods.DEFAULT_TUNING_ITERATIONS
+    tuning_iterations: Rounds = methods.DEFAULT_TUNING_ITERATIONS
     held_out_dev: bool = False
     corpora: CorpusNames
     neural: dict[str, Any] = {}

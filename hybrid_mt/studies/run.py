@@ -6,7 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from hybrid_mt.errors import InputError, StrPath, argument, require_choice, require_within
+from hybrid_mt.errors import (
+    MOST_SEED,
+    InputError,
+    StrPath,
+    argument,
+    require_choice,
+    require_within,
+)
 from hybrid_mt.memory.memory import Memory
 from hybrid_mt.runtime.resources import thread_count
 from hybrid_mt.runtime.torch.startup import Device
@@ -16,7 +23,7 @@ from hybrid_mt.studies.fingerprints import code_fingerprint
 from hybrid_mt.studies.inputs import Inputs
 from hybrid_mt.studies.neural import run_neural, run_oracle
 from hybrid_mt.studies.phrase_based import run_phrase_based
-from hybrid_mt.studies.plan import MOST_SEED, Neural, Outside, PhraseBased, Plan, Pretrained
+from hybrid_mt.studies.plan import Neural, Outside, PhraseBased, Plan, Pretrained
 from hybrid_mt.studies.pretrained import run_pretrained
 from hybrid_mt.studies.report.writing import write_report
 from hybrid_mt.studies.results import Results

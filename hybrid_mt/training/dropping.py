@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from hybrid_mt.cleaning.judge import Judge
@@ -12,7 +11,7 @@ from hybrid_mt.cleaning.survey import SAMPLE_WORDS, Survey
 from hybrid_mt.corpus.batches import Batch
 from hybrid_mt.errors import StrPath
 from hybrid_mt.pools.words import word_counts
-from hybrid_mt.runtime.streaming import ordered_map
+from hybrid_mt.runtime.streaming import batches_of, ordered_map
 from hybrid_mt.training.context import RunContext
 from hybrid_mt.training.reading import Reading
 
@@ -62,7 +61,7 @@ def _sample(parts: Sequence[Sequence[StrPath]], reading: Reading) -> Batch:
 
 def _batches(corpus: StrPath, reading: Reading) -> Iterator[Pairs]:
     pairs = reading.pairs(corpus, for_tuning=False)
-    while some := list(islice(pairs, _BATCH)):
+    for some in batches_of(pairs, _BATCH):
         yield Pairs.of(*zip(*some, strict=True))
 
 

@@ -12,3 +12,4 @@ LanguageModelMethod = Literal["auto", "in-domain", "concatenation", "interpolati
 SelectionMethod = Literal["none", MethodName]
 
 DEFAULT_TUNING_ITERATIONS = 10
+MOST_TUNING_ITERATIONS = 999

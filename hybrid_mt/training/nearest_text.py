@@ -24,8 +24,7 @@ def nearest_text(context: RunContext, text: AlignedText, words: int) -> AlignedF
         return whole
 
     def make(folder: Path) -> None:
-        with Path(whole.target).open("rb") as lines:
-            lengths = np.fromiter((line.count(b" ") + 2 for line in lines), np.int64)
+        lengths = np.fromiter(text.text.lengths("out-domain"), np.int64)
         ranked = np.loadtxt(scores, np.float32, ndmin=1).argsort(kind="stable")
         kept = np.zeros(len(lengths), np.bool_)
         kept[ranked[: max(1, np.count_nonzero(lengths[ranked].cumsum() <= words))]] = True

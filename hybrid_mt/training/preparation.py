@@ -52,12 +52,12 @@ class Prepared:
 
     @cached_property
     def words(self) -> dict[str, int]:
-        """Of each part's target side. A sentence's end counts as one."""
-        counts = {}
-        for part in self.pair_counts():
-            with self.file(part, "target").open("rb") as lines:
-                counts[part] = sum(line.count(b" ") + 2 for line in lines)
-        return counts
+        return {part: sum(self.lengths(part)) for part in self.pair_counts()}
+
+    def lengths(self, part: str) -> Iterator[int]:
+        """The words of each target sentence. Its end counts as one."""
+        with self.file(part, "target").open("rb") as lines:
+            yield from (line.count(b" ") + 2 for line in lines)
 
     def out_domain_sizes(self) -> list[int]:
         """The number of pairs from each corpus, in the order of the file."""

@@ -13,7 +13,15 @@ from hybrid_mt.decoding.guessing import with_guesses
 from hybrid_mt.decoding.mira import TunedWeights, tune_weights
 from hybrid_mt.decoding.source_tokens import as_searched
 from hybrid_mt.decoding.with_memory import NEEDS_EMBEDDED
-from hybrid_mt.errors import InputError, Paths, StrPath, argument, as_paths, require_within
+from hybrid_mt.errors import (
+    InputError,
+    Paths,
+    StrPath,
+    argument,
+    as_paths,
+    require_seed,
+    require_within,
+)
 from hybrid_mt.moses.choice import is_moses_ini, open_engine
 from hybrid_mt.moses.engine import MosesEngine
 from hybrid_mt.moses.ini_file import IniFile
@@ -25,7 +33,7 @@ from hybrid_mt.training.confidence_tuning import with_confidence
 from hybrid_mt.training.dev_text import dev_drafts, examples_of, tokenising_of, written_pairs
 from hybrid_mt.training.draft_tuning import tuned_for_drafts
 from hybrid_mt.training.memory_tuning import check_memory, tuned_for_memory
-from hybrid_mt.training.methods import DEFAULT_TUNING_ITERATIONS
+from hybrid_mt.training.methods import DEFAULT_TUNING_ITERATIONS, MOST_TUNING_ITERATIONS
 from hybrid_mt.training.reading import Pair, Reading
 from hybrid_mt.training.rehearsal import Example, Rehearsal
 
@@ -133,8 +141,8 @@ def tune(
 
 
 def check_tuning_settings(iterations: int, seed: int) -> None:
-    require_within("the number of tuning iterations", iterations, 0, 999)
-    require_within("the seed", seed, 0, 2**32 - 1)
+    require_within("the number of tuning iterations", iterations, 0, MOST_TUNING_ITERATIONS)
+    require_seed(seed)
 
 
 def _drafted_dev(

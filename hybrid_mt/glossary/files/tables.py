@@ -20,6 +20,7 @@ from hybrid_mt.glossary.files import labels
 from hybrid_mt.glossary.files.entries import Concept, Entries, Wording, entries_of, terms_of
 from hybrid_mt.glossary.files.headers import Fields, Headers, Layout, TermColumn
 from hybrid_mt.glossary.term import Term
+from hybrid_mt.runtime.streaming import batches_of
 
 Rows = Iterator[tuple[int, Row]]
 
@@ -84,7 +85,7 @@ def _plain_terms(
     file: str, rows: Rows, width: int, layout: Layout, skipped: Counter[str]
 ) -> list[Term]:
     terms = []
-    while batch := list(islice(rows, _BATCH_ROWS)):
+    for batch in batches_of(rows, _BATCH_ROWS):
         terms += terms_of(_Cells(file, batch, width).plain_entries(layout), file, skipped)
     return terms
 
